@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.22)
+project(lexrow VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Sorts string tables, matrix rows and k-mers on the GPU and the CPU")
+
+include(cmake/Toolchain.cmake)
+
+option(LEXROW_BUILD_CLI "Build the lexrow command" ${PROJECT_IS_TOP_LEVEL})
+option(LEXROW_BUILD_TESTS "Build the tests" OFF)
+option(LEXROW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(LEXROW_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

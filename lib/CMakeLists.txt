@@ -1,0 +1,11 @@
+add_library(lexrow STATIC)
+add_library(lexrow::lexrow ALIAS lexrow)
+lexrow_configure(lexrow)
+target_compile_features(lexrow PUBLIC cxx_std_20)
+target_include_directories(lexrow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(lexrow PRIVATE Threads::Threads)
+
+add_subdirectory(core)
+add_subdirectory(cpu)
+add_subdirectory(cuda)
+add_subdirectory(api)

@@ -1,0 +1,44 @@
+// Argument checks that the public calls share. `name` is what an error calls the argument.
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include <lexrow/array.hpp>
+
+#include "core/basics.hpp"
+#include "core/indices.hpp"
+
+namespace lexrow::api {
+
+[[noreturn]] void reject(std::string_view message);
+
+inline void require(bool condition, std::string_view message) {
+  if (!condition) reject(message);
+}
+
+/// The elements from the start of the first row to the end of the last.
+u64 checked_extent(u64 rows, u64 width, u64 stride, std::string_view name);
+
+const u8* checked_input(Array array, u64 size, std::string_view name);
+u8* checked_output(Array array, u64 size, std::string_view name);
+
+core::Indices checked_input_indices(Array array, u64 size, std::string_view name);
+/// Also checks that the type can hold `largest`.
+core::Indices checked_output_indices(Array array, u64 size, u64 largest, std::string_view name);
+
+u64 largest_index(Type type);
+
+/// Checks, in host memory, that `count + 1` offsets start at 0 or more and that each is at least
+/// `least_gap` above the one before. Returns the largest gap.
+u64 check_rising(Array offsets, u64 count, u64 least_gap);
+
+struct Region {
+  const void* data;
+  u64 bytes;
+  std::string_view name;
+};
+
+void check_disjoint(std::initializer_list<Region> regions);
+
+}  // namespace lexrow::api

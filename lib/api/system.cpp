@@ -1,0 +1,27 @@
+#include <algorithm>
+
+#include <lexrow/error.hpp>
+#include <lexrow/system.hpp>
+
+#include "core/thread_pool.hpp"
+#include "cpu/instruction_set.hpp"
+#include "cuda/engine.hpp"
+
+namespace lexrow {
+
+System describe_system() {
+  System system{.version = LEXROW_VERSION,
+                .threads = core::usable_cores(),
+                .instruction_set = cpu::best_instruction_set()};
+  try {
+    system.gpus = cuda::list_gpus();
+    if (std::ranges::none_of(system.gpus, &std::string::empty, &Gpu::problem)) {
+      system.cuda_problem = "none of the GPUs is usable";
+    }
+  } catch (const Error& error) {
+    system.cuda_problem = error.what();
+  }
+  return system;
+}
+
+}  // namespace lexrow

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/row_job.hpp"
+#include "core/scratch.hpp"
+#include "core/word_job.hpp"
+
+namespace lexrow::core {
+
+/// What a back end provides. Every engine gives the same bytes for the same job.
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  virtual WordResult sort_words(const WordJob& job) = 0;
+  virtual void sort_rows(const RowJob& job) = 0;
+
+  virtual Scratch& scratch() = 0;
+};
+
+}  // namespace lexrow::core

@@ -1,0 +1,116 @@
+#include "core/thread_pool.hpp"
+
+#include <atomic>
+#include <exception>
+#include <fstream>
+#include <system_error>
+#include <thread>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <sched.h>
+#include <unistd.h>
+
+namespace lexrow::core {
+
+unsigned usable_cores() {
+  u64 cores = std::thread::hardware_concurrency();
+#ifdef __linux__
+  if (cpu_set_t set; sched_getaffinity(0, sizeof set, &set) == 0) cores = CPU_COUNT(&set);
+  u64 quota = 0;
+  u64 period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
+    cores = std::min(cores, divide_up(quota, period));
+  }
+#endif
+  return std::max<u64>(cores, 1);
+}
+
+class ThreadPool::Workers {
+ public:
+  explicit Workers(unsigned count) {
+    threads_.reserve(count);
+    try {
+      for (unsigned thread = 1; thread <= count; ++thread) {
+        threads_.emplace_back([this, thread] { serve(thread); });
+      }
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+      // Past the system's limit on threads, the ones that did start do the work.
+    }
+  }
+
+  ~Workers() {
+    task_ = nullptr;
+    wake();
+  }
+
+  [[nodiscard]] bool in_this_process() const { return process_ == getpid(); }
+
+  void run(u64 count, const Task& task) {
+    task_ = &task;
+    count_ = count;
+    next_ = 0;
+    busy_ = threads_.size();
+    wake();
+    work(0);
+    for (u32 busy = busy_; busy != 0; busy = busy_) busy_.wait(busy);
+    if (failed_.exchange(false)) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+ private:
+  void wake() {
+    ++loop_;
+    loop_.notify_all();
+  }
+
+  void serve(unsigned thread) {
+    for (u32 loop = 0;; ++loop) {
+      loop_.wait(loop);
+      if (task_ == nullptr) return;
+      work(thread);
+      if (--busy_ == 0) busy_.notify_all();
+    }
+  }
+
+  void work(unsigned thread) {
+    try {
+      for (u64 index = next_++; index < count_ && !failed_; index = next_++) {
+        (*task_)(index, thread);
+      }
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+
+  const pid_t process_ = getpid();
+  const Task* task_ = nullptr;  // Null tells the workers to leave.
+  u64 count_ = 0;
+  std::atomic<u64> next_ = 0;
+  std::atomic<u32> loop_ = 0;
+  std::atomic<u32> busy_ = 0;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
+  std::vector<std::jthread> threads_;  // Last, so that they are joined first.
+};
+
+ThreadPool::ThreadPool(unsigned threads) : size_(threads == 0 ? usable_cores() : threads) {}
+
+ThreadPool::~ThreadPool() { abandon_after_fork(); }
+
+void ThreadPool::for_each(u64 count, const Task& task) {
+  if (count <= 1 || size_ == 1) {
+    for (u64 index = 0; index < count; ++index) task(index, 0);
+    return;
+  }
+  abandon_after_fork();
+  if (!workers_) workers_ = std::make_unique<Workers>(size_ - 1);
+  workers_->run(count, task);
+}
+
+// The parent's threads do not exist in a child, so joining them would hang.
+void ThreadPool::abandon_after_fork() {
+  if (workers_ && !workers_->in_this_process()) std::ignore = workers_.release();
+}
+
+}  // namespace lexrow::core

@@ -1,0 +1,6 @@
+target_sources(lexrow PRIVATE
+  engine.cpp
+  instruction_set.cpp)
+
+add_subdirectory(words)
+add_subdirectory(rows)

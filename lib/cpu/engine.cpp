@@ -1,0 +1,37 @@
+#include "cpu/engine.hpp"
+
+#include "core/host_memory.hpp"
+#include "cpu/instruction_set.hpp"
+#include "cpu/rows/sort_rows.hpp"
+#include "cpu/words/sort_words.hpp"
+#include "cpu/workspace.hpp"
+
+namespace lexrow::cpu {
+namespace {
+
+class Engine final : public core::Engine {
+ public:
+  Engine(const ContextOptions& options, core::ThreadPool& pool)
+      : scratch_(core::make_host_allocator(), options.memory_limit),
+        workspace_{pool, scratch_, choose_instruction_set(options.instruction_set)} {}
+
+  core::WordResult sort_words(const core::WordJob& job) override {
+    return cpu::sort_words(job, workspace_);
+  }
+
+  void sort_rows(const core::RowJob& job) override { cpu::sort_rows(job, workspace_); }
+
+  core::Scratch& scratch() override { return scratch_; }
+
+ private:
+  core::Scratch scratch_;
+  Workspace workspace_;
+};
+
+}  // namespace
+
+std::unique_ptr<core::Engine> make_engine(const ContextOptions& options, core::ThreadPool& pool) {
+  return std::make_unique<Engine>(options, pool);
+}
+
+}  // namespace lexrow::cpu

@@ -1,0 +1,1 @@
+target_sources(lexrow PRIVATE sort_rows.cpp)

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+struct CUstream_st;  // What cudaStream_t points to.
+
+namespace lexrow {
+
+enum class Backend { automatic, cpu, cuda };
+
+/// `portable` is what the compiler targets by default: SSE2 on x86-64.
+enum class InstructionSet { automatic, portable, avx2, avx512 };
+
+struct ContextOptions {
+  Backend backend = Backend::automatic;
+  /// The GPUs that sort host data; empty means the current one. Device data is sorted where it is.
+  std::vector<int> devices{};
+  /// Orders the calls on device memory. Null is CUDA's default stream.
+  CUstream_st* stream = nullptr;
+  /// 0 means every core that the process may use.
+  unsigned threads = 0;
+  /// The most scratch memory, in bytes, on the host and on each GPU. 0 means no limit.
+  std::size_t memory_limit = 0;
+  /// Where k-mer tables past the memory limit spill. Empty means the system's temporary directory.
+  std::string temporary_directory{};
+  InstructionSet instruction_set = InstructionSet::automatic;
+};
+
+/// What one call did.
+struct Report {
+  Backend backend = Backend::automatic;  ///< `automatic` until a call has run.
+  std::size_t scratch_bytes = 0;         ///< The most scratch memory in use at once.
+  unsigned rounds = 0;                   ///< Passes over tied words after the first sort.
+};
+
+/// Owns the threads and scratch memory that calls reuse. One thread uses a context at a time;
+/// separate contexts are independent.
+class Context {
+ public:
+  Context();
+  /// Throws if the options ask for a back end or an instruction set that this machine lacks.
+  explicit Context(const ContextOptions& options);
+  Context(Context&&) noexcept;
+  Context& operator=(Context&&) noexcept;
+  ~Context();
+
+  [[nodiscard]] Report last_call() const;
+
+  /// Frees the scratch memory that earlier calls left for reuse.
+  void release_scratch();
+
+  class State;  // Opaque outside the library.
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace lexrow

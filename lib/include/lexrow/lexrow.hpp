@@ -1,0 +1,9 @@
+// The whole public interface of lexrow.
+#pragma once
+
+#include <lexrow/array.hpp>
+#include <lexrow/context.hpp>
+#include <lexrow/error.hpp>
+#include <lexrow/rows.hpp>
+#include <lexrow/system.hpp>
+#include <lexrow/words.hpp>

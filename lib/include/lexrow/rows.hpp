@@ -1,0 +1,63 @@
+// Sorting every row of a numeric matrix.
+//
+// Numbers compare by value, and -0 equals +0. A sort returns the bit patterns that it was given,
+// and an argsort is stable in both directions. Indices and offsets are 32- or 64-bit integers,
+// signed or not. Outputs must not overlap inputs, except where a call says so.
+#pragma once
+
+#include <cstddef>
+
+#include <lexrow/array.hpp>
+#include <lexrow/context.hpp>
+
+namespace lexrow {
+
+/// Row r is the `columns` values from `values[r * stride]` on.
+struct Matrix {
+  Array values{};
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::size_t stride = 0;  ///< In values; 0 means `columns`.
+  Memory memory = Memory::host;
+};
+
+/// Rows of unequal length: segment s is the values from `offsets[s]` up to `offsets[s + 1]`.
+struct Segments {
+  Array values{};
+  Array offsets{};  ///< `count + 1` of them, never falling.
+  std::size_t count = 0;
+  Memory memory = Memory::host;
+};
+
+struct RowOptions {
+  bool descending = false;
+  bool nan_first = false;  ///< NaN of either sign otherwise comes last, in both directions.
+  /// Outputs get only the first `top` entries of each sorted row, so `min(top, columns)` columns.
+  /// It is an error for a sort in place and for segments.
+  std::size_t top = ~std::size_t{0};
+};
+
+/// Sorts each row in place.
+void sort_rows(Context& context, const Matrix& matrix, const RowOptions& options = {});
+
+/// Sorts each row into `sorted`, which has the same type and memory, and may be `matrix` itself.
+void sort_rows(Context& context, const Matrix& matrix, const Matrix& sorted,
+               const RowOptions& options = {});
+
+/// Writes each row's columns in sorted order. The rows of `order` lie back to back.
+void argsort_rows(Context& context, const Matrix& matrix, Array order,
+                  const RowOptions& options = {});
+
+/// Also writes the values in that order to `sorted`.
+void argsort_rows(Context& context, const Matrix& matrix, Array order, const Matrix& sorted,
+                  const RowOptions& options = {});
+
+/// Sorts each segment in place.
+void sort_segments(Context& context, const Segments& segments, const RowOptions& options = {});
+
+/// Writes each segment's positions, counted from its own start, in sorted order. `order` is laid
+/// out like the values.
+void argsort_segments(Context& context, const Segments& segments, Array order,
+                      const RowOptions& options = {});
+
+}  // namespace lexrow

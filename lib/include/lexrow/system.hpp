@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include <lexrow/context.hpp>
+
+namespace lexrow {
+
+struct Gpu {
+  int device = 0;
+  std::string name{};
+  std::size_t memory_bytes = 0;
+  int compute_capability = 0;  ///< 90 for sm_90.
+  std::string problem{};       ///< Why lexrow cannot use it; empty if it can.
+};
+
+struct System {
+  std::string version{};  ///< Of lexrow.
+  unsigned threads = 0;
+  InstructionSet instruction_set = InstructionSet::portable;
+  std::vector<Gpu> gpus{};
+  std::string cuda_problem{};  ///< Why the CUDA back end is not usable; empty if it is.
+};
+
+/// What this build can use on this machine. It starts CUDA where there is a driver.
+System describe_system();
+
+}  // namespace lexrow

@@ -1,0 +1,6 @@
+if(LEXROW_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
+if(LEXROW_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,9 @@
+find_package(benchmark REQUIRED)
+
+# lexrow_add_benchmark(NAME SOURCE...) builds bin/bench_NAME.
+function(lexrow_add_benchmark name)
+  add_executable(bench_${name} ${ARGN})
+  lexrow_configure(bench_${name})
+  target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+  target_link_libraries(bench_${name} PRIVATE lexrow benchmark::benchmark)
+endfunction()

@@ -1,0 +1,1 @@
+# The lexrow command.
