@@ -1,0 +1,30 @@
+"""The choice of subcommand, and `lexrow info`."""
+
+import re
+
+
+def test_help_lists_the_commands(lexrow):
+    assert re.search(rb"^  info +list", lexrow("--help"), re.MULTILINE)
+
+
+def test_no_command_prints_the_usage_and_fails(lexrow):
+    result = lexrow.run()
+    assert (result.returncode, result.stdout) == (2, b"")
+    assert result.stderr.startswith(b"Usage: lexrow")
+
+
+def test_unknown_command_is_named(lexrow):
+    assert "unknown command 'shuffle'" in lexrow.error("shuffle")
+
+
+def test_info_describes_the_machine(lexrow):
+    info = dict(line.split(": ", 1) for line in lexrow("info").decode().splitlines())
+    assert lexrow("--version").decode() == f"lexrow {info['version']}\n"
+    assert int(info["threads"]) >= 1
+    assert info["instruction set"] in {"portable", "avx2", "avx512"}
+    assert info["back end cpu"] == "usable"
+    assert re.fullmatch(r"usable|not usable \(.+\)", info["back end cuda"])
+
+
+def test_info_takes_no_file(lexrow):
+    assert "'words.txt'" in lexrow.error("info", "words.txt")

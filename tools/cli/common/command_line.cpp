@@ -1,0 +1,155 @@
+#include "cli/common/command_line.hpp"
+
+#include <charconv>
+#include <map>
+#include <sstream>
+#include <utility>
+
+#include <boost/program_options/errors.hpp>
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/value_semantic.hpp>
+
+#include "cli/common/failure.hpp"
+#include "cli/io/output.hpp"
+
+namespace lexrow::cli {
+
+namespace po = boost::program_options;
+
+u64 parse_number(std::string_view text, u64 least, u64 most) {
+  u64 number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error == std::errc{} && stop == end && least <= number && number <= most) return number;
+  reject(quote(text) + " is not a whole number from " + std::to_string(least) +
+         (most == ~u64{0} ? " up" : " to " + std::to_string(most)));
+}
+
+/// Boost splits the arguments and lays out the help. Its variables_map would refuse a repeated
+/// flag and forget the order of the options, so the parsed options are walked here.
+class CommandLine::Parser {
+ public:
+  explicit Parser(const CommandLine& command_line) : command_line_(command_line) {
+    for (const Section& section : command_line.sections_) {
+      po::options_description group(section.title, help_width, description_width);
+      for (const Option& option : section.options) add(option, group);
+      if (&section == &command_line.sections_.back()) {
+        group.add_options()(all_.find_nothrow("-h", false) ? "help" : "help,h", "print this help");
+      }
+      all_.add(group);
+    }
+  }
+
+  [[nodiscard]] std::optional<std::vector<std::string>> parse(Arguments arguments) const {
+    std::vector<std::string> operands;
+    for (const po::option& given : split(arguments)) {
+      if (given.string_key == "help") {
+        print(help());
+        return std::nullopt;
+      }
+      if (given.string_key.empty()) {
+        operands.push_back(given.value.at(0));
+        continue;
+      }
+      const Option& option = *by_key_.at(given.string_key);
+      std::string value = given.value.empty() ? "" : given.value.front();
+      // Boost takes the next argument for an optional value, but it is a file.
+      if (option.value_is_optional && given.original_tokens.size() > 1) {
+        operands.push_back(std::exchange(value, ""));
+      }
+      apply(option, value);
+    }
+    return operands;
+  }
+
+ private:
+  static constexpr unsigned help_width = 100;
+  static constexpr unsigned description_width = 60;
+
+  void add(const Option& option, po::options_description& group) {
+    if (option.value_name.empty()) {
+      group.add_options()(option.names.c_str(), option.help.c_str());
+    } else {
+      auto* value = po::value<std::string>()->value_name(option.value_name);
+      if (option.value_is_optional) value->implicit_value("", "");
+      group.add_options()(option.names.c_str(), value, option.help.c_str());
+    }
+    by_key_[group.options().back()->key("")] = &option;
+  }
+
+  [[nodiscard]] std::vector<po::option> split(Arguments arguments) const {
+    try {
+      const std::vector<std::string> tokens(arguments.begin(), arguments.end());
+      return po::command_line_parser(tokens).options(all_).run().options;
+    } catch (const po::error& error) {
+      reject(std::string(error.what()) + "; --help lists the options");
+    }
+  }
+
+  static void apply(const Option& option, const std::string& value) {
+    try {
+      option.action(value);
+    } catch (const Error& error) {
+      const std::string long_name = option.names.substr(0, option.names.find(','));
+      const std::string name = long_name.empty() ? option.names.substr(1) : '-' + long_name;
+      reject('-' + name + ": " + error.what());
+    }
+  }
+
+  [[nodiscard]] std::string help() const {
+    std::ostringstream text;
+    text << "Usage: lexrow " << command_line_.usage_ << "\n\n" << command_line_.about_ << '\n';
+    text << all_;
+    if (!command_line_.notes_.empty()) text << '\n' << command_line_.notes_ << '\n';
+    return text.str();
+  }
+
+  const CommandLine& command_line_;
+  po::options_description all_{help_width, description_width};
+  std::map<std::string, const Option*> by_key_;
+};
+
+CommandLine::CommandLine(std::string usage, std::string about, std::string notes)
+    : usage_(std::move(usage)), about_(std::move(about)), notes_(std::move(notes)) {
+  section("Options");
+}
+
+void CommandLine::section(std::string title) {
+  if (!sections_.empty() && sections_.back().options.empty()) sections_.pop_back();
+  sections_.push_back({.title = std::move(title)});
+}
+
+void CommandLine::flag(std::string names, std::string help, bool& target) {
+  flag(std::move(names), std::move(help), [&target] { target = true; });
+}
+
+void CommandLine::flag(std::string names, std::string help, std::function<void()> action) {
+  value(std::move(names), "", std::move(help), "",
+        [action = std::move(action)](const std::string& /*value*/) { action(); });
+}
+
+void CommandLine::value(std::string names, std::string value_name, std::string help,
+                        const std::string& default_text, Action action) {
+  if (!default_text.empty()) help += " (default: " + default_text + ')';
+  sections_.back().options.push_back(
+      {std::move(names), std::move(value_name), std::move(help), std::move(action)});
+}
+
+void CommandLine::optional_value(std::string names, std::string value_name, std::string help,
+                                 Action action) {
+  value(std::move(names), std::move(value_name), std::move(help), "", std::move(action));
+  sections_.back().options.back().value_is_optional = true;
+}
+
+void CommandLine::number(std::string names, std::string value_name, std::string help, u64& target,
+                         u64 least, u64 most) {
+  value(std::move(names), std::move(value_name), std::move(help), std::to_string(target),
+        [=, &target](const std::string& text) { target = parse_number(text, least, most); });
+}
+
+std::optional<std::vector<std::string>> CommandLine::parse(Arguments arguments) const {
+  return Parser(*this).parse(arguments);
+}
+
+}  // namespace lexrow::cli

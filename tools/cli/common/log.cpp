@@ -1,0 +1,102 @@
+#include "cli/common/log.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include <unistd.h>
+
+#include "cli/common/memory.hpp"
+
+namespace lexrow::cli {
+namespace {
+
+constexpr std::chrono::seconds first_progress{1};
+constexpr std::chrono::milliseconds progress_interval{200};
+constexpr const char* erase_line = "\r\033[K";
+
+std::atomic<bool> progress_on_screen = false;
+
+void erase_progress() {
+  if (progress_on_screen.exchange(false)) std::fputs(erase_line, stderr);
+}
+
+void print_time(const std::string& name, std::chrono::duration<double> time) {
+  std::fprintf(stderr, "lexrow: %-10s %8.3f s\n", name.c_str(), time.count());
+}
+
+}  // namespace
+
+void note(std::string_view message) {
+  erase_progress();
+  const std::string line = std::string("lexrow: ").append(message) + '\n';
+  std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+Log::Log(bool verbose)
+    : verbose_(verbose),
+      next_progress_(start_ + first_progress),
+      progress_wanted_(isatty(STDERR_FILENO) != 0) {}
+
+Log::~Log() { erase_progress(); }
+
+void Log::detail(std::string_view message) const {
+  if (verbose_) note(message);
+}
+
+void Log::phase(std::string_view name) {
+  {
+    const std::lock_guard lock(mutex_);
+    end_phase();
+    phase_ = name;
+  }
+  show_progress();
+}
+
+void Log::count_read(u64 bytes) {
+  read_ += bytes;
+  show_progress();
+}
+
+void Log::count_written(u64 bytes) {
+  written_ += bytes;
+  show_progress();
+}
+
+void Log::hide_progress() {
+  const std::lock_guard lock(mutex_);
+  progress_wanted_ = false;
+  erase_progress();
+}
+
+void Log::finish() {
+  hide_progress();
+  end_phase();
+  if (!verbose_) return;
+  for (const auto& [name, time] : phases_) print_time(name, time);
+  print_time("total", Clock::now() - start_);
+}
+
+void Log::end_phase() {
+  const Clock::time_point now = Clock::now();
+  const Clock::duration time = now - std::exchange(phase_start_, now);
+  if (phase_.empty()) return;
+  const auto known = std::ranges::find(phases_, phase_, &decltype(phases_)::value_type::first);
+  if (known == phases_.end()) {
+    phases_.emplace_back(phase_, time);
+  } else {
+    known->second += time;
+  }
+}
+
+void Log::show_progress() {
+  if (!progress_wanted_) return;
+  const std::lock_guard lock(mutex_);
+  const Clock::time_point now = Clock::now();
+  if (!progress_wanted_ || now < next_progress_) return;
+  next_progress_ = now + progress_interval;
+  progress_on_screen = true;
+  std::fprintf(stderr, "%slexrow: %s read, %s written (%s)", erase_line, format_size(read_).c_str(),
+               format_size(written_).c_str(), phase_.c_str());
+}
+
+}  // namespace lexrow::cli

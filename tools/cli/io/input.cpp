@@ -1,0 +1,89 @@
+#include "cli/io/input.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "cli/common/failure.hpp"
+
+namespace lexrow::cli {
+namespace {
+
+constexpr std::string_view gzip_magic = "\x1f\x8b";
+constexpr u64 read_step = u64{4} << 20;
+constexpr u64 first_guess = u64{1} << 16;
+
+}  // namespace
+
+Input::Input(const std::string& path, Gzip gzip, Log& log)
+    : file_(path == "-" ? File::duplicate(STDIN_FILENO, "standard input")
+                        : File::open(path, O_RDONLY)),
+      log_(log) {
+  file_.widen_pipe();
+  if (isatty(file_.descriptor()) != 0) log.hide_progress();
+  if (gzip == Gzip::by_content) {
+    std::string start(gzip_magic.size(), 0);
+    start.resize(read_raw(start));
+    peeked_ = start;
+  }
+  if (gzip == Gzip::by_content ? peeked_ == gzip_magic : path.ends_with(".gz")) {
+    inflater_ = std::make_unique<Inflater>(
+        [this](std::span<char> buffer) { return read_raw(buffer); }, name());
+  }
+}
+
+std::optional<u64> Input::remaining() const {
+  const std::optional<u64> size = file_.size();
+  if (compressed() || !size) return std::nullopt;
+  return *size - std::min(*size, file_.position()) + peeked_.size();
+}
+
+u64 Input::read(std::span<char> buffer) {
+  return compressed() ? inflater_->read(buffer) : read_raw(buffer);
+}
+
+u64 Input::read(std::span<char> buffer, core::ThreadPool& pool) {
+  const u64 known = std::min<u64>(remaining().value_or(0), buffer.size());
+  if (known <= read_step) return read(buffer);
+  const u64 head = read_raw(buffer.first(peeked_.size()));
+  const u64 position = file_.position();
+  pool.for_ranges(known - head, read_step, [&](u64 begin, u64 end, unsigned /*thread*/) {
+    if (file_.read_at(position + begin, buffer.subspan(head + begin, end - begin)) < end - begin) {
+      fail_malformed(name(), "the file shrank while it was being read");
+    }
+    log_.count_read(end - begin);
+  });
+  file_.seek(position + known - head);
+  return known + read_raw(buffer.subspan(known));
+}
+
+Input::Contents Input::read_all(core::Scratch& scratch, core::ThreadPool& pool) {
+  Contents contents;
+  // One byte more than expected shows that the input has ended.
+  for (u64 capacity = std::max(remaining().value_or(0) + 1, first_guess);; capacity *= 2) {
+    core::Buffer<char> larger = scratch.take<char>(capacity + padding);
+    std::copy_n(contents.buffer.data(), contents.size, larger.data());
+    contents.buffer = std::move(larger);
+    scratch.release();
+    contents.size += read({contents.buffer.data() + contents.size, capacity - contents.size}, pool);
+    if (contents.size < capacity) return contents;
+  }
+}
+
+u64 Input::read_raw(std::span<char> buffer) {
+  u64 done = peeked_.copy(buffer.data(), buffer.size());
+  peeked_.erase(0, done);
+  while (done < buffer.size() && !ended_) {
+    const u64 wanted = std::min(buffer.size() - done, read_step);
+    const u64 got = file_.read(buffer.subspan(done, wanted));
+    log_.count_read(got);
+    done += got;
+    ended_ = got < wanted;
+  }
+  return done;
+}
+
+}  // namespace lexrow::cli

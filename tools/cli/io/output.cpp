@@ -1,0 +1,140 @@
+#include "cli/io/output.hpp"
+
+#include <condition_variable>
+#include <filesystem>
+#include <mutex>
+#include <utility>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "cli/common/failure.hpp"
+#include "cli/common/session.hpp"
+#include "cli/io/replacement.hpp"
+
+namespace lexrow::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+File standard_output() { return File::duplicate(STDOUT_FILENO, "standard output"); }
+
+/// Whether `link` is an entry of /proc/self/fd, which /dev/stdout and /dev/fd/N lead to.
+bool names_descriptor(const fs::path& link) {
+  std::error_code ignored;
+  return fs::equivalent(link.parent_path(), "/proc/self/fd", ignored);
+}
+
+/// Follows symbolic links up to a file, a name that is still free, or a descriptor.
+fs::path follow_links(const std::string& start) {
+  constexpr int most_links = 40;
+  fs::path path = fs::path(".") / start;
+  std::error_code ignored;
+  for (int links = 0; fs::is_symlink(path, ignored) && !names_descriptor(path); ++links) {
+    if (links == most_links) fail_system("write", quote(start), ELOOP);
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return path;
+}
+
+/// Lets numbered tasks through one at a time, in order. At most `threads` tasks are under way.
+class Turnstile {
+ public:
+  explicit Turnstile(unsigned threads) : wake_(threads) {}
+
+  /// Returns false if the turn will never come.
+  bool wait_for_turn(u64 index) {
+    std::unique_lock lock(mutex_);
+    wake_[index % wake_.size()].wait(lock, [&] { return turn_ == index || broken_; });
+    return !broken_;
+  }
+
+  void end_turn() {
+    const std::lock_guard lock(mutex_);
+    wake_[++turn_ % wake_.size()].notify_all();
+  }
+
+  void break_off() {
+    const std::lock_guard lock(mutex_);
+    broken_ = true;
+    for (std::condition_variable& wake : wake_) wake.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::condition_variable> wake_;
+  u64 turn_ = 0;
+  bool broken_ = false;
+};
+
+}  // namespace
+
+void print(std::string_view text) { standard_output().write(text); }
+
+Output::Output(const std::string& path, Session& session) : session_(session) {
+  open(path);
+  file_.widen_pipe();
+}
+
+Output::Output(const File& file, Session& session)
+    : session_(session), file_(File::duplicate(file.descriptor(), file.name())) {}
+
+Output::~Output() = default;
+
+void Output::open(const std::string& path) {
+  if (path == "-") {
+    file_ = standard_output();
+    return;
+  }
+  const fs::path target = follow_links(path);
+  std::error_code ignored;
+  if (fs::is_symlink(target, ignored)) {
+    file_ = File::duplicate(std::stoi(target.filename()), quote(path));
+  } else if (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored)) {
+    file_ = File::open(path, O_WRONLY);
+  } else {
+    replacement_ =
+        std::make_unique<Replacement>(target, quote(path), session_.settings.temporary_directory);
+    file_ = File::duplicate(replacement_->draft().descriptor(), replacement_->draft().name());
+  }
+}
+
+void Output::write(std::string_view bytes) {
+  // Results on the terminal, even by way of a pipe, must not run into the progress line.
+  if (!file_.size()) session_.log.hide_progress();
+  file_.write(bytes);
+  session_.log.count_written(bytes.size());
+}
+
+void Output::write_pieces(u64 count, const Format& format) {
+  texts_.resize(session_.pool.size());
+  // In a regular file a turn only claims a range, and the writes themselves may overlap.
+  const bool by_position = file_.size() && (fcntl(file_.descriptor(), F_GETFL) & O_APPEND) == 0;
+  u64 end = by_position ? file_.position() : 0;
+  Turnstile turnstile(session_.pool.size());
+  session_.pool.for_each(count, [&](u64 index, unsigned thread) {
+    try {
+      TextBuffer& text = texts_[thread].text;
+      text.clear();
+      format(index, thread, text);
+      if (!turnstile.wait_for_turn(index)) return;
+      const u64 position = std::exchange(end, end + text.size());
+      if (!by_position) write(text.view());
+      turnstile.end_turn();
+      if (!by_position) return;
+      file_.write_at(position, text.view());
+      session_.log.count_written(text.size());
+    } catch (...) {
+      turnstile.break_off();
+      throw;
+    }
+  });
+  if (by_position) file_.seek(end);
+}
+
+void Output::commit() {
+  file_.close();  // Closing any descriptor of a file reports the errors that were held back.
+  if (replacement_) replacement_->install();
+}
+
+}  // namespace lexrow::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/io/file.hpp"
+#include "cli/io/text_buffer.hpp"
+#include "core/thread_pool.hpp"
+
+namespace lexrow::cli {
+
+class Replacement;
+struct Session;
+
+/// Writes a short text, such as the help, to standard output.
+void print(std::string_view text);
+
+/// Where a result goes. A regular file changes only on `commit`, so it may also be an input, and a
+/// failure or a signal leaves it as it was. Pipes, devices and descriptors are written directly.
+///
+/// Open it before the work starts, so that a wrong path is found early.
+class Output {
+ public:
+  /// Appends piece `index` to `text`, which starts empty. `thread` is the pool's.
+  using Format = std::function<void(u64 index, unsigned thread, TextBuffer& text)>;
+
+  /// "-" is standard output.
+  Output(const std::string& path, Session& session);
+  /// Writes on from the position of a file that the caller has made.
+  Output(const File& file, Session& session);
+  ~Output();
+
+  /// Unbuffered: each call is a system call.
+  void write(std::string_view bytes);
+
+  /// Formats `count` pieces on the session's threads and writes them in order, while later ones are
+  /// being formatted. Pieces of a few hundred kB stay in the cache, and do best.
+  void write_pieces(u64 count, const Format& format);
+
+  void commit();
+
+ private:
+  struct alignas(64) ThreadText {
+    TextBuffer text;
+  };
+
+  void open(const std::string& path);
+
+  Session& session_;
+  std::unique_ptr<Replacement> replacement_;
+  File file_;
+  std::vector<ThreadText> texts_;
+};
+
+}  // namespace lexrow::cli
