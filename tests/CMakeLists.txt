@@ -18,3 +18,4 @@ function(lexrow_add_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(words)
