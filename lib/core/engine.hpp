@@ -1,5 +1,10 @@
 #pragma once
 
+#include <memory>
+
+#include <lexrow/error.hpp>
+
+#include "core/kmer_accumulator.hpp"
 #include "core/row_job.hpp"
 #include "core/scratch.hpp"
 #include "core/word_job.hpp"
@@ -16,6 +21,11 @@ class Engine {
 
   virtual WordResult sort_words(const WordJob& job) = 0;
   virtual void sort_rows(const RowJob& job) = 0;
+
+  /// The accumulator must not outlive the engine.
+  virtual std::unique_ptr<KmerAccumulator> make_kmer_accumulator(const KmerJob& /*job*/) {
+    throw Error(ErrorCode::unavailable, "this back end cannot count k-mers");
+  }
 
   virtual Scratch& scratch() = 0;
 };

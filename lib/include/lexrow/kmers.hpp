@@ -1,0 +1,81 @@
+// Counting the k-mers of DNA and RNA sequences, exactly and in sorted order.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <lexrow/context.hpp>
+
+namespace lexrow {
+
+struct KmerOptions {
+  unsigned k = 31;  ///< From 1 to 255.
+  /// Counts a k-mer and its reverse complement as one, under the smaller of the two.
+  bool canonical = true;
+  /// K-mers with a count outside these bounds are left out of the batches.
+  std::uint64_t min_count = 1;
+  std::uint64_t max_count = std::numeric_limits<std::uint64_t>::max();
+};
+
+/// The 64-bit limbs that hold one packed k-mer.
+constexpr std::size_t kmer_limbs(unsigned k) { return (k + 31) / 32; }
+
+/// Distinct k-mers in rising order. It is valid only during the call that it is passed to.
+///
+/// A, C, G and T pack as 0 to 3. The first base takes the two highest bits of the first limb, and
+/// the bits after the last base are 0, so the limbs compare as the letters do.
+struct KmerBatch {
+  unsigned k = 0;
+  std::span<const std::uint64_t> kmers{};  ///< `kmer_limbs(k)` limbs for each count.
+  std::span<const std::uint64_t> counts{};
+};
+
+/// Writes the `batch.k` upper-case letters of k-mer `i`, with nothing after them.
+void decode_kmer(const KmerBatch& batch, std::size_t i, char* letters);
+
+/// Describes every k-mer, whatever the bounds on counts.
+struct KmerSummary {
+  struct Frequency {
+    std::uint64_t count = 0;
+    std::uint64_t kmers = 0;  ///< The distinct k-mers that occur `count` times.
+  };
+
+  std::uint64_t total = 0;
+  std::uint64_t distinct = 0;
+  std::vector<Frequency> spectrum{};  ///< By rising count, without those that no k-mer has.
+};
+
+/// Takes sequences in host memory and yields their table. Past the context's memory limit it
+/// spills to the context's temporary directory, and the table is the same.
+///
+/// The context must outlive the counter, and the two count as one object between threads. After an
+/// error the counter is empty.
+class KmerCounter {
+ public:
+  using Sink = std::function<void(const KmerBatch&)>;
+
+  explicit KmerCounter(Context& context, const KmerOptions& options = {});
+  KmerCounter(KmerCounter&&) noexcept;
+  KmerCounter& operator=(KmerCounter&&) noexcept;
+  ~KmerCounter();
+
+  /// Letters may have either case, and U reads as T. No k-mer spans two sequences or holds any
+  /// other byte, so one call may pass many reads with a newline between them.
+  void add(std::string_view sequence);
+  void add(std::span<const std::string_view> sequences);
+
+  /// Passes the table to `sink` in order, on the calling thread, and leaves the counter empty.
+  KmerSummary finish(const Sink& sink);
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace lexrow
