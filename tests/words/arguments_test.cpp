@@ -77,5 +77,20 @@ TEST_P(WordArguments, BadOffsets) {
   EXPECT_EQ(offsets.read(), outside);
 }
 
+TEST_P(WordArguments, MemoryLimit) {
+  ContextOptions options = GetParam().options;
+  options.memory_limit = 8 << 20;
+  context() = Context(options);
+  check_every_call(random_words(20'000, 16, "abc"));
+  EXPECT_LE(context().last_call().scratch_bytes, options.memory_limit);
+
+  const WordTable table = random_words(2'000'000, 8, every_byte);
+  const GuardedBuffer<u8> bytes(memory(), table.bytes);
+  expect_error(ErrorCode::out_of_memory, "limit", [&] {
+    sort(context(), Words{bytes.data(), table.count(), 8, 0, memory()}, bytes.data());
+  });
+  EXPECT_TRUE(bytes.read() == table.bytes);
+}
+
 }  // namespace
 }  // namespace lexrow::test

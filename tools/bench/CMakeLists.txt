@@ -7,3 +7,5 @@ function(lexrow_add_benchmark name)
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tools)
   target_link_libraries(bench_${name} PRIVATE lexrow benchmark::benchmark)
 endfunction()
+
+add_subdirectory(cpu_words)

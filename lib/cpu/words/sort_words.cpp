@@ -1,39 +1,90 @@
+// Derives each kind of output from the order.
 #include "cpu/words/sort_words.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <limits>
 #include <numeric>
-#include <string_view>
 #include <vector>
 
+#include "cpu/words/order.hpp"
+
 namespace lexrow::cpu {
+namespace {
 
-core::WordResult sort_words(const core::WordJob& job, const Workspace& /*workspace*/) {
-  const core::Table& table = job.table;
-  const auto text = [&](u64 i) {
-    return std::string_view(reinterpret_cast<const char*>(table[i].bytes), table[i].size);
-  };
-  std::vector<u64> order(table.count);
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](u64 a, u64 b) {
-    return job.descending ? text(b) < text(a) : text(a) < text(b);
-  });
+constexpr u64 task_bytes = 1 << 18;
 
-  core::WordResult result;
-  if (job.order) {
-    for (u64 i = 0; i < table.count; ++i) job.order.set(i, order[i]);
-  } else if (job.counts) {
-    for (u64 i = 0, start = 0; i < table.count; start = i, ++result.distinct) {
-      while (i < table.count && text(order[i]) == text(order[start])) ++i;
-      job.first.set(result.distinct, order[start]);
-      job.counts.set(result.distinct, i - start);
+/// Writes item `order[i]` of `from`, whose items are `width` bytes every `stride`, to place i.
+void gather(const u8* from, u64 width, u64 stride, core::Indices order, u64 count, u8* to,
+            core::ThreadPool& pool) {
+  constexpr u64 ahead = 16;
+  pool.for_ranges(count, divide_up(task_bytes, width), [=](u64 begin, u64 end, unsigned) {
+    for (u64 i = begin; i < end; ++i) {
+      const u8* const later = from + order[std::min(i + ahead, end - 1)] * stride;
+      __builtin_prefetch(later);
+      __builtin_prefetch(later + width - 1);
+      std::memcpy(to + i * width, from + order[i] * stride, width);
     }
-  } else if (job.sorted) {
-    std::vector<u8> sorted;
-    for (const u64 i : order) sorted.insert(sorted.end(), text(i).begin(), text(i).end());
-    std::ranges::copy(sorted, job.sorted);
+  });
+}
+
+void permute(u8* items, u64 width, core::Indices order, u64 count, const Workspace& workspace) {
+  const core::Buffer<u8> copy = workspace.scratch.take<u8>(count * width);
+  workspace.pool.for_ranges(copy.size(), task_bytes, [&](u64 begin, u64 end, unsigned) {
+    std::memcpy(&copy[begin], items + begin, end - begin);
+  });
+  gather(copy.data(), width, width, order, count, items, workspace.pool);
+}
+
+u64 write_distinct(const core::WordJob& job, const Order& order, core::ThreadPool& pool) {
+  constexpr u64 grain = 1 << 16;
+  const u64 count = job.table.count;
+  const u8* const repeats = order.repeats;
+  std::vector<u64> distinct_before(divide_up(count, grain) + 1);
+  pool.for_ranges(count, grain, [&](u64 begin, u64 end, unsigned) {
+    distinct_before[begin / grain + 1] = std::count(repeats + begin, repeats + end, 0);
+  });
+  std::partial_sum(distinct_before.begin(), distinct_before.end(), distinct_before.begin());
+
+  // A task writes the words that first occur in its range, however far their repeats reach.
+  pool.for_ranges(count, grain, [&](u64 begin, u64 end, unsigned) {
+    const auto next_distinct = [&](u64 from) -> u64 {
+      if (from == count || repeats[from] == 0) return from;
+      const void* const found = std::memchr(repeats + from, 0, count - from);
+      return found == nullptr ? count : static_cast<const u8*>(found) - repeats;
+    };
+    u64 place = std::find(repeats + begin, repeats + end, 0) - repeats;
+    for (u64 i = distinct_before[begin / grain]; place < end; ++i) {
+      const u64 next = next_distinct(place + 1);
+      job.first.set(i, order.indices[place]);
+      job.counts.set(i, next - place);
+      place = next;
+    }
+  });
+  return distinct_before.back();
+}
+
+}  // namespace
+
+core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace) {
+  const core::Table& table = job.table;
+  if (job.order) return {.rounds = find_order(table, job.descending, {job.order}, workspace)};
+
+  const u32 index_width = table.count <= std::numeric_limits<u32>::max() ? 4 : 8;
+  const core::Buffer<u8> indices = workspace.scratch.take<u8>(table.count * index_width);
+  const core::Buffer<u8> repeats = workspace.scratch.take<u8>(job.counts ? table.count : 0);
+  const Order order{{indices.data(), index_width}, repeats.data()};
+  core::WordResult result{.rounds = find_order(table, job.descending, order, workspace)};
+
+  if (job.counts) {
+    result.distinct = write_distinct(job, order, workspace.pool);
+  } else if (job.sorted == nullptr) {
+    permute(table.offsets.data, table.offsets.width, order.indices, table.count, workspace);
+  } else if (job.sorted == table.bytes) {
+    permute(job.sorted, table.width, order.indices, table.count, workspace);
   } else {
-    for (u64& i : order) i = table.offsets[i];
-    for (u64 i = 0; i < table.count; ++i) table.offsets.set(i, order[i]);
+    gather(table.bytes, table.width, table.stride, order.indices, table.count, job.sorted,
+           workspace.pool);
   }
   return result;
 }

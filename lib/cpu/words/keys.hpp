@@ -1,0 +1,134 @@
+// Turns words into 16-byte records: 88 bits of key, a 4-bit length and the word's index.
+//
+// The length counts the word's bytes in the key's chunk, or is one more than fit if the word goes
+// on. It puts a proper prefix first, and tells whether words with one key are equal.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "core/word_job.hpp"
+#include "cpu/radix/record.hpp"
+
+namespace lexrow::cpu {
+
+using WordRecord = Record<2, 36>;
+
+/// Words that are equal in their first `depth` bytes, at `begin` and after in some array.
+struct Tie {
+  u64 begin;
+  u64 size;
+  u64 depth;
+
+  /// A member to compare the others with. The choice looks random, so no usual order defeats it.
+  [[nodiscard]] u64 pivot() const {
+    return u128{(begin + size + depth) * 0x9E3779B97F4A7C15} * size >> 64;
+  }
+};
+
+class Keys {
+ public:
+  static constexpr u64 first_chunk = 11;
+  static constexpr u64 later_chunk = 8;
+  /// In place of a depth: the words are equal to their ends.
+  static constexpr u64 equal = ~u64{0};
+
+  Keys(const core::Table& table, bool descending)
+      : table_(table),
+        end_(table.bytes + (table.fixed_width() ? table.extent() : table.offsets[table.count])),
+        flip_(descending ? ~u64{0} : 0) {}
+
+  /// Word `index` without its first `depth` bytes.
+  [[nodiscard]] core::Word suffix(u64 index, u64 depth) const {
+    const core::Word word = table_[index];
+    return {word.bytes + depth, word.size - depth};
+  }
+
+  /// The key is the word's first chunk.
+  [[nodiscard]] WordRecord first(u64 index) const {
+    const core::Word word = table_[index];
+    const u64 length = std::min(word.size, first_chunk + 1);
+    const u64 high = load(word.bytes) & high_bytes[length];
+    const u64 low = load(word.bytes + std::min<u64>(length, 8)) & low_bytes[length];
+    return finish(high, low, length, index);
+  }
+
+  /// The key is where the suffix parts from its tie's pivot, then the chunk that starts there.
+  /// Below the pivot a longer match sorts later, and above it earlier. So one round skips a shared
+  /// prefix of any length, and splits words that leave it at many different places.
+  [[nodiscard]] WordRecord later(u64 index, core::Word suffix, core::Word pivot) const {
+    const u64 limit = std::min({suffix.size, pivot.size, window});
+    const u64 match = suffix.bytes == pivot.bytes ? limit : match_length(suffix, pivot, limit);
+    const u64 chunk = load(suffix.bytes + match);
+    const u64 length = std::min(suffix.size - match, later_chunk + 1);
+    const bool below = match < limit ? chunk < load(pivot.bytes + match) : suffix.size < pivot.size;
+    const bool same = length == 0 && suffix.size == pivot.size;
+    const u64 place = same ? window : below ? match : 2 * window - match;
+    const u64 kept = chunk & high_bytes[length];
+    return finish(place << 40 | kept >> 24, kept << 40, length, index);
+  }
+
+  /// The bytes that words with this record's key share, or `equal`. `depth` is that of the tie that
+  /// the key was made for: 0 for a first key.
+  [[nodiscard]] u64 depth_after(const WordRecord& record, u64 depth) const {
+    const u64 length = (record.limbs[1] ^ flip_) >> WordRecord::payload_bits & 15;
+    if (depth == 0) return length > first_chunk ? first_chunk : equal;
+    if (length <= later_chunk) return equal;
+    const u64 place = (record.limbs[0] ^ flip_) >> 40;
+    return depth + std::min(place, 2 * window - place) + later_chunk;
+  }
+
+ private:
+  /// The longest match that the 24 bits of a place can tell apart.
+  static constexpr u64 window = (1 << 23) - 1;
+
+  /// By length, the bits of each limb that hold bytes of the word.
+  using Masks = std::array<u64, first_chunk + 2>;
+  static constexpr auto masks_from = [](u64 first_byte) {
+    Masks masks{};
+    for (u64 length = 0; length < masks.size(); ++length) {
+      for (u64 i = first_byte; i < std::min({length, first_byte + 8, first_chunk}); ++i) {
+        masks[length] |= u64{0xFF} << 8 * (7 - i % 8);
+      }
+    }
+    return masks;
+  };
+  static constexpr Masks high_bytes = masks_from(0);
+  static constexpr Masks low_bytes = masks_from(8);
+
+  /// Eight bytes as a big-endian number. It may read past a word, but not past the table.
+  [[nodiscard]] u64 load(const u8* bytes) const {
+    u64 value = 0;
+    if (end_ - bytes >= 8) [[likely]] {
+      std::memcpy(&value, bytes, 8);
+      return std::endian::native == std::endian::little ? __builtin_bswap64(value) : value;
+    }
+    for (int i = 0; i < end_ - bytes; ++i) value |= u64{bytes[i]} << 8 * (7 - i);
+    return value;
+  }
+
+  [[nodiscard]] u64 match_length(core::Word a, core::Word b, u64 limit) const {
+    constexpr u64 block = 32;
+    u64 match = 0;
+    while (match + block <= limit && std::memcmp(a.bytes + match, b.bytes + match, block) == 0) {
+      match += block;
+    }
+    for (; match < limit; match += 8) {
+      const u64 difference = load(a.bytes + match) ^ load(b.bytes + match);
+      if (difference != 0) return std::min(limit, match + std::countl_zero(difference) / 8);
+    }
+    return limit;
+  }
+
+  [[nodiscard]] WordRecord finish(u64 high, u64 low, u64 length, u64 index) const {
+    low |= length << WordRecord::payload_bits;
+    return {{high ^ flip_, ((low ^ flip_) & ~WordRecord::payload_mask) | index}};
+  }
+
+  core::Table table_;
+  const u8* end_;
+  u64 flip_;
+};
+
+}  // namespace lexrow::cpu

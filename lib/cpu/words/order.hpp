@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/word_job.hpp"
+#include "cpu/workspace.hpp"
+
+namespace lexrow::cpu {
+
+/// The result of sorting a table, with an entry for each place in sorted order.
+struct Order {
+  core::Indices indices;
+  u8* repeats = nullptr;  ///< Optional: 1 where the word equals the one before, and otherwise 0.
+};
+
+/// Returns the rounds that the most persistent tie took.
+unsigned find_order(const core::Table& table, bool descending, const Order& order,
+                    const Workspace& workspace);
+
+}  // namespace lexrow::cpu

@@ -1,0 +1,1 @@
+lexrow_add_benchmark(cpu_words main.cpp peers.cpp)
