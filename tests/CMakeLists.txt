@@ -19,3 +19,4 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(words)
+add_subdirectory(rows)

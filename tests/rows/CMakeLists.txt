@@ -1,0 +1,6 @@
+lexrow_add_test(rows
+  arguments_test.cpp
+  matrix_test.cpp
+  numbers.cpp
+  oracle.cpp
+  segments_test.cpp)
