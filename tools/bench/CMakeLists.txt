@@ -9,3 +9,4 @@ function(lexrow_add_benchmark name)
 endfunction()
 
 add_subdirectory(cpu_words)
+lexrow_add_benchmark(cpu_rows cpu_rows.cpp)

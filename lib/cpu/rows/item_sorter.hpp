@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/scratch.hpp"
+#include "cpu/rows/kernels.hpp"
+#include "cpu/rows/quicksort.hpp"
+#include "cpu/rows/tuning.hpp"
+
+namespace lexrow::cpu::rows {
+
+/// Sorts pieces of any length on one thread. It partitions them into leaves, and holds each leaf
+/// back until there are enough of about its length to fill the lanes of the network.
+template <class Item>
+class ItemSorter {
+ public:
+  /// Pieces have at most `longest` items, and whole batches at most `batch_columns`.
+  ItemSorter(const SortKernels<Item>& kernels, core::Scratch& scratch, u64 longest,
+             u64 batch_columns);
+
+  static u64 scratch_bytes(u64 lanes, u64 longest, u64 batch_columns);
+
+  /// The piece is sorted by the time that `finish` returns.
+  void add(Piece<Item> piece);
+  void finish();
+
+  void sort_now(std::span<Item> items);
+
+  /// For the caller's own batches.
+  [[nodiscard]] u8* network() const { return network_.data(); }
+
+ private:
+  static constexpr u64 most_lanes = 16;
+
+  struct Leaf {
+    Item* items;
+    u64 count;
+  };
+
+  /// Leaves that take the same number of the network's blocks.
+  struct Bin {
+    std::array<Leaf, most_lanes> leaves;
+    u64 size = 0;
+  };
+
+  void partition_into_leaves(Piece<Item> piece, u32 steps_left);
+  void put(Leaf leaf, Bin& bin);
+  void sort_bin(Bin& bin);
+
+  SortKernels<Item> kernels_;
+  core::Buffer<u8> network_;
+  core::Buffer<Item> padded_;
+  std::array<Bin, longest_leaf / block_size> bins_;
+};
+
+}  // namespace lexrow::cpu::rows

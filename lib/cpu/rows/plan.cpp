@@ -1,0 +1,62 @@
+#include "cpu/rows/plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include "core/number_keys.hpp"
+#include "cpu/rows/tuning.hpp"
+
+namespace lexrow::cpu::rows {
+namespace {
+
+u32 item_bytes(const core::RowJob& job, u64 longest) {
+  const u32 key_bytes = core::size_of(job.type);
+  if (!job.order) return std::max(key_bytes, 4U);
+  if (key_bytes == 8) return longest <= longest_squeezed_row_of_8_bytes ? 4 : 8;
+  if (key_bytes == 4) return longest <= longest_squeezed_row_of_4_bytes ? 4 : 8;
+  return longest <= u64{1} << (31 - 8 * key_bytes) ? 4 : 8;
+}
+
+bool suits_network(const core::RowJob& job, u32 item_bytes) {
+  if (job.offsets) return false;
+  if (job.columns <= longest_leaf) return true;
+  return job.columns * item_bytes <= longest_batch_row_bytes &&
+         job.kept > job.columns / selective_top_divisor;
+}
+
+}  // namespace
+
+Plan make_plan(const core::RowJob& job, unsigned threads) {
+  Plan plan;
+  plan.values = job.offsets ? job.offsets[job.rows] - job.offsets[0] : job.rows * job.columns;
+  plan.shared_length = std::max(plan.values / threads + 1, shortest_shared_row);
+  for (u64 row = 0; row < (job.offsets ? job.rows : 1); ++row) {
+    const u64 length = job.offsets ? job.offsets[row + 1] - job.offsets[row] : job.columns;
+    plan.longest = std::max(plan.longest, length);
+    if (length < plan.shared_length)
+      plan.longest_unshared = std::max(plan.longest_unshared, length);
+  }
+  plan.item_bytes = item_bytes(job, plan.longest);
+  plan.batch_columns = suits_network(job, plan.item_bytes) ? job.columns : 0;
+  plan.items_in_output = !job.order && job.kept == job.columns &&
+                         plan.item_bytes == core::size_of(job.type) &&
+                         reinterpret_cast<std::uintptr_t>(job.output) % plan.item_bytes == 0;
+  return plan;
+}
+
+u64 first_row_from(const core::RowJob& job, u64 values) {
+  if (!job.offsets) return std::min(divide_up(values, job.columns), job.rows);
+  u64 low = 0;
+  for (u64 high = job.rows; low < high;) {
+    const u64 middle = low + (high - low) / 2;
+    if (job.offsets[middle] - job.offsets[0] < values) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+}  // namespace lexrow::cpu::rows

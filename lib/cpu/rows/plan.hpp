@@ -1,0 +1,26 @@
+// The decisions that hold for a whole job.
+#pragma once
+
+#include "core/row_job.hpp"
+
+namespace lexrow::cpu::rows {
+
+struct Plan {
+  u64 values = 0;  ///< In all rows together.
+  /// Rows from this length on would leave threads idle, so all threads sort each of them together.
+  u64 shared_length = 0;
+  u64 longest = 0;
+  u64 longest_unshared = 0;
+  u32 item_bytes = 0;
+  /// The columns, if whole rows suit the network, and otherwise 0.
+  u64 batch_columns = 0;
+  /// Each row's items take the place of its output, and need no scratch memory.
+  bool items_in_output = false;
+};
+
+Plan make_plan(const core::RowJob& job, unsigned threads);
+
+/// The first row that starts `values` or more into the job, or the number of rows.
+u64 first_row_from(const core::RowJob& job, u64 values);
+
+}  // namespace lexrow::cpu::rows

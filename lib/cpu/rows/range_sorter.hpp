@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/row_job.hpp"
+#include "core/scratch.hpp"
+#include "cpu/rows/item_sorter.hpp"
+#include "cpu/rows/plan.hpp"
+#include "cpu/rows/row_coder.hpp"
+#include "cpu/rows/tuning.hpp"
+
+namespace lexrow::cpu::rows {
+
+/// Sorts ranges of rows on one thread, and skips the rows that threads share.
+template <class Key, class Item>
+class RangeSorter {
+ public:
+  using Coder = RowCoder<Key, Item>;
+
+  RangeSorter(const core::RowJob& job, const Plan& plan, const Coder& coder, core::Scratch& scratch)
+      : job_(job),
+        plan_(plan),
+        coder_(coder),
+        lanes_(coder.kernels().sort.lanes),
+        capacity_(group_capacity(plan, lanes_)),
+        sorter_(coder.kernels().sort, scratch, plan.longest_unshared, plan.batch_columns),
+        items_(scratch.take<Item>(plan.items_in_output ? 0 : capacity_)) {}
+
+  static u64 scratch_bytes(const Plan& plan, u64 lanes) {
+    return ItemSorter<Item>::scratch_bytes(lanes, plan.longest_unshared, plan.batch_columns) +
+           (plan.items_in_output ? 0 : group_capacity(plan, lanes) * sizeof(Item));
+  }
+
+  void sort(u64 begin, u64 end) {
+    begin += sort_value_batches(begin, end);
+    while (begin < end) {
+      const u64 middle = end_of_group(begin, end);
+      sort_group(begin, middle);
+      begin = middle;
+    }
+  }
+
+ private:
+  static u64 group_capacity(const Plan& plan, u64 lanes) {
+    const u64 batch = lanes * plan.batch_columns;
+    const u64 wanted = batch > 0 ? round_up(group_items, batch) : group_items;
+    return std::min(plan.values, std::max(wanted, plan.longest_unshared));
+  }
+
+  /// The fast path, from input to output in one pass. Returns the number of rows that it sorted.
+  u64 sort_value_batches(u64 begin, u64 end) {
+    const u64 lanes = coder_.kernels().value_lanes;
+    if (job_.order || plan_.batch_columns == 0 || lanes == 0) return 0;
+    if (job_.kept * sizeof(Key) < piece_bytes) return 0;
+    const u64 rows = (end - begin) / lanes * lanes;
+    const Row first = row_of<Key>(job_, begin);
+    coder_.kernels().sort_value_batches(
+        {first.input, job_.input_stride * sizeof(Key), first.output,
+         job_.output_stride * sizeof(Key), rows, job_.columns, job_.kept, sorter_.network()},
+        coder_.codec());
+    return rows;
+  }
+
+  [[nodiscard]] u64 end_of_group(u64 begin, u64 end) const {
+    if (!job_.offsets) return std::min(end, begin + capacity_ / job_.columns);
+    const u64 limit = job_.offsets[begin] + capacity_;
+    u64 row = begin + 1;
+    while (row < end && job_.offsets[row + 1] <= limit) ++row;
+    return row;
+  }
+
+  /// Calls `function(row, items)` for the rows of a group that are this thread's to sort.
+  template <class Function>
+  void for_rows(u64 begin, u64 end, const Function& function) const {
+    u64 used = 0;
+    for (u64 index = begin; index < end; ++index) {
+      const Row row = row_of<Key>(job_, index);
+      if (row.length == 0 || row.length >= plan_.shared_length) continue;
+      function(row, plan_.items_in_output ? reinterpret_cast<Item*>(row.output) : &items_[used]);
+      used += row.length;
+    }
+  }
+
+  void sort_group(u64 begin, u64 end) {
+    const bool batched =
+        !plan_.items_in_output && plan_.batch_columns * sizeof(Item) >= piece_bytes;
+    const u64 batched_rows = batched ? (end - begin) / lanes_ * lanes_ : 0;
+    bool false_ties = false;
+    u64 seen = 0;
+    for_rows(begin, end, [&](const Row& row, Item* items) {
+      const Packing<Key> packing = Coder::packing(row, coder_.key_range(row, 0, row.length));
+      false_ties |= packing.dropped_bits > 0;
+      coder_.make_items(row, packing, 0, row.length, items);
+      if (++seen > batched_rows) sorter_.add({items, row.length, row.kept});
+    });
+    if (batched_rows > 0) sort_item_batches(batched_rows);
+    sorter_.finish();
+    for_rows(begin, end, [&](const Row& row, Item* items) {
+      if (false_ties) coder_.settle_ties(row, Coder::contenders(row, items), sorter_);
+      coder_.write_results(row, items, 0, row.kept);
+    });
+  }
+
+  void sort_item_batches(u64 rows) {
+    auto* const bytes = reinterpret_cast<u8*>(items_.data());
+    const u64 pitch = job_.columns * sizeof(Item);
+    coder_.kernels().sort.sort_batches(
+        {bytes, pitch, bytes, pitch, rows, job_.columns, job_.columns, sorter_.network()});
+  }
+
+  const core::RowJob& job_;
+  const Plan& plan_;
+  const Coder& coder_;
+  u64 lanes_;
+  u64 capacity_;  // In items. Only a shared row is longer, and it is a group of its own.
+  ItemSorter<Item> sorter_;
+  core::Buffer<Item> items_;
+};
+
+}  // namespace lexrow::cpu::rows

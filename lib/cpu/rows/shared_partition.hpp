@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "core/thread_pool.hpp"
+#include "cpu/rows/kernels.hpp"
+#include "cpu/rows/quicksort.hpp"
+
+namespace lexrow::cpu::rows {
+
+/// Partitions a long row on all threads, until there are enough pieces for each thread to sort its
+/// own. Returns them longest first.
+template <class Item>
+std::vector<Piece<Item>> partition_for_threads(const Piece<Item>& row,
+                                               const SortKernels<Item>& kernels,
+                                               core::ThreadPool& pool);
+
+}  // namespace lexrow::cpu::rows

@@ -1,0 +1,84 @@
+// Turns values into items and back, in plain loops that the compiler vectorises. They copy the
+// codec so that no store can seem to change it.
+#pragma once
+
+#include <type_traits>
+
+#include "core/number_keys.hpp"
+#include "cpu/rows/simd/vector.hpp"
+
+namespace lexrow::cpu::rows::LEXROW_SET {
+
+template <class Item>
+constexpr Item sign_bit = ~largest<Item>;
+
+template <class Key, class Item>
+[[gnu::flatten]] void encode(const core::KeyCodec<Key>& shared, const u8* values, u64 count,
+                             Item* items) {
+  const core::KeyCodec<Key> codec = shared;
+#pragma GCC ivdep
+  for (u64 i = 0; i < count; ++i) {
+    items[i] =
+        static_cast<Item>(codec.encode(load<Key>(values + i * sizeof(Key)))) ^ sign_bit<Item>;
+  }
+}
+
+template <class Key, class Item>
+[[gnu::flatten]] void decode(const core::KeyCodec<Key>& shared, const Item* items, u64 count,
+                             u8* values) {
+  const core::KeyCodec<Key> codec = shared;
+#pragma GCC ivdep
+  for (u64 i = 0; i < count; ++i) {
+    store(values + i * sizeof(Key), codec.decode(static_cast<Key>(items[i] ^ sign_bit<Item>)));
+  }
+}
+
+template <class Key>
+[[gnu::flatten]] KeyRange<Key> key_range(const core::KeyCodec<Key>& shared, const u8* values,
+                                         u64 count) {
+  const core::KeyCodec<Key> codec = shared;
+  Key least = largest<Key>;
+  Key most = 0;
+  for (u64 i = 0; i < count; ++i) {
+    const Key key = codec.encode_folded(load<Key>(values + i * sizeof(Key)));
+    least = key < least ? key : least;
+    most = key > most ? key : most;
+  }
+  return {least, most};
+}
+
+template <class Key, class Item>
+[[gnu::flatten]] void pack(const core::KeyCodec<Key>& shared, const Packing<Key>& packing,
+                           const u8* row, u64 begin, u64 end, Item* items) {
+  const core::KeyCodec<Key> codec = shared;
+  const auto [least, dropped_bits, column_bits] = packing;
+  auto column = static_cast<Item>(begin);
+#pragma GCC ivdep
+  for (u64 i = begin; i < end; ++i, ++column) {
+    const Key key = codec.encode_folded(load<Key>(row + i * sizeof(Key))) - least;
+    items[i] = static_cast<Item>(key >> dropped_bits) << column_bits | column;
+  }
+}
+
+template <class Item>
+bool has_ties(const Item* items, u64 count, u32 column_bits) {
+  // The sign of each term says whether two neighbours differ in their columns alone.
+  const Item least_key_bit = Item{1} << column_bits;
+  Item ties = 0;
+  for (u64 i = 1; i < count; ++i) ties |= (items[i - 1] ^ items[i]) - least_key_bit;
+  return ties < 0;
+}
+
+template <class Item>
+void write_order(const Item* items, u64 count, u32 column_bits, core::Indices order) {
+  const auto mask = static_cast<std::make_unsigned_t<Item>>((u64{1} << column_bits) - 1);
+  if (order.width == 4) {
+#pragma GCC ivdep
+    for (u64 i = 0; i < count; ++i) store<u32>(order.data + 4 * i, items[i] & mask);
+  } else {
+#pragma GCC ivdep
+    for (u64 i = 0; i < count; ++i) store<u64>(order.data + 8 * i, items[i] & mask);
+  }
+}
+
+}  // namespace lexrow::cpu::rows::LEXROW_SET

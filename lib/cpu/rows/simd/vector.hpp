@@ -1,0 +1,134 @@
+// The widest vector of the instruction set being compiled, and the few operations on it that GCC's
+// vector extensions do not express well.
+//
+// Each set has its own namespace, and calls no shared inline function that is not inlined.
+// Otherwise the linker could hand AVX-512 code to a processor without it.
+#pragma once
+
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#if LEXROW_VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
+
+#include "cpu/rows/kernels.hpp"
+
+#define LEXROW_INLINE [[gnu::always_inline]] inline
+
+namespace lexrow::cpu::rows::LEXROW_SET {
+
+constexpr u64 vector_bytes = LEXROW_VECTOR_BYTES;
+
+// GCC drops the attribute from an alias template, but not from a member.
+template <class Lane>
+struct VectorOf {
+  using Type [[gnu::vector_size(vector_bytes)]] = Lane;
+};
+
+template <class Lane>
+using Vector = typename VectorOf<Lane>::Type;
+
+template <class Lane>
+constexpr u64 lanes = vector_bytes / sizeof(Lane);
+
+template <class Lane>
+constexpr Lane largest = std::numeric_limits<Lane>::max();
+
+template <class T>
+LEXROW_INLINE T load(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <class T>
+LEXROW_INLINE void store(void* to, T value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+/// Leaves the smaller of each lane in `low` and the larger in `high`.
+template <class V>
+LEXROW_INLINE void order_pair(V& low, V& high) {
+  const V a = low;
+  const V b = high;
+  if constexpr (vector_bytes == 64) {
+    // Intel runs a 512-bit minimum or maximum on one port, and a three-way XOR on two.
+    low = a < b ? a : b;
+    high = a ^ b ^ low;
+  } else if constexpr (sizeof(a[0]) == 8) {
+    // There is no 64-bit minimum before AVX-512, and in SSE2 no comparison either.
+#if defined(__SSE2__) && !defined(__SSE4_2__)
+    const V difference = V(Vector<u64>(b) - Vector<u64>(a));
+    const V swapped = (difference ^ ((a ^ b) & (difference ^ b))) >> 63;
+#else
+    const V swapped = a > b;
+#endif
+    const V change = (a ^ b) & swapped;
+    low = a ^ change;
+    high = b ^ change;
+  } else {
+    low = a < b ? a : b;
+    high = a < b ? b : a;
+  }
+}
+
+/// Fills a vector with the pieces at `first`, `first + pitch` and so on.
+template <class V>
+LEXROW_INLINE V load_pieces(const u8* first, [[maybe_unused]] u64 pitch) {
+#if LEXROW_VECTOR_BYTES == 64
+  __m512i all = _mm512_zextsi128_si512(load<__m128i>(first));
+  all = _mm512_inserti32x4(all, load<__m128i>(first + pitch), 1);
+  all = _mm512_inserti32x4(all, load<__m128i>(first + 2 * pitch), 2);
+  return V(_mm512_inserti32x4(all, load<__m128i>(first + 3 * pitch), 3));
+#elif LEXROW_VECTOR_BYTES == 32
+  return V(_mm256_set_m128i(load<__m128i>(first + pitch), load<__m128i>(first)));
+#else
+  return load<V>(first);
+#endif
+}
+
+template <class V>
+LEXROW_INLINE void store_pieces(u8* first, [[maybe_unused]] u64 pitch, V vector) {
+#if LEXROW_VECTOR_BYTES == 64
+  const auto all = Vector<u32>(vector);
+  store(first, __builtin_shufflevector(all, all, 0, 1, 2, 3));
+  store(first + pitch, __builtin_shufflevector(all, all, 4, 5, 6, 7));
+  store(first + 2 * pitch, __builtin_shufflevector(all, all, 8, 9, 10, 11));
+  store(first + 3 * pitch, __builtin_shufflevector(all, all, 12, 13, 14, 15));
+#elif LEXROW_VECTOR_BYTES == 32
+  store(first, _mm256_castsi256_si128(__m256i(vector)));
+  store(first + pitch, _mm256_extracti128_si256(__m256i(vector), 1));
+#else
+  store(first, vector);
+#endif
+}
+
+/// Within each piece, interleaves the first (`half` 0) or second (1) halves of `a` and `b`.
+template <u64 half, class V, std::size_t... lane>
+LEXROW_INLINE V interleave(V a, V b, std::index_sequence<lane...> /*all*/) {
+  constexpr u64 piece = piece_bytes / sizeof(a[0]);
+  return __builtin_shufflevector(
+      a, b,
+      (lane / piece * piece + half * piece / 2 + lane % piece / 2 + lane % 2 * sizeof...(lane))...);
+}
+
+/// Transposes each of the squares that the pieces of `tile` form.
+template <u64 size, class V>
+LEXROW_INLINE void transpose_pieces(V* tile) {
+  constexpr auto all = std::make_index_sequence<vector_bytes / sizeof(tile[0][0])>();
+#pragma GCC unroll 4
+  for (u64 round = 1; round < size; round *= 2) {
+    V mixed[size];
+#pragma GCC unroll 4
+    for (u64 i = 0; i < size / 2; ++i) {
+      mixed[2 * i] = interleave<0>(tile[i], tile[i + size / 2], all);
+      mixed[2 * i + 1] = interleave<1>(tile[i], tile[i + size / 2], all);
+    }
+#pragma GCC unroll 8
+    for (u64 i = 0; i < size; ++i) tile[i] = mixed[i];
+  }
+}
+
+}  // namespace lexrow::cpu::rows::LEXROW_SET

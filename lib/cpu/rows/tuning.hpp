@@ -1,0 +1,35 @@
+// The thresholds of the CPU row sort, measured on AMD Zen 3 with AVX2.
+#pragma once
+
+#include "core/basics.hpp"
+
+namespace lexrow::cpu::rows {
+
+/// Rows of equal length go through the network whole up to this many bytes of keys each.
+constexpr u64 longest_batch_row_bytes = 8192;
+
+/// Longer rows are partitioned until their pieces have at most this many items.
+constexpr u64 longest_leaf = 256;
+
+/// Below this many items, a lone piece is not worth a batch of its own.
+constexpr u64 shortest_lone_batch = 24;
+
+/// Partitioning beats the network when it can drop all but this fraction of a row.
+constexpr u64 selective_top_divisor = 4;
+
+/// An argsort squeezes keys of 4 and of 8 bytes into 32-bit items up to these row lengths. Beyond
+/// them, settling the false ties costs more than wider items do.
+constexpr u64 longest_squeezed_row_of_4_bytes = 4096;
+constexpr u64 longest_squeezed_row_of_8_bytes = 256;
+
+/// The items that are packed, sorted and unpacked together, so that they stay in the L2 cache.
+constexpr u64 group_items = 16384;
+
+/// The values that pay for waking a thread, and the most that a thread takes at a time.
+constexpr u64 smallest_task = 16384;
+constexpr u64 largest_task = 262144;
+
+/// Threads share the work of one row, or of one partition, from this length on.
+constexpr u64 shortest_shared_row = 131072;
+
+}  // namespace lexrow::cpu::rows
