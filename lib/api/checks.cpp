@@ -67,9 +67,11 @@ u64 largest_index(Type type) {
   return ~u64{0} >> (64 - 8 * core::size_of(type) + (core::is_unsigned(type) ? 0 : 1));
 }
 
+u64 largest_offset(Type type) { return std::min(largest_index(type), largest_size); }
+
 u64 check_rising(Array offsets, u64 count, u64 least_gap) {
   const core::Indices entries = checked_input_indices(offsets, count + 1, "offsets");
-  const u64 largest = std::min(largest_index(offsets.type()), largest_size);
+  const u64 largest = largest_offset(offsets.type());
   u64 largest_gap = 0;
   for (u64 i = 0, before = entries[0]; i <= count; ++i) {
     const u64 offset = entries[i];

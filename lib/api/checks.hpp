@@ -28,6 +28,8 @@ core::Indices checked_input_indices(Array array, u64 size, std::string_view name
 core::Indices checked_output_indices(Array array, u64 size, u64 largest, std::string_view name);
 
 u64 largest_index(Type type);
+/// Anything above it is negative, or beyond any memory.
+u64 largest_offset(Type type);
 
 /// Checks, in host memory, that `count + 1` offsets start at 0 or more and that each is at least
 /// `least_gap` above the one before. Returns the largest gap.

@@ -53,7 +53,7 @@ RowJob make_job(const Segments& segments, const RowOptions& options) {
           .input = static_cast<const u8*>(segments.values.data()),
           .offsets = api::checked_input_indices(segments.offsets, entries, "offsets"),
           .offset_limit = std::min<u64>(segments.values.data() ? segments.values.size() : 0,
-                                        api::largest_index(segments.offsets.type())),
+                                        api::largest_offset(segments.offsets.type())),
           .length_limit = ~u64{0}};
 }
 

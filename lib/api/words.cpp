@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include <lexrow/words.hpp>
@@ -36,15 +37,15 @@ WordJob make_job(const Strings& strings, const WordOptions& options) {
                     .bytes = static_cast<const u8*>(strings.bytes),
                     .count = strings.count,
                     .offsets = offsets,
+                    .offset_limit = strings.bytes ? api::largest_offset(strings.offsets.type()) : 0,
                     .terminator_size = strings.terminator_size},
           .memory = strings.memory,
           .descending = options.descending};
 }
 
-void check_offsets_inside(const core::Table& table, Type type) {
-  const u64 last = std::min(table.extent() - table.width, api::largest_index(type));
+void check_offsets_inside(const core::Table& table) {
   for (u64 i = 0; i < table.count; ++i) {
-    if (table.offsets[i] > last) {
+    if (table.offsets[i] > table.offset_limit) {
       api::reject("offset " + std::to_string(i) + " points outside the table");
     }
   }
@@ -115,7 +116,9 @@ void sort_offsets(Context& context, const Words& words, Array offsets, const Wor
   WordJob job = make_job(words, options);
   job.table.layout = Layout::indirect;
   job.table.offsets = api::checked_output_indices(offsets, words.count, 0, "offsets");
-  if (words.memory == Memory::host) check_offsets_inside(job.table, offsets.type());
+  job.table.offset_limit =
+      std::min(job.table.extent() - words.width, api::largest_offset(offsets.type()));
+  if (words.memory == Memory::host) check_offsets_inside(job.table);
   run(context, job);
 }
 

@@ -102,6 +102,11 @@ struct KeyCodec {
     return encode(size == 0 ? 0 : size > infinity ? magnitude : bits);
   }
 
+  /// Whether other bits may have the same folded key.
+  [[nodiscard]] LEXROW_HOST_DEVICE constexpr bool is_folded(Key bits) const {
+    return static_cast<Key>((bits & magnitude) - 1) >= infinity;
+  }
+
  private:
   [[nodiscard]] LEXROW_HOST_DEVICE constexpr Key flip_negative(Key bits) const {
     const auto negative = static_cast<std::make_signed_t<Key>>(bits) >> (8 * sizeof(Key) - 1);

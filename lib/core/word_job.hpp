@@ -26,6 +26,7 @@ struct Table {
   u64 width = 0;
   u64 stride = 0;
   Indices offsets{};
+  u64 offset_limit = 0;  ///< The largest offset that is valid.
   u64 terminator_size = 0;
 
   [[nodiscard]] LEXROW_HOST_DEVICE bool fixed_width() const { return layout != Layout::strings; }

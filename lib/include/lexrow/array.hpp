@@ -2,8 +2,8 @@
 
 #include <concepts>
 #include <cstddef>
-#include <iterator>
 #include <type_traits>
+#include <utility>
 
 namespace lexrow {
 
@@ -39,10 +39,10 @@ class Array {
     requires std::is_arithmetic_v<T> && (sizeof(T) <= 8)
   Array(T* data, std::size_t size = unknown_size) : Array(data, type_of<T>(), size) {}
 
-  template <class Range>
-    requires(!std::is_array_v<std::remove_reference_t<Range>>) &&
-            requires(Range&& range) { Array(std::data(range), std::size(range)); }
-  Array(Range&& range) : Array(std::data(range), std::size(range)) {}
+  template <class Range, class T = std::remove_pointer_t<decltype(std::declval<Range&>().data())>>
+    requires std::is_arithmetic_v<T>
+  Array(Range&& range)  // NOLINT(bugprone-forwarding-reference-overload): `T` rules out Array.
+      : Array(range.data(), range.size()) {}
 
   /// For types that are known only at run time, or that C++ lacks.
   Array(const void* data, Type type, std::size_t size = unknown_size)

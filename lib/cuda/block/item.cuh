@@ -1,0 +1,77 @@
+// What the block sorts move: an unsigned integer of one to three registers.
+//
+// Comparisons and selections all issue to the integer pipe, which takes only every other cycle, and
+// the multiplier beside it would idle. So a share of each exchange is written as a multiplication
+// by one, which the compiler cannot see through.
+#pragma once
+
+#include "cuda/launch.cuh"
+
+namespace lexrow::cuda::block {
+
+static __constant__ u32 opaque_one = 1;
+static __constant__ u32 opaque_minus_one = ~0U;
+
+template <int Parts>
+struct Item {
+  u32 part[Parts];  ///< Least significant first.
+
+  /// Sorts after every real item, or equals it.
+  __device__ static Item padding() {
+    Item item;
+    for (u32& part : item.part) part = ~0U;
+    return item;
+  }
+
+  /// The two most significant parts.
+  [[nodiscard]] __device__ u64 top() const { return u64{part[Parts - 1]} << 32 | part[Parts - 2]; }
+
+  __device__ bool operator<(const Item& other) const {
+    if constexpr (Parts == 1) {
+      return part[0] < other.part[0];
+    } else if constexpr (Parts == 2) {
+      return top() < other.top();
+    } else {
+      return (top() < other.top()) | ((top() == other.top()) & (part[0] < other.part[0]));
+    }
+  }
+};
+
+__device__ inline Item<3> make_item(u64 key, u32 index) {
+  return {{index, static_cast<u32>(key), static_cast<u32>(key >> 32)}};
+}
+
+__device__ inline void move_on_multiplier_if(bool condition, u32& to, u32 from) {
+  asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p mul.lo.u32 %0, %2, %3; }"
+      : "+r"(to)
+      : "r"(u32{condition}), "r"(from), "r"(opaque_one));
+}
+
+/// Puts the smaller of two items in `low` and the larger in `high`.
+template <bool UseMultiplier, int Parts>
+__device__ void order(Item<Parts>& low, Item<Parts>& high) {
+  if constexpr (Parts == 1) {
+    const u32 a = low.part[0];
+    const u32 b = high.part[0];
+    low.part[0] = min(a, b);
+    high.part[0] = UseMultiplier ? low.part[0] * opaque_minus_one + (a * opaque_one + b) : max(a, b);
+  } else {
+    const bool swap = high < low;
+#pragma unroll
+    for (int p = 0; p < Parts; ++p) {
+      const u32 smaller = swap ? high.part[p] : low.part[p];
+      move_on_multiplier_if(swap, high.part[p], low.part[p]);
+      low.part[p] = smaller;
+    }
+  }
+}
+
+/// One thread's half of an exchange with another thread.
+template <int Parts>
+__device__ void keep(bool smaller, Item<Parts>& mine, const Item<Parts>& other) {
+  const bool take = (other < mine) == smaller;
+#pragma unroll
+  for (int p = 0; p < Parts; ++p) move_on_multiplier_if(take, mine.part[p], other.part[p]);
+}
+
+}  // namespace lexrow::cuda::block

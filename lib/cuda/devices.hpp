@@ -1,0 +1,14 @@
+#pragma once
+
+#include <initializer_list>
+
+namespace lexrow::cuda {
+
+/// Throws `unavailable`, with the reason, unless lexrow's kernels run on the device.
+void require_usable(int device);
+
+/// Throws unless the device can reach every array that is not null. A kernel that met a host
+/// pointer would end the process's whole CUDA context.
+void require_on_device(int device, std::initializer_list<const void*> arrays);
+
+}  // namespace lexrow::cuda

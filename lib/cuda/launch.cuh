@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "core/basics.hpp"
+#include "cuda/workspace.hpp"
+
+namespace lexrow::cuda {
+
+constexpr u32 warp_size = 32;
+constexpr u32 all_lanes = 0xFFFFFFFF;
+
+struct Grid {
+  u64 blocks = 1;
+  dim3 threads{};
+  u32 shared_bytes = 0;
+};
+
+/// One thread for each of `count` things.
+inline Grid grid_for(u64 count, u32 threads = 256) { return {divide_up(count, threads), threads}; }
+
+__device__ inline u64 thread_index() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
+__device__ inline u32 lane_index() { return threadIdx.x % warp_size; }
+
+template <class... Parameters, class... Arguments>
+void launch(const Workspace& workspace, void (*kernel)(Parameters...), const Grid& grid,
+            const Arguments&... arguments) {
+  constexpr u32 shared_without_asking = 48 << 10;
+  if (grid.shared_bytes > shared_without_asking) {
+    // Always the device's maximum: the setting is shared with contexts on other threads.
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               workspace.shared_bytes));
+  }
+  const cudaLaunchConfig_t config{.gridDim = dim3(grid.blocks),
+                                  .blockDim = grid.threads,
+                                  .dynamicSmemBytes = grid.shared_bytes,
+                                  .stream = workspace.stream};
+  check(cudaLaunchKernelEx(&config, kernel, arguments...));
+}
+
+template <class Function>
+__global__ void for_each_kernel(u64 count, Function function) {
+  // Several steps a thread: blocks that move only a kilobyte are bound by their own start.
+  const u64 threads = u64{gridDim.x} * blockDim.x;
+  for (u64 i = thread_index(); i < count; i += threads) function(i);
+}
+
+/// Calls `function(i)` on the device for every i below `count`.
+template <class Function>
+void for_each(const Workspace& workspace, u64 count, const Function& function) {
+  constexpr u64 most_threads = u64{1} << 23;
+  const Grid grid = grid_for(count < most_threads ? count : most_threads);
+  if (count > 0) launch(workspace, for_each_kernel<Function>, grid, count, function);
+}
+
+/// Makes a CUB call twice: to size its temporary storage, and to run.
+template <class Call>
+void run_cub(const Workspace& workspace, const Call& call) {
+  std::size_t bytes = 0;
+  check(call(nullptr, bytes));
+  const Buffer<u8> storage = workspace.take<u8>(bytes);
+  check(call(storage.data(), bytes));
+}
+
+/// CUDA's 64-bit atomics take `unsigned long long`, which is not `u64` on Linux.
+using Atomic64 = unsigned long long;
+
+}  // namespace lexrow::cuda

@@ -1,0 +1,62 @@
+// The tuned constants of the CUDA back end, measured on an H100 SXM with CUDA 13.0.
+#pragma once
+
+#include "core/basics.hpp"
+
+namespace lexrow::cuda::tuning {
+
+// Block sorts
+
+/// Of every eight comparators on 32-bit items, how many get their maximum from the multiplier.
+constexpr int multiplier_eighths = 4;
+
+// Rows
+
+/// Rows of up to `columns` values get at least `least_lanes` threads, and more once a thread would
+/// hold over `most_items`, which is given for items of one, two and three registers. Items cost
+/// less than lanes, but short rows need lanes for their loads to coalesce.
+struct SizeClass {
+  u32 columns;
+  u32 least_lanes;
+  u32 most_items[3];
+};
+
+constexpr SizeClass size_classes[] = {
+    {8, 1, {8, 8, 8}},
+    {24, 2, {12, 12, 12}},
+    {32768, 4, {32, 32, 16}},
+};
+
+/// Threads of a block that sorts several rows.
+constexpr u32 row_block_threads = 128;
+
+/// Longer rows are sorted in pieces and merged. A warp merges this many items a lane at a step.
+constexpr u32 merge_items = 16;
+constexpr u32 merge_steps = 8;
+/// The values that are merged at a time, which bounds the scratch memory.
+constexpr u64 merge_batch = 1 << 27;
+
+// Words
+
+/// Up to this many pairs are sorted in two launches, not by radix passes.
+constexpr u32 few_pairs = 1 << 17;
+
+/// Ties of up to this many words are finished inside a block.
+constexpr u32 small_tie = 128;
+
+/// The first sort takes just enough radix passes to leave groups of about this many words.
+constexpr u32 typical_group = 24;
+
+/// The bytes that the first round compares with a pivot, and the factor for each later round.
+constexpr u32 first_window = 1023;
+constexpr u32 window_growth = 4;
+
+/// The dictionary is tried on tables of at least this many words, each repeated this often.
+constexpr u32 dictionary_least_words = 1 << 21;
+constexpr u32 dictionary_least_repeats = 16;
+/// It has to stay in the L2 cache, and one thread hashes each word.
+constexpr u32 dictionary_most_entries = 1 << 21;
+constexpr u32 dictionary_mean_size = 64;
+constexpr u32 dictionary_longest_word = 1024;
+
+}  // namespace lexrow::cuda::tuning

@@ -1,0 +1,28 @@
+// For tables that repeat a few words many times, as natural text does: hash every word, sort only
+// the distinct ones, and then sort the table by rank, which takes a few narrow radix passes.
+#pragma once
+
+#include <optional>
+
+#include "cuda/words/pair_sort.hpp"
+#include "cuda/words/text.hpp"
+
+namespace lexrow::cuda {
+
+struct Dictionary {
+  Buffer<u32> slots;    ///< The hash table.
+  Buffer<u32> entries;  ///< One copy of each distinct word.
+  u32 entry_count = 0;
+  Pairs<u32> pairs;  ///< Every word, with its slot for a key.
+
+  [[nodiscard]] Selection distinct() const { return {.count = entry_count, .list = entries.data()}; }
+};
+
+/// Gives up early if there are too many distinct words. `words` has no list. Waits for the stream.
+std::optional<Dictionary> build_dictionary(const Text& text, const Selection& words,
+                                           const Workspace& workspace);
+
+void sort_by_rank(Dictionary dictionary, const Selection& words, const u32* sorted_entries,
+                  u32* order, const Workspace& workspace);
+
+}  // namespace lexrow::cuda

@@ -1,0 +1,225 @@
+// After a sort by the top bits of the keys, pairs that share those bits form a group. In a small
+// group each pair counts the keys below its own, which is cheaper than the radix passes it spares.
+#include <type_traits>
+
+#include "cuda/launch.cuh"
+#include "cuda/tuning.hpp"
+#include "cuda/words/ties.hpp"
+
+namespace lexrow::cuda {
+namespace {
+
+constexpr u32 threads = 256;
+constexpr u32 halo = tuning::small_tie;
+
+struct Tally {
+  Atomic64 large;  // Ties in the top half and their words in the bottom, so that both rise as one.
+  u32 tied_words;
+};
+
+template <class Key>
+struct GroupJob {
+  const Key* keys;
+  const u32* words;
+  u32 count;
+  u32 first_sorted_bit;
+  Origin origin;
+
+  u32* order;
+  TiedWord* tied;
+  LargeTie* large;
+  Tally* tally;
+
+  [[nodiscard]] __device__ bool same_group(Key a, Key b) const {
+    return (a ^ b) >> first_sorted_bit == 0;
+  }
+};
+
+/// The keys of a block's slots, with enough on both sides to see any small group whole.
+template <class Key, u32 Slots>
+struct Window {
+  static constexpr u32 size = halo + Slots + halo + warp_size;
+  static_assert(size % warp_size == 0);
+
+  Key keys[size];
+  u32 heads[size / warp_size];  // A bit for each key that starts a group.
+
+  /// Slots outside the pairs each count as a group.
+  __device__ void load(const GroupJob<Key>& job, std::int64_t first_slot) {
+#pragma unroll
+    for (u32 i = threadIdx.x; i < round_up(size, threads); i += threads) {
+      const u64 slot = first_slot + i;
+      if (i < size && slot < job.count) keys[i] = job.keys[slot];
+    }
+    __syncthreads();
+#pragma unroll
+    for (u32 i = threadIdx.x; i < round_up(size, threads); i += threads) {
+      if (i >= size) break;
+      const u64 slot = first_slot + i;
+      const bool head =
+          i == 0 || slot == 0 || slot >= job.count || !job.same_group(keys[i - 1], keys[i]);
+      const u32 bits = __ballot_sync(all_lanes, head);
+      if (lane_index() == 0) heads[i / warp_size] = bits;
+    }
+    __syncthreads();
+  }
+
+  /// Both searches give up past the halo, where the group is known to be large.
+  [[nodiscard]] __device__ u32 group_begin(u32 i) const {
+    u32 unit = i / 32;
+    u32 bits = heads[unit] & all_lanes >> (31 - i % 32);
+    while (bits == 0 && unit > (i - halo) / 32) bits = heads[--unit];
+    return bits == 0 ? i - halo : unit * 32 + 31 - __clz(bits);
+  }
+
+  [[nodiscard]] __device__ u32 group_end(u32 i) const {
+    u32 unit = i / 32;
+    u32 bits = heads[unit] & ~1U << i % 32;
+    while (bits == 0 && unit < (i + halo) / 32) bits = heads[++unit];
+    return bits == 0 ? i + halo + 1 : unit * 32 + __ffs(bits) - 1;
+  }
+};
+
+template <class Key>
+__device__ void record_large_tie(const GroupJob<Key>& job, u32 slot, Key key) {
+  u32 size = halo;
+  for (u32 step = 1U << (31 - __clz(job.count)); step > 0; step /= 2) {
+    const u64 last = u64{slot} + size + step - 1;
+    if (last < job.count && job.same_group(job.keys[last], key)) size += step;
+  }
+  const u64 before = atomicAdd(&job.tally->large, u64{1} << 32 | size);
+  job.large[before >> 32] = {.depth = job.origin.depth(key),
+                             .place = job.origin.place(slot, key),
+                             .size = size,
+                             .next_slot = static_cast<u32>(before)};
+}
+
+struct Standing {
+  u32 below = 0;
+  u32 equal = 0;
+  u32 equal_before = 0;
+};
+
+template <class Key>
+__device__ Standing count_in_group(const Key* keys, u32 begin, u32 end, u32 me) {
+  static_assert(halo < 256);
+  const Key key = keys[me];
+  u32 counts = 0;  // A byte each.
+#pragma unroll 2
+  for (u32 i = begin; i < end; ++i) {
+    const Key other = keys[i];
+    if (other < key) counts += 1;
+    if (other == key) counts += i < me ? 0x10100 : 0x100;
+  }
+  return {counts & 0xFF, counts >> 8 & 0xFF, counts >> 16};
+}
+
+/// The small ties that a block finds, so that it takes room in the list for all of them at once.
+template <u32 Slots>
+struct FoundTies {
+  struct Tie {
+    u32 slot;
+    u16 offset;
+    u16 size;
+  };
+
+  Tie ties[Slots / 2 + halo];
+  u32 tally;  // Ties in the top half and their words in the bottom.
+  u32 first_entry;
+
+  __device__ void add(u32 slot, u32 size) {
+    const u32 before = atomicAdd(&tally, 1U << 16 | size);
+    ties[before >> 16] = {slot, static_cast<u16>(before), static_cast<u16>(size)};
+  }
+
+  __device__ void publish(TiedWord* list, u32* list_size) {
+    __syncthreads();
+    if (tally == 0) return;
+    if (threadIdx.x == 0) first_entry = atomicAdd(list_size, tally & 0xFFFF);
+    __syncthreads();
+    constexpr u32 team = 4;
+    for (u32 t = threadIdx.x / team; t < tally >> 16; t += threads / team) {
+      const Tie tie = ties[t];
+      for (u16 rank = threadIdx.x % team; rank < tie.size; rank += team) {
+        list[first_entry + tie.offset + rank] = {tie.slot + rank, rank, tie.size};
+      }
+    }
+  }
+};
+
+template <class Key, u32 Slots>
+__global__ __launch_bounds__(threads) void settle_kernel(GroupJob<Key> job) {
+  __shared__ Window<Key, Slots> window;
+  __shared__ FoundTies<Slots> found;
+  const u64 first_slot = u64{blockIdx.x} * Slots;
+  u32 words[Slots / threads];
+#pragma unroll
+  for (u32 step = 0; step < Slots / threads; ++step) {
+    const u64 slot = first_slot + step * threads + threadIdx.x;
+    if (slot < job.count) words[step] = job.words[slot];
+  }
+  if (threadIdx.x == 0) found.tally = 0;
+  window.load(job, first_slot - halo);
+
+#pragma unroll
+  for (u32 step = 0; step < Slots / threads; ++step) {
+    const u32 me = halo + step * threads + threadIdx.x;
+    if (first_slot + (me - halo) >= job.count) break;
+    const Key key = window.keys[me];
+    const u32 begin = window.group_begin(me);
+    const u32 end = window.group_end(me);
+    const u32 group_slot = first_slot + begin - halo;
+
+    u32 rank = me - begin;
+    if (job.first_sorted_bit == 0 && is_complete(key)) {
+      // The group is one word, many times over.
+    } else if (end - begin > tuning::small_tie) {
+      if (me == begin) record_large_tie(job, group_slot, key);
+    } else if (job.first_sorted_bit == 0) {
+      if (me == begin && end - begin > 1) found.add(group_slot, end - begin);
+    } else {
+      const Standing standing = count_in_group(window.keys, begin, end, me);
+      rank = standing.below + standing.equal_before;
+      if (standing.equal > 1 && standing.equal_before == 0 && !is_complete(key)) {
+        found.add(group_slot + rank, standing.equal);
+      }
+    }
+    job.order[job.origin.place(group_slot + rank, key)] = words[step];
+  }
+  found.publish(job.tied, &job.tally->tied_words);
+}
+
+}  // namespace
+
+template <class Key>
+LargeTies settle_groups(const Text& text, const Pairs<Key>& pairs, u32 first_sorted_bit,
+                        const Origin& origin, u32* order, const Workspace& workspace) {
+  const u32 count = pairs.size();
+  const auto tally = workspace.take_zeroed<Tally>(1);
+  const auto tied = workspace.take<TiedWord>(count);
+  auto large = workspace.take<LargeTie>(count / (tuning::small_tie + 1));
+  const GroupJob<Key> job{pairs.keys.data(), pairs.words.data(), count,
+                          first_sorted_bit,  origin,             order,
+                          tied.data(),       large.data(),       tally.data()};
+  if (count <= tuning::few_pairs) {
+    launch(workspace, settle_kernel<Key, threads>, {divide_up(count, threads), threads}, job);
+  } else {
+    constexpr u32 slots = 8 * threads;
+    launch(workspace, settle_kernel<Key, slots>, {divide_up(count, slots), threads}, job);
+  }
+
+  const Tally found = workspace.fetch(tally.data());
+  if (found.tied_words > 0) {
+    const u64* round_keys = nullptr;
+    if constexpr (std::is_same_v<Key, u64>) round_keys = pairs.keys.data();
+    finish_small_ties(text, tied.data(), found.tied_words, round_keys, origin, order, workspace);
+  }
+  return {std::move(large), static_cast<u32>(found.large >> 32), static_cast<u32>(found.large)};
+}
+
+template LargeTies settle_groups(const Text&, const Pairs<u32>&, u32, const Origin&, u32*,
+                                 const Workspace&);
+template LargeTies settle_groups(const Text&, const Pairs<u64>&, u32, const Origin&, u32*,
+                                 const Workspace&);
+
+}  // namespace lexrow::cuda

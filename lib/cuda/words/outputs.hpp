@@ -1,0 +1,29 @@
+// Turns the ascending order into what the caller asked for.
+#pragma once
+
+#include "cuda/words/text.hpp"
+#include "cuda/workspace.hpp"
+
+namespace lexrow::cuda {
+
+/// The finished order, read in the caller's direction.
+struct Ranking {
+  const u32* order;
+  u32 count;
+  bool descending;
+
+  LEXROW_HOST_DEVICE u32 operator[](u64 i) const { return order[descending ? count - 1 - i : i]; }
+};
+
+void write_order(const Ranking& ranking, core::Indices order, const Workspace& workspace);
+
+void permute_offsets(const Ranking& ranking, core::Indices offsets, const Workspace& workspace);
+
+/// `sorted` may be the table itself.
+void gather_words(const Text& text, const Ranking& ranking, u8* sorted, const Workspace& workspace);
+
+/// Returns the number of distinct words. Waits for the stream.
+u64 write_distinct(const Text& text, const Ranking& ranking, core::Indices first,
+                   core::Indices counts, const Workspace& workspace);
+
+}  // namespace lexrow::cuda

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/basics.hpp"
+#include "cuda/tuning.hpp"
+
+namespace lexrow::cuda {
+
+/// The layout of the key that orders a tied word by how it compares with a pivot from its tie.
+/// From the top:
+///
+///   tie    which tie the word is in, where several are sorted together
+///   side   m for a word below the pivot that matches m bytes of the window, 2 * window - m for
+///          one above, and `window` for one that matches throughout
+///   tail   the next few bytes, from the first that differs
+///   tag    2 n + 1 if the word ends after n of those bytes, and a larger even number if it goes on
+struct PivotCode {
+  static constexpr u32 tag_bits = 4;
+  static constexpr u32 longest_tail = 6;
+  static constexpr u32 widest_window = (1U << 24) - 1;
+
+  u32 window = 0;
+  u32 side_bits = 0;
+  u32 tail_size = 0;
+
+  PivotCode() = default;
+
+  LEXROW_HOST_DEVICE constexpr PivotCode(u64 wanted_window, u64 longest_word, u32 tie_bits) {
+    window = wanted_window < longest_word ? wanted_window : longest_word;
+    while (u64{2} * window >> side_bits != 0) ++side_bits;
+    const u32 room = (64 - tie_bits - side_bits - tag_bits) / 8;
+    tail_size = room < longest_tail ? room : longest_tail;
+  }
+
+  /// The window grows geometrically, so a shared prefix costs rounds by its logarithm.
+  LEXROW_HOST_DEVICE static constexpr u32 next_window(u32 window) {
+    const u32 grown = (window + 1) * tuning::window_growth - 1;
+    return grown < widest_window ? grown : widest_window;
+  }
+
+  [[nodiscard]] LEXROW_HOST_DEVICE constexpr u32 side_shift() const {
+    return 8 * tail_size + tag_bits;
+  }
+  [[nodiscard]] LEXROW_HOST_DEVICE constexpr u32 tie_shift() const {
+    return side_shift() + side_bits;
+  }
+
+  /// How many more bytes the words that share this key, and go on, are known to share.
+  [[nodiscard]] LEXROW_HOST_DEVICE constexpr u32 advance(u64 key) const {
+    const u32 side = key >> side_shift() & ((u64{1} << side_bits) - 1);
+    return (side <= window ? side : 2 * window - side) + tail_size;
+  }
+};
+
+/// Every kind of key is odd just when it holds all that is left of its word. Words that share an
+/// odd key are equal, and are never read again.
+LEXROW_HOST_DEVICE constexpr bool is_complete(u64 key) { return key % 2 == 1; }
+
+}  // namespace lexrow::cuda

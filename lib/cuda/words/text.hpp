@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/basics.hpp"
+#include "core/word_job.hpp"
+
+namespace lexrow::cuda {
+
+/// A table in device memory, with the bounds that loads must stay within.
+struct Text {
+  core::Table table{};
+  const u8* begin = nullptr;
+  const u8* end = nullptr;
+  u64 longest = 0;
+
+  LEXROW_HOST_DEVICE core::Word operator[](u64 word) const { return table[word]; }
+};
+
+/// Which words a sort takes, in the order that equal words keep.
+///
+/// The sorts only ever ascend. Taking the words backwards and reversing the result gives a stable
+/// descending sort.
+struct Selection {
+  u32 count = 0;
+  bool backwards = false;
+  const u32* list = nullptr;  ///< Null means every word.
+
+  LEXROW_HOST_DEVICE u32 operator[](u32 i) const {
+    if (list != nullptr) return list[i];
+    return backwards ? count - 1 - i : i;
+  }
+};
+
+}  // namespace lexrow::cuda

@@ -1,0 +1,68 @@
+// A tie is a run of places in the order whose words no sort has told apart yet.
+#pragma once
+
+#include "cuda/words/pair_sort.hpp"
+#include "cuda/words/pivot_code.hpp"
+#include "cuda/words/text.hpp"
+
+namespace lexrow::cuda {
+
+/// A tie that is too large for a block.
+struct LargeTie {
+  u64 depth;      ///< Its words share at least this many bytes.
+  u32 place;      ///< Where it starts in the order.
+  u32 size;
+  u32 next_slot;  ///< Where it starts among the next round's pairs. Rises from tie to tie.
+};
+
+struct LargeTies {
+  Buffer<LargeTie> list;
+  u32 count = 0;
+  u32 words = 0;
+};
+
+/// A word of a small tie. Those of one tie are listed together.
+struct TiedWord {
+  u32 slot;  ///< Among the sorted pairs.
+  u16 rank;  ///< Within its tie.
+  u16 size;
+};
+
+/// Leads from a slot among sorted pairs to its place in the order, and to the bytes that words
+/// with its key share. In the first sort the slot is the place, and nothing is taken as shared.
+struct Origin {
+  const LargeTie* ties = nullptr;
+  PivotCode code;
+
+  [[nodiscard]] LEXROW_HOST_DEVICE u32 place(u32 slot, u64 key) const {
+    if (ties == nullptr) return slot;
+    const LargeTie& tie = tie_of(key);
+    return tie.place + (slot - tie.next_slot);
+  }
+
+  [[nodiscard]] LEXROW_HOST_DEVICE u64 depth(u64 key) const {
+    return ties == nullptr ? 0 : tie_of(key).depth + code.advance(key);
+  }
+
+ private:
+  [[nodiscard]] LEXROW_HOST_DEVICE const LargeTie& tie_of(u64 key) const {
+    return ties[key >> 1 >> (code.tie_shift() - 1)];
+  }
+};
+
+/// Writes the words of pairs that are sorted from `first_sorted_bit` up to their places in `order`,
+/// finishes the small ties, and returns the large ones. Waits for the stream.
+template <class Key>
+LargeTies settle_groups(const Text& text, const Pairs<Key>& pairs, u32 first_sorted_bit,
+                        const Origin& origin, u32* order, const Workspace& workspace);
+
+/// Sorts small ties to the end. `keys` is only read in a later round.
+void finish_small_ties(const Text& text, const TiedWord* tied, u32 count, const u64* keys,
+                       const Origin& origin, u32* order, const Workspace& workspace);
+
+/// One round: sorts each large tie by how its words compare with a pivot over the next `window`
+/// bytes. Returns the large ties that remain.
+LargeTies split_large_ties(const Text& text, const LargeTies& ties, u32 window, u32* order,
+                           const Workspace& workspace);
+
+}  // namespace lexrow::cuda

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <cuda_runtime_api.h>
+
+#include "core/basics.hpp"
+#include "core/scratch.hpp"
+
+namespace lexrow::cuda {
+
+using core::Buffer;
+
+/// Throws unless `status` is success.
+void check(cudaError_t status);
+
+/// Makes a device current, and the caller's again afterwards.
+class DeviceScope {
+ public:
+  explicit DeviceScope(int device);
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope();
+
+ private:
+  int previous_ = 0;
+};
+
+std::unique_ptr<core::Allocator> make_device_allocator(int device);
+
+/// What every GPU algorithm works with. All its work is on one stream, so a buffer may go back to
+/// the scratch while kernels that use it are still queued.
+struct Workspace {
+  cudaStream_t stream;
+  core::Scratch& scratch;
+  u32 shared_bytes;  ///< The most shared memory that a block can have.
+
+  template <class T>
+  [[nodiscard]] Buffer<T> take(u64 count) const {
+    return scratch.take<T>(count);
+  }
+
+  template <class T>
+  [[nodiscard]] Buffer<T> take_zeroed(u64 count) const {
+    Buffer<T> buffer = take<T>(count);
+    check(cudaMemsetAsync(buffer.data(), 0, count * sizeof(T), stream));
+    return buffer;
+  }
+
+  /// Between any two memories.
+  void copy(void* to, const void* from, u64 bytes) const {
+    if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+  }
+
+  void wait() const { check(cudaStreamSynchronize(stream)); }
+
+  /// Waits for the stream, and returns a value from the device.
+  template <class T>
+  [[nodiscard]] T fetch(const T* value) const {
+    T result;
+    copy(&result, value, sizeof(T));
+    wait();
+    return result;
+  }
+};
+
+}  // namespace lexrow::cuda
