@@ -10,3 +10,6 @@ endfunction()
 
 add_subdirectory(cpu_words)
 lexrow_add_benchmark(cpu_rows cpu_rows.cpp)
+if(LEXROW_CUDA)
+  add_subdirectory(gpu)
+endif()
