@@ -40,7 +40,7 @@ struct Batches {
   u64 output_pitch;
   u64 rows;  ///< A multiple of the lanes.
   u64 columns;
-  u64 kept;     ///< At least `piece_bytes` of each row.
+  u64 kept;
   u8* network;  ///< `network_bytes(columns)` of scratch.
 };
 

@@ -51,7 +51,6 @@ class RangeSorter {
   u64 sort_value_batches(u64 begin, u64 end) {
     const u64 lanes = coder_.kernels().value_lanes;
     if (job_.order || plan_.batch_columns == 0 || lanes == 0) return 0;
-    if (job_.kept * sizeof(Key) < piece_bytes) return 0;
     const u64 rows = (end - begin) / lanes * lanes;
     const Row first = row_of<Key>(job_, begin);
     coder_.kernels().sort_value_batches(
@@ -82,8 +81,7 @@ class RangeSorter {
   }
 
   void sort_group(u64 begin, u64 end) {
-    const bool batched =
-        !plan_.items_in_output && plan_.batch_columns * sizeof(Item) >= piece_bytes;
+    const bool batched = !plan_.items_in_output && plan_.batch_columns > 0;
     const u64 batched_rows = batched ? (end - begin) / lanes_ * lanes_ : 0;
     bool false_ties = false;
     u64 seen = 0;

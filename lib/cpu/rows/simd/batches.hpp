@@ -3,6 +3,7 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 #include "core/number_keys.hpp"
 #include "cpu/rows/simd/network.hpp"
@@ -75,12 +76,26 @@ LEXROW_INLINE void store_tile(const Vector<Lane>* tile, const Codec& codec, u8* 
   for (u64 i = 0; i < size; ++i) store_pieces(to + i * pitch, size * pitch, v[i]);
 }
 
+template <class Lane, std::size_t... lane>
+LEXROW_INLINE Vector<Lane> load_column(const u8* from, u64 pitch,
+                                       std::index_sequence<lane...> /*all*/) {
+  return Vector<Lane>{load<Lane>(from + lane * pitch)...};
+}
+
 // In both directions, a last partial tile overlaps the one before it and so stays inside the rows.
+// Rows that are narrower than a tile move one value at a time.
 
 template <class Codec, class Lane>
 void load_batch(const u8* rows, u64 pitch, u64 columns, const Codec codec,
                 const Network<Lane> network) {
   constexpr u64 size = tile_size<Lane>;
+  if (columns < size) {
+    for (u64 column = 0; column < columns; ++column, rows += sizeof(Lane)) {
+      network[column] =
+          codec.encode(load_column<Lane>(rows, pitch, std::make_index_sequence<lanes<Lane>>()));
+    }
+    return;
+  }
   for (u64 column = 0; column + size <= columns; column += size) {
     load_tile(rows + column * sizeof(Lane), pitch, codec, &network[column]);
   }
@@ -93,6 +108,13 @@ void load_batch(const u8* rows, u64 pitch, u64 columns, const Codec codec,
 template <class Codec, class Lane>
 void store_batch(const Network<Lane> network, const Codec codec, u64 columns, u8* rows, u64 pitch) {
   constexpr u64 size = tile_size<Lane>;
+  if (columns < size) {
+    for (u64 column = 0; column < columns; ++column, rows += sizeof(Lane)) {
+      const Vector<Lane> values = codec.decode(network[column]);
+      for (u64 lane = 0; lane < lanes<Lane>; ++lane) store<Lane>(rows + lane * pitch, values[lane]);
+    }
+    return;
+  }
   for (u64 column = 0; column + size <= columns; column += size) {
     store_tile(&network[column], codec, rows + column * sizeof(Lane), pitch);
   }
