@@ -48,7 +48,7 @@ class Workload:
 
     def __str__(self) -> str:
         top = f", top {self.top}" if self.top < self.columns else ""
-        return f"{self.call} {self.rows:,} × {self.columns:,} {self.dtype}{top}"
+        return f"{self.call} {self.rows:,} x {self.columns:,} {self.dtype}{top}"
 
     def uniform_values(self) -> NDArray[Any]:
         random = np.random.default_rng(1)
@@ -114,7 +114,7 @@ def main() -> None:
     for name in options.workloads:
         for workload in map(Workload.parse, SUITES.get(name, name).split()):
             numpy_time, *times = measure(workload, options)
-            cells = "".join(f" {ms:.1f} | {numpy_time / ms:.1f}× |" for ms in times)
+            cells = "".join(f" {ms:.1f} | {numpy_time / ms:.1f}x |" for ms in times)
             print(f"| {workload} | {numpy_time:.1f} |{cells}", flush=True)
 
 

@@ -20,3 +20,4 @@ add_subdirectory(common)
 add_subdirectory(io)
 
 add_subdirectory(info)
+add_subdirectory(rows)

@@ -10,6 +10,7 @@
 #include "cli/info/command.hpp"
 #include "cli/io/output.hpp"
 #include "cli/io/signals.hpp"
+#include "cli/rows/command.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -21,6 +22,7 @@ struct Subcommand {
 };
 
 constexpr Subcommand subcommands[] = {
+    {"rows", "sort every row of a .npy array or a text table", run_rows},
     {"info", "list the back ends, GPUs and instruction set", run_info},
 };
 

@@ -1,0 +1,158 @@
+"""`lexrow rows` on text tables."""
+
+import io
+import random
+from decimal import Decimal
+
+import numpy as np
+import pytest
+
+
+def rows(lexrow, text, *options):
+    return lexrow("rows", *options, stdin=text.encode()).decode()
+
+
+TABLES = {
+    "commas": ("3,1,2\n9,8,7\n", "1,2,3\n7,8,9\n"),
+    "padded commas": ("3, 1 , 2\n", "1,2,3\n"),
+    "tabs": ("3\t\t2\n", "2\t3\t\n"),
+    "aligned spaces": ("  30   1  2 \n   9\t8  70\n", "1 2 30\n8 9 70\n"),
+    "bars": ("3|1|2\n", "1|2|3\n"),
+    "semicolons": ("3.5;1;2\n", "1;2;3.5\n"),
+    "decimal commas": ("3,5;-1,25;2\n1,500;1,25\n", "-1,25;2;3,5\n1,25;1,500\n"),
+    "one decimal comma": ("3;2,5\n", "2,5;3\n"),
+    "tabs and decimal commas": ("1,500\t1,25\n", "1,25\t1,500\n"),
+    "quoted decimal commas": ('"3,5","1,5",2\n', '"1,5",2,"3,5"\n'),
+    "quotes": ('"3","1"," 2"\n', "1,2,3\n"),
+    "CRLF": ("3,1\r\n5,4\r\n", "1,3\n4,5\n"),
+    "CR": ("3,1\r5,4\r", "1,3\n4,5\n"),
+    "byte order mark": ("\ufeff3,1\n", "1,3\n"),
+    "no last newline": ("3,1", "1,3\n"),
+    "unequal rows": ("3,1,2\n5\n7,6\n", "1,2,3\n5\n6,7\n"),
+    "one column": ("3\n1\n", "3\n1\n"),
+    "empty rows": ('\n,,\n3,1\n \n"",\n5,4\n\n', "1,3\n4,5\n"),
+    "spellings": ("+2.50,1e0,.5,007,-0,0,5.\n", "-0,0,.5,1e0,+2.50,5.,007\n"),
+    "infinities": ("Inf,1e999,1,-infinity,1e-999,0\n", "-infinity,0,1e-999,1,1e999,Inf\n"),
+    "missing values": ("NA,2,,nan,1,NaN,na\n", "1,2,NA,,nan,NaN,na\n"),
+    "a first row of missing values": ("NA,NaN\n2,1\n", "NA,NaN\n1,2\n"),
+    "labels": ("b,3,1\na,5,4\n", "b,1,3\na,4,5\n"),
+    "labels and spaces": ("b 3 1\na 5 4\n", "b 1 3\na 4 5\n"),
+    "labels with numbers": ("day 1,3,1\nday 2,5,4\n", "day 1,1,3\nday 2,4,5\n"),
+    "quoted labels": ('"a,""b""\nc",3,1\n', '"a,""b""\nc",1,3\n'),
+    "odd labels": ("US,2,1\nNA,4,3\n7,6,5\nFR\n", "US,1,2\nNA,3,4\n7,5,6\nFR\n"),
+    "nothing": ("", ""),
+    "only empty rows": ("\n\n", ""),
+}
+
+
+@pytest.mark.parametrize(("table", "expected"), TABLES.values(), ids=TABLES.keys())
+def test_tables(lexrow, table, expected):
+    result = lexrow.run("rows", stdin=table.encode())
+    assert (result.stdout.decode(), result.stderr, result.returncode) == (expected, b"", 0)
+
+
+@pytest.mark.parametrize(
+    ("table", "expected", "count"),
+    [
+        ("a,b\n2,1\n", "1,2\n", 1),
+        ("Sales in 2024\n\nname;x;y\nb;2,5;1\n", "b;1;2,5\n", 2),
+        ("Report 2024\n2,1\n", "1,2\n", 1),
+        ("Report 2024\n2\n1\n", "2\n1\n", 1),
+        ('Title,,\n"two\nlines",b,c\n2,1,0\n', "0,1,2\n", 2),
+        ("# run 7\n2 1\n", "1 2\n", 1),
+        ("a,b\n", "", 1),
+    ],
+)
+def test_headings_are_left_out_with_a_note(lexrow, table, expected, count):
+    result = lexrow.run("rows", stdin=table.encode())
+    assert (result.stdout.decode(), result.returncode) == (expected, 0)
+    assert f"left out {count} leading line" in result.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    ("options", "table", "expected"),
+    [
+        (["-r"], "1,NA,3,1.0\n", "3,1,1.0,NA\n"),
+        (["--order"], "a,30,,10,10\n", "a,2,3,0,1\n"),
+        (["--order", "-r"], "1 2 2 1\n", "1 2 0 3\n"),
+        (["--top", 2, "-r"], "1,3,2\n4\n", "3,2\n4\n"),
+        (["--top", 0], "a,1\n", "a\n"),
+        (["--header", 1], "2024,2023\n2,1\n", "1,2\n"),
+        (["--header", 9], "2,1\n", ""),
+        (["--labels"], "9,2,1\n", "9,1,2\n"),
+        (["-t", ":"], "2:1\n", "1:2\n"),
+        (["-t", ";"], "2,5\n1,5\n", "2,5\n1,5\n"),
+        (["--decimal", ","], "1,234\t2\t1\n", "1\t1,234\t2\n"),
+    ],
+)
+def test_options(lexrow, options, table, expected):
+    assert rows(lexrow, table, *options) == expected
+
+
+@pytest.mark.parametrize(
+    ("table", "parts"),
+    [
+        ("1,2\n\n3,x\n", ["line 3, column 2", "'x' is not a number"]),
+        ("1,2\r\n3,4\r\nx,5\r\n", ["line 3, column 1", "--labels"]),
+        ("1,2,12abc\n", ["line 1, column 3", "--header 1"]),
+        ("1 2\n3 0x10\n", ["line 2, column 2"]),
+        ("1,2\n3,+-4\n", ["line 2, column 2"]),
+        ("1,5;2\n1.500;3\n", ["line 2, column 1", "decimal mark"]),
+        ("1\t2\n999\t1,234\n", ["line 2", "'1,234'", "thousands"]),
+        ('1,2\n3,"4\n5,6\n', ["line 2, column 2", "never closed"]),
+        ('a,2\n"b,4\nc,6\n', ["line 2, column 1", "never closed"]),
+        ('"title\n1,2\n', ["no row of numbers"]),
+        ("some\nwords\n", ["no row of numbers"]),
+        ("1\0,\0002\0", ["UTF-16"]),
+    ],
+)
+def test_errors_name_the_place_and_the_cause(lexrow, table, parts):
+    message = lexrow.error("rows", stdin=table.encode())
+    assert all(part in message for part in parts), message
+
+
+@pytest.mark.parametrize("options", [["--top", "-1"], ["-t", "ab"], ["--decimal", ";"], ["a", "b"]])
+def test_bad_options(lexrow, options):
+    lexrow.error("rows", *options)
+
+
+@pytest.mark.parametrize("descending", [False, True])
+def test_numbers_order_by_every_digit(lexrow, descending):
+    generator = random.Random(3)
+    cells = [str(s * (b + d)) for b in (2**53, 2**64, 10**400) for d in range(4) for s in (1, -1)]
+    cells += ["0.1", "0.10000000000000000001", "0.100", "1e-1", "9007199254740992.5", "-1e-400"]
+    cells += ["90071992547409930e-1", "0.009007199254740993E+18", "0e5", "-0.0"]
+    table = [generator.sample(cells, len(cells)) for _ in range(20)]
+    expected = [sorted(row, key=Decimal, reverse=descending) for row in table]
+    result = rows(lexrow, "\n".join(map(",".join, table)), *["-r"] * descending)
+    assert [line.split(",") for line in result.splitlines()] == expected
+
+
+def test_a_matrix_agrees_with_numpy(lexrow, backend):
+    matrix = np.random.default_rng(5).normal(size=(3000, 100)).round(2)
+    file = io.StringIO()
+    np.savetxt(file, matrix, "%8.2f", header="a matrix of 3000 rows")
+    order = rows(lexrow, file.getvalue(), "--order", "--backend", backend)
+    np.testing.assert_array_equal(np.loadtxt(io.StringIO(order)), matrix.argsort(kind="stable"))
+
+
+@pytest.mark.parametrize("options", [["-S", "1K", "--threads", 1], ["--threads", 3]])
+def test_records_survive_the_cuts_between_blocks(lexrow, options):
+    generator = random.Random(9)
+    lengths = [generator.randrange(1, 9) for _ in range(60_000)]
+    lengths[40_000] = 200_000
+    table = [generator.choices(range(10**6), k=length) for length in lengths]
+
+    def spell(values, end):
+        return "".join(f'"row\n{i}",{",".join(map(str, r))}{end}' for i, r in enumerate(values))
+
+    text = spell(table, "\r\n")
+    assert rows(lexrow, text, *options) == spell(map(sorted, table), "\n")
+    message = lexrow.error("rows", *options, stdin=(text + "last,1,x").encode())
+    assert "line 120001, column 3" in message
+
+
+def test_column_names_longer_than_the_sample(lexrow):
+    names = ";".join(f"column{i}" for i in range(200_000))
+    assert rows(lexrow, f"{names}\n2;1\n") == "1;2\n"
+    assert rows(lexrow, f"{names}\n2;1\n", "--header", 1) == "1;2\n"

@@ -1,0 +1,38 @@
+// The header of NumPy's .npy format, versions 1 to 3, as numpy.lib.format describes it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lexrow/array.hpp>
+
+#include "cli/io/input.hpp"
+#include "core/basics.hpp"
+
+namespace lexrow::cli::rows {
+
+constexpr std::string_view npy_magic = "\x93NUMPY";
+
+struct NpyHeader {
+  std::string dtype;  ///< Such as "<f4".
+  Type type = Type::float32;
+  bool swapped = false;  ///< The byte order is not this machine's.
+  bool fortran_order = false;
+  std::vector<u64> shape;  ///< Never empty, and its bytes fit 63 bits.
+
+  [[nodiscard]] u64 columns() const { return shape.back(); }
+  [[nodiscard]] u64 rows() const;
+  [[nodiscard]] u64 data_bytes() const;
+};
+
+/// Reads on from the end of the magic string. Throws unless the array's rows can be sorted.
+NpyHeader read_npy_header(Input& input);
+
+/// Everything in front of the data of an array in C order.
+std::string format_npy_header(std::string_view dtype, const std::vector<u64>& shape);
+
+[[noreturn]] void fail_truncated_header(const Input& input);
+[[noreturn]] void fail_truncated_data(const Input& input, const NpyHeader& header, u64 bytes_found);
+
+}  // namespace lexrow::cli::rows

@@ -1,0 +1,153 @@
+#include "cli/rows/table_layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "cli/rows/cells.hpp"
+#include "cli/rows/numbers.hpp"
+
+namespace lexrow::cli::rows {
+namespace {
+
+/// Of two that fit equally well, the earlier wins: in "1;2,5" the comma is a decimal mark.
+constexpr char separators[] = {'\t', ';', '|', ',', blanks};
+constexpr u64 records_that_judge = 1000;
+
+enum class Kind { empty, missing, number, text };
+
+Kind kind_of(const Cell& cell) {
+  if (cell.content.empty()) return Kind::empty;
+  auto value = parse_value(cell.content, '.');
+  if (!value) value = parse_value(cell.content, ',');
+  if (!value) return Kind::text;
+  return std::isnan(*value) ? Kind::missing : Kind::number;
+}
+
+/// What a record holds.
+struct Census {
+  u64 numbers = 0;
+  u64 missing = 0;
+  bool text_in_front = false;
+  bool text_elsewhere = false;
+  bool comment = false;  ///< It starts with "# ", as the header of numpy.savetxt does.
+
+  explicit Census(const std::vector<Cell>& cells) {
+    for (const Cell& cell : cells) {
+      const Kind kind = kind_of(cell);
+      numbers += kind == Kind::number;
+      missing += kind == Kind::missing;
+      (&cell == cells.data() ? text_in_front : text_elsewhere) |= kind == Kind::text;
+    }
+    const std::string_view first = cells.front().spelling;
+    comment = first.starts_with("# ") || (first == "#" && text_elsewhere);
+  }
+
+  [[nodiscard]] bool is_row() const {
+    return !comment && (numbers > 0 || (missing > 0 && !text_elsewhere));
+  }
+};
+
+/// Higher is better. Rows free of stray text count first, and more so without a label. The numbers
+/// found decide for a table that has an error in every row.
+std::pair<u64, u64> fit_of(char separator, std::string_view sample) {
+  u64 plain_rows = 0;
+  u64 labelled_rows = 0;
+  u64 numbers = 0;
+  bool splits_a_plain_row = false;
+  RecordReader reader(sample, separator);
+  for (u64 seen = 0; seen < records_that_judge && reader.next(); seen += !reader.is_empty()) {
+    const Census census(reader.cells());
+    if (!census.is_row()) continue;
+    if (census.text_elsewhere) {
+      numbers += census.numbers;
+    } else if (census.text_in_front) {
+      ++labelled_rows;
+    } else {
+      ++plain_rows;
+      splits_a_plain_row |= reader.cells().size() > 1;
+    }
+  }
+  // A title such as "Report 2024" does not make a table of one column into one of blanks.
+  if (splits_a_plain_row || labelled_rows > plain_rows) return {2 * plain_rows + labelled_rows, 0};
+  return {0, numbers};
+}
+
+char detect_separator(std::string_view sample) {
+  char best = ',';
+  std::pair<u64, u64> best_fit{0, 0};
+  for (const char separator : separators) {
+    if (sample.find(separator) == std::string_view::npos) continue;
+    const auto fit = fit_of(separator, sample);
+    if (fit <= best_fit) continue;
+    best = separator;
+    best_fit = fit;
+  }
+  return best;
+}
+
+void find_first_row(std::string_view sample, TableLayout& layout) {
+  for (RecordReader reader(sample, layout.separator); reader.next();) {
+    layout.has_rows = Census(reader.cells()).is_row();
+    if (layout.has_rows) return;
+    layout.heading_bytes = reader.position();
+    layout.headings += !reader.is_empty();
+  }
+}
+
+/// A majority decides, so that a mistyped number is an error, and a label such as NA is a label.
+bool has_labels(std::string_view rows, char separator) {
+  u64 texts = 0;
+  u64 numbers = 0;
+  RecordReader reader(rows, separator);
+  while (texts + numbers < records_that_judge && reader.next()) {
+    const Kind kind = kind_of(reader.cells().front());
+    texts += kind == Kind::text;
+    numbers += kind == Kind::number;
+  }
+  return texts > numbers;
+}
+
+bool may_group_thousands(std::string_view number) {
+  number.remove_prefix(number.find_first_not_of("+-"));
+  const u64 comma = number.find(',');
+  return comma >= 1 && comma <= 3 && number.size() == comma + 4 && number.front() != '0' &&
+         number.find_first_of("eE") == std::string_view::npos;
+}
+
+/// The first number that shows its mark beyond doubt decides.
+void detect_decimal_mark(std::string_view rows, TableLayout& layout) {
+  layout.decimal_mark = layout.separator == ';' ? ',' : '.';
+  for (RecordReader reader(rows, layout.separator); reader.next();) {
+    for (u64 i = layout.labels ? 1 : 0; i < reader.cells().size(); ++i) {
+      const std::string_view text = reader.cells()[i].content;
+      const u64 mark = text.find_first_of(".,");
+      if (mark == std::string_view::npos || !parse_value(text, text[mark])) continue;
+      if (text[mark] == layout.decimal_mark || !may_group_thousands(text)) {
+        layout.decimal_mark = text[mark];
+        layout.ambiguous_number = {};
+        return;
+      }
+      if (layout.ambiguous_number.empty()) layout.ambiguous_number = text;
+    }
+  }
+}
+
+}  // namespace
+
+TableLayout detect_layout(std::string_view sample, const TextOptions& options) {
+  TableLayout layout{.separator =
+                         options.separator ? *options.separator : detect_separator(sample)};
+  find_first_row(sample, layout);
+  const std::string_view rows = sample.substr(layout.heading_bytes);
+  layout.labels = options.labels || has_labels(rows, layout.separator);
+  if (options.decimal_mark) {
+    layout.decimal_mark = *options.decimal_mark;
+  } else {
+    detect_decimal_mark(rows, layout);
+  }
+  return layout;
+}
+
+}  // namespace lexrow::cli::rows

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include "cli/io/input.hpp"
+#include "cli/io/text_buffer.hpp"
+#include "cli/rows/cells.hpp"
+
+namespace lexrow::cli::rows {
+
+/// The next bytes of a text input, and the line that they start on.
+class TextWindow {
+ public:
+  /// `start` has been read from the input already.
+  TextWindow(Input& input, std::string_view start) : input_(input) { buffer_.append(start); }
+
+  [[nodiscard]] std::string_view text() const { return buffer_.view().substr(dropped_); }
+  [[nodiscard]] bool reaches_end() const { return reaches_end_; }
+  [[nodiscard]] u64 line() const { return line_; }
+
+  /// Reads until the text has `bytes`, or the input ends. Earlier views of the text die.
+  void fill(u64 bytes) {
+    const std::string_view kept = text();
+    if (reaches_end_ || kept.size() >= bytes) return;
+    if (dropped_ > 0) std::memmove(buffer_.data(), kept.data(), kept.size());
+    buffer_.commit(buffer_.data() + kept.size());
+    dropped_ = 0;
+    const u64 wanted = bytes - kept.size();
+    char* const room = buffer_.room(wanted);
+    const u64 found = input_.read({room, wanted});
+    buffer_.commit(room + found);
+    reaches_end_ = found < wanted;
+  }
+
+  void drop(u64 bytes) {
+    line_ += count_line_ends(text().substr(0, bytes));
+    dropped_ += bytes;
+  }
+
+  /// For messages: the file and the line of a part of the text.
+  [[nodiscard]] std::string place_of(std::string_view part) const {
+    return input_.name() + ", line " +
+           std::to_string(line_ + count_line_ends({text().data(), part.data()}));
+  }
+
+ private:
+  Input& input_;
+  TextBuffer buffer_;
+  u64 dropped_ = 0;
+  u64 line_ = 1;
+  bool reaches_end_ = false;
+};
+
+}  // namespace lexrow::cli::rows
