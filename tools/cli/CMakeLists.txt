@@ -21,3 +21,4 @@ add_subdirectory(io)
 
 add_subdirectory(info)
 add_subdirectory(rows)
+add_subdirectory(sort)

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -11,6 +12,7 @@
 #include "cli/io/output.hpp"
 #include "cli/io/signals.hpp"
 #include "cli/rows/command.hpp"
+#include "cli/sort/command.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -22,6 +24,7 @@ struct Subcommand {
 };
 
 constexpr Subcommand subcommands[] = {
+    {"sort", "sort lines or binary records, as 'LC_ALL=C sort' does", run_sort},
     {"rows", "sort every row of a .npy array or a text table", run_rows},
     {"info", "list the back ends, GPUs and instruction set", run_info},
 };
@@ -40,7 +43,9 @@ int dispatch(Arguments arguments) {
     std::fputs(overview().c_str(), stderr);
     return failure_status;
   }
-  const std::string_view name = arguments.front();
+  // After "sort" it would otherwise pass for an abbreviation of --version-sort.
+  const bool wants_version = std::ranges::count(arguments, std::string_view("--version")) > 0;
+  const std::string_view name = wants_version ? "--version" : arguments.front();
   for (const Subcommand& subcommand : subcommands) {
     if (subcommand.name == name) return subcommand.run(arguments.subspan(1));
   }

@@ -37,8 +37,10 @@ fs::path follow_links(const std::string& start) {
   return path;
 }
 
+}  // namespace
+
 /// Lets numbered tasks through one at a time, in order. At most `threads` tasks are under way.
-class Turnstile {
+class Output::Turnstile {
  public:
   explicit Turnstile(unsigned threads) : wake_(threads) {}
 
@@ -66,8 +68,6 @@ class Turnstile {
   u64 turn_ = 0;
   bool broken_ = false;
 };
-
-}  // namespace
 
 void print(std::string_view text) { standard_output().write(text); }
 
@@ -107,29 +107,55 @@ void Output::write(std::string_view bytes) {
 }
 
 void Output::write_pieces(u64 count, const Format& format) {
-  texts_.resize(session_.pool.size());
-  // In a regular file a turn only claims a range, and the writes themselves may overlap.
-  const bool by_position = file_.size() && (fcntl(file_.descriptor(), F_GETFL) & O_APPEND) == 0;
-  u64 end = by_position ? file_.position() : 0;
-  Turnstile turnstile(session_.pool.size());
+  pieces_.resize(session_.pool.size());
+  turnstile_ = std::make_unique<Turnstile>(session_.pool.size());
+  const bool appends = (fcntl(file_.descriptor(), F_GETFL) & O_APPEND) != 0;
+  if (file_.size() && !appends) end_ = file_.position();
   session_.pool.for_each(count, [&](u64 index, unsigned thread) {
     try {
-      TextBuffer& text = texts_[thread].text;
-      text.clear();
-      format(index, thread, text);
-      if (!turnstile.wait_for_turn(index)) return;
-      const u64 position = std::exchange(end, end + text.size());
-      if (!by_position) write(text.view());
-      turnstile.end_turn();
-      if (!by_position) return;
-      file_.write_at(position, text.view());
-      session_.log.count_written(text.size());
+      Piece& piece = pieces_[thread];
+      piece.index = index;
+      piece.text.clear();
+      format(index, thread, piece.text);
+      end_piece(piece);
     } catch (...) {
-      turnstile.break_off();
+      turnstile_->break_off();
       throw;
     }
   });
-  if (by_position) file_.seek(end);
+  if (end_) file_.seek(*end_);
+}
+
+void Output::drain(unsigned thread, std::string_view more) {
+  Piece& piece = pieces_[thread];
+  if (turnstile_->wait_for_turn(piece.index)) {
+    for (const std::string_view bytes : {piece.text.view(), more}) {
+      if (end_) {
+        write_at(std::exchange(*end_, *end_ + bytes.size()), bytes);
+      } else {
+        write(bytes);
+      }
+    }
+  }
+  piece.text.clear();
+}
+
+// Where it can, a turn only claims a range of the file, so that the writes themselves overlap.
+void Output::end_piece(const Piece& piece) {
+  if (!turnstile_->wait_for_turn(piece.index)) return;
+  if (end_) {
+    const u64 position = std::exchange(*end_, *end_ + piece.text.size());
+    turnstile_->end_turn();
+    write_at(position, piece.text.view());
+  } else {
+    write(piece.text.view());
+    turnstile_->end_turn();
+  }
+}
+
+void Output::write_at(u64 position, std::string_view bytes) {
+  file_.write_at(position, bytes);
+  session_.log.count_written(bytes.size());
 }
 
 void Output::commit() {

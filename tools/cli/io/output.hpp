@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,19 +41,32 @@ class Output {
   /// being formatted. Pieces of a few hundred kB stay in the cache, and do best.
   void write_pieces(u64 count, const Format& format);
 
+  /// For a `Format` whose piece grows too large: waits for the pieces before it, then writes and
+  /// clears the thread's text, and writes `more`.
+  void drain(unsigned thread, std::string_view more);
+
   void commit();
 
  private:
-  struct alignas(64) ThreadText {
+  class Turnstile;
+
+  struct alignas(64) Piece {
+    u64 index = 0;
     TextBuffer text;
   };
 
   void open(const std::string& path);
+  void write_at(u64 position, std::string_view bytes);
+  void end_piece(const Piece& piece);
 
   Session& session_;
   std::unique_ptr<Replacement> replacement_;
   File file_;
-  std::vector<ThreadText> texts_;
+
+  // The state of `write_pieces`.
+  std::vector<Piece> pieces_;  // One for each thread.
+  std::unique_ptr<Turnstile> turnstile_;
+  std::optional<u64> end_;  // Of the pieces so far, in a file that can be written anywhere.
 };
 
 }  // namespace lexrow::cli

@@ -1,0 +1,201 @@
+"""What `lexrow sort` does beyond GNU sort, its messages, and its limits."""
+
+import random
+import resource
+import subprocess
+import sys
+
+import pytest
+
+IN_MEMORY_AND_SPILLING = pytest.mark.parametrize("memory", ["1G", "20K"])
+
+
+def lines(items):
+    return b"".join(b"%d\n" % item if isinstance(item, int) else item + b"\n" for item in items)
+
+
+def random_words(count, width, alphabet=b"ab\0\xff"):
+    rng = random.Random(count)
+    return [bytes(rng.choices(alphabet, k=width)) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "given", "expected"),
+    [
+        ("", b"", b""),
+        ("", b"b\na", b"a\nb\n"),
+        ("", b"a\0\na\na\t\n", b"a\na\0\na\t\n"),
+        ("", b"b\r\nB\r\na\r\n", b"B\r\na\r\nb\r\n"),
+        ("-k2", b"x a\ny  b\n", b"y  b\nx a\n"),
+        ("-k2", b"x\ra\nw\rb\n", b"w\rb\nx\ra\n"),
+        ("-n -k1.2", b"19\n21\n", b"21\n19\n"),
+        ("-n", b"+5\n1e3\n2\n-0\n", b"+5\n-0\n1e3\n2\n"),
+        ("-r -k1,1n", b"2 a\n1 a\n1 b\n", b"1 b\n1 a\n2 a\n"),
+        ("-ru -k1,1", b"a 1\nb 1\na 2\nb 2\n", b"b 1\na 1\n"),
+        ("-g", b"1\n-nan\n-inf\nnan\nx\n", b"x\nnan\n-nan\n-inf\n1\n"),
+        ("-r -r -t= -k2", b"b=1\na=2\n", b"a=2\nb=1\n"),
+        ("--sort=hum --rev", b"2K\n1M\n", b"1M\n2K\n"),
+        ("-k99999999999999999999999", b"b\na\n", b"a\nb\n"),
+        ("-m - -", b"a\nb\n", b"a\nb\n"),
+        ("--count", b"b\na\nb\n", b"      1 a\n      2 b\n"),
+        ("--header 1", b"name\nb\na", b"name\na\nb\n"),
+        ("--header 5", b"b\na", b"b\na\n"),
+        ("--header 1 --count", b"z\na\na\n", b"z\n      2 a\n"),
+        ("--header 1 --order", b"z\nb\na\n", b"0\n2\n1\n"),
+        ("--header 1 -m", b"z\na\nb\n", b"z\na\nb\n"),
+        ("--header 1 -c", b"z\na\nb\n", b""),
+        ("--order -z", b"b\0a\0", b"1\n0\n"),
+        ("--record-size 2", b"b\na\0", b"a\0b\n"),
+    ],
+)
+def test_example(lexrow, arguments, given, expected):
+    assert lexrow("sort", *arguments.split(), stdin=given) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("-R", "random order is not supported"),
+        ("-k1R", "random order is not supported"),
+        ("--sort=random", "random order is not supported"),
+        ("+1 -2", "obsolete +POS syntax"),
+        ("-k0", "--key: invalid key '0': fields count from 1"),
+        ("-k1,2x", "'x' is not a modifier"),
+        ("-t ab", "'ab' is not a single byte"),
+        ("-t, -t:", "only one"),
+        ("-nM", "-M and -n are incompatible"),
+        ("-S 1X", "'1X' is not a size"),
+        ("-S 99999999E", "too large"),
+        ("--threads 0", "'0' is not a whole number from 1 to 4096"),
+        ("--backend tpu", "'tpu' is not auto, cpu or cuda"),
+        ("--devices 0,", "'' is not a whole number"),
+        ("--header -1", "'-1' is not a whole number"),
+        ("--unheard-of", "'--unheard-of'"),
+        ("--order --count", "incompatible"),
+        ("--order -m", "incompatible"),
+        ("--key-bytes 0,1", "needs --record-size"),
+        ("--record-size 4 --key-bytes 2,3", "ends at byte 5 of a record of 4"),
+        ("--record-size 4 -n", "--record-size and -n are incompatible"),
+        ("--record-size 4", "10 bytes are not a whole number of records of 4 bytes: record 3 has"),
+        ("-c - -", "-c checks one file"),
+        ("no-such-file", "cannot read 'no-such-file': No such file"),
+        (".", "cannot read '.': Is a directory"),
+    ],
+)
+def test_refusal_names_the_cause(lexrow, arguments, message):
+    assert message in lexrow.error("sort", *arguments.split(), stdin=b"0123456789")
+
+
+def test_help_shows_defaults_and_the_byte_order(lexrow):
+    text = " ".join(lexrow("sort", "--help").decode().split())
+    assert "by bytes, whatever the locale" in text
+    assert "(default: half of the usable memory)" in text
+
+
+@pytest.mark.parametrize("option", ["-c", "-C", "--check", "--check=quiet"])
+def test_check_takes_a_file(lexrow, tmp_path, option):
+    (tmp_path / "file").write_bytes(b"b\na\n")
+    result = lexrow.run("sort", option, "file", cwd=tmp_path)
+    message = b"lexrow: file:2: disorder: a\n" if option in {"-c", "--check"} else b""
+    assert (result.returncode, result.stderr) == (1, message)
+
+
+@IN_MEMORY_AND_SPILLING
+@pytest.mark.parametrize("flags", ["", "-r", "-u", "-ru"])
+def test_order_is_the_stable_permutation(lexrow, memory, flags):
+    words = random_words(5000, 5)
+    order = sorted(range(len(words)), key=words.__getitem__, reverse="r" in flags)
+    if "u" in flags:
+        order = list({words[i]: i for i in reversed(order)}.values())[::-1]
+    arguments = ["sort", "--order", "-S", memory, *flags.split()]
+    assert lexrow(*arguments, stdin=lines(words)) == lines(order)
+    assert lexrow(*arguments, "--record-size", 5, stdin=b"".join(words)) == lines(order)
+
+
+@IN_MEMORY_AND_SPILLING
+def test_records_sort_by_their_key_bytes(lexrow, memory):
+    records = random_words(4000, 7, b"\0\n\x01z")
+
+    def run(*arguments):
+        return lexrow("sort", "--record-size=7", "-S", memory, *arguments, stdin=b"".join(records))
+
+    def expected(key, reverse=False):
+        return b"".join(sorted(records, key=key, reverse=reverse))
+
+    assert run("--key-bytes=2,3") == expected(lambda r: (r[2:5], r))
+    assert run("--key-bytes=0,3") == expected(lambda r: r)
+    assert run("--key-bytes=0,3", "-s") == expected(lambda r: r[:3])
+    assert run("--key-bytes=6,1", "--key-bytes=1,2", "-sr") == expected(
+        lambda r: (r[6], r[1:3]), reverse=True
+    )
+
+
+@pytest.mark.parametrize("width", [1, 33])
+def test_records_on_each_back_end(lexrow, backend, width):
+    records = random_words(20_000, width)
+    result = lexrow("sort", "--backend", backend, "--record-size", width, stdin=b"".join(records))
+    assert result == b"".join(sorted(records))
+
+
+def test_each_file_ends_its_own_last_line_and_record(lexrow, tmp_path):
+    for name, text in {"1": b"c\nb", "2": b"", "3": b"a"}.items():
+        (tmp_path / name).write_bytes(text)
+    assert lexrow("sort", "1", "2", "-", "3", stdin=b"d", cwd=tmp_path) == b"a\nb\nc\nd\n"
+    assert "'1': 3 bytes" in lexrow.error("sort", "--record-size=2", "1", "3", cwd=tmp_path)
+
+
+def test_header_longer_than_memory(lexrow):
+    words = random_words(30_000, 6)
+    result = lexrow("sort", "--header=20000", "-S20K", stdin=lines(words))
+    assert result == lines(words[:20_000] + sorted(words[20_000:]))
+
+
+def test_count_wider_than_its_column(lexrow):
+    assert lexrow("sort", "--count", "-S50M", stdin=b"\n" * 10_000_001) == b"10000001 \n"
+
+
+@pytest.mark.parametrize("arguments", ["", "-k1,1", "-S100K", "-k1,1 -S100K"])
+def test_long_lines_among_short_ones(lexrow, arguments):
+    words = random_words(20_000, 4, b"abc") + [b"b" * 3_000_000 + b"%d" % i for i in range(4)]
+    random.Random(1).shuffle(words)
+    assert lexrow("sort", *arguments.split(), stdin=lines(words)) == lines(sorted(words))
+
+
+def test_more_files_and_runs_than_descriptors(lexrow, tmp_path):
+    words = random_words(6000, 8)
+    paths = [tmp_path / str(i) for i in range(150)]
+    for i, path in enumerate(paths):
+        path.write_bytes(lines(sorted(words[i :: len(paths)])))
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (16, 16))
+
+    for arguments in [["-m"], ["-S1b"], ["-m", "-S1b"]]:
+        lexrow("sort", *arguments, *paths, "-o", tmp_path / "out", preexec_fn=limit_files)
+        assert (tmp_path / "out").read_bytes() == lines(sorted(words))
+
+
+# A child's peak starts at its parent's, so a small process stands between it and pytest.
+PRINT_PEAK_KIB = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
+@pytest.mark.parametrize("arguments", ["", "-k1,1V -k2n", "--count --threads=16"])
+def test_peak_memory_follows_the_limit(lexrow, tmp_path, arguments):
+    short_lines = lines(random_words(10_000, 4, b"abcdefgh12")) * 150
+    long_lines = lines(random_words(50, 20_000, b"abcdefghijklmnopqrstuvwxyz")) * 70
+    (tmp_path / "in").write_bytes(short_lines + long_lines)
+    command = lexrow.command("sort", "--backend=cpu", "-S32M", *arguments.split(), "in", "-o", "in")
+    peak = subprocess.check_output([sys.executable, "-c", PRINT_PEAK_KIB, *command], cwd=tmp_path)
+    assert int(peak) / 1024 < 1.25 * 32 + 32
+
+
+def test_default_memory_follows_the_address_space_limit(lexrow):
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
+
+    arguments = ["sort", "--backend=cpu", "--threads=2", "--verbose"]
+    result = lexrow.run(*arguments, stdin=b"b\na\n" * 3_000_000, preexec_fn=limit_memory)
+    assert result.stdout == b"a\n" * 3_000_000 + b"b\n" * 3_000_000
+    assert b"merging" in result.stderr

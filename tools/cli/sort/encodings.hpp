@@ -1,0 +1,23 @@
+// Each encoding appends bytes whose order is that of the values. Equal values give equal bytes, and
+// no code is a prefix of another, so codes can be joined, and inverted to reverse their order.
+#pragma once
+
+#include <string_view>
+
+#include "cli/io/text_buffer.hpp"
+
+namespace lexrow::cli::sort {
+
+using Encoding = void (*)(std::string_view text, TextBuffer& code);
+
+void encode_decimal(std::string_view text, TextBuffer& code);   ///< -n
+void encode_size(std::string_view text, TextBuffer& code);      ///< -h
+void encode_floating(std::string_view text, TextBuffer& code);  ///< -g
+void encode_month(std::string_view text, TextBuffer& code);     ///< -M
+void encode_version(std::string_view text, TextBuffer& code);   ///< -V
+
+/// A number of any length that is not negative. `whole` has no leading zeros, and `fraction` no
+/// trailing ones. The first byte is 0x80 for zero, and larger otherwise.
+void encode_digits(std::string_view whole, std::string_view fraction, TextBuffer& code);
+
+}  // namespace lexrow::cli::sort

@@ -1,0 +1,32 @@
+#include "cli/sort/region.hpp"
+
+#include <new>
+
+#include <sys/mman.h>
+
+namespace lexrow::cli::sort {
+namespace {
+
+constexpr u64 small_page = u64{1} << 12;
+constexpr u64 huge_page = u64{1} << 21;
+
+}  // namespace
+
+Pages::~Pages() {
+  if (data_ != nullptr) munmap(data_, size_);
+}
+
+void Pages::resize(u64 bytes) {
+  // Linux aligns a mapping for huge pages only if its size is a multiple of theirs.
+  const u64 size = round_up(bytes, bytes < 2 * huge_page ? small_page : huge_page);
+  if (size == size_) return;
+  void* data = data_ == nullptr
+                   ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                   : mremap(data_, size_, size, MREMAP_MAYMOVE);
+  if (data == MAP_FAILED) throw std::bad_alloc();
+  if (size >= huge_page) madvise(data, size, MADV_HUGEPAGE);  // Only a hint.
+  data_ = data;
+  size_ = size;
+}
+
+}  // namespace lexrow::cli::sort

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <type_traits>
+
+#include "cli/sort/bytes.hpp"
+
+namespace lexrow::cli::sort {
+
+/// Pages that grow without a copy, and go back to the system as soon as they are let go.
+class Pages {
+ public:
+  Pages() = default;
+  Pages(const Pages&) = delete;
+  Pages& operator=(const Pages&) = delete;
+  ~Pages();
+
+  [[nodiscard]] void* data() const { return data_; }
+  [[nodiscard]] u64 size() const { return size_; }
+
+  /// Keeps the contents, but may move them.
+  void resize(u64 bytes);
+
+ private:
+  void* data_ = nullptr;
+  u64 size_ = 0;
+};
+
+/// An array on `Pages`, uninitialised, with `readable_slack` bytes after its end.
+template <class T>
+class Region {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  [[nodiscard]] T* data() const { return static_cast<T*>(pages_.data()); }
+  [[nodiscard]] u64 size() const { return size_; }
+  T& operator[](u64 i) const { return data()[i]; }
+
+  void resize(u64 size) {
+    size_ = size;
+    if (bytes() > pages_.size()) pages_.resize(bytes() + bytes() / 4);
+  }
+
+  /// Frees the pages beyond the end.
+  void trim() {
+    if (bytes() < pages_.size()) pages_.resize(bytes());
+  }
+
+ private:
+  [[nodiscard]] u64 bytes() const { return size_ * sizeof(T) + readable_slack; }
+
+  Pages pages_;
+  u64 size_ = 0;
+};
+
+}  // namespace lexrow::cli::sort
