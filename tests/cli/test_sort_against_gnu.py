@@ -15,7 +15,9 @@ CASES_PER_SEED = 40
 
 # Left out, because GNU sort's own answer depends on its version or on uninitialised memory: NaNs,
 # the units R and Q, and the byte 0x80, which 9.1 takes for a thousands separator.
-NUMBERS = b"0 -0 00 1 -1 +1 2 10 007 1.5 1.50 -1.5 .5 -.5 . - 1. 1e3 1E-2 0x1f inf -inf 1,000 1e9999"
+NUMBERS = (
+    b"0 -0 00 1 -1 +1 2 10 007 1.5 1.50 -1.5 .5 -.5 . - 1. 1e3 1E-2 0x1f inf -inf 1,000 1e9999"
+)
 SIZES = b"1K 1k 2M 1m -3G 0K 1.5T 1023M 1.K 5Y -2K"
 WORDS = b"a A b B ab aB abc z Z _ jan FEB Mar dec december ja ~ a~ \xc3\xa9 \xff \x7f \x01 \x02 \r"
 VERSIONS = b".. .a .1 a.b a.tar.gz a1.c a01.c 1.2.3 1.2.10 1.0~rc1 a.~ a..b a.1b .a.b a0"
@@ -118,7 +120,9 @@ def test_merge_of_sorted_and_unsorted_files(lexrow, seed, tmp_path):
         paths = [tmp_path / str(i) for i in range(rng.randint(1, 5))]
         for path in paths:
             text = make_text()
-            path.write_bytes(gnu_sort(*arguments, stdin=text).stdout if rng.random() < 0.8 else text)
+            path.write_bytes(
+                gnu_sort(*arguments, stdin=text).stdout if rng.random() < 0.8 else text
+            )
         ours = lexrow.run("sort", "-m", *arguments, *random_resources(rng), *paths)
         assert_same(ours, gnu_sort("-m", *arguments, *paths))
 

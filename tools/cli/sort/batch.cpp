@@ -64,7 +64,7 @@ Batch::Batch(std::unique_ptr<Source> source, const Layout& layout, const KeyEnco
 void Batch::load(Budget budget, core::ThreadPool& pool) {
   while (admit_lines(budget, pool) && !source_ended_) {
     if (size_ > 0 && room(budget) <= budget.bytes / 16) break;
-    read(std::max({room(budget) / 4, size_ == 0 ? text_.size() / 8 : 0, smallest_read}), pool);
+    read(std::max({room(budget) / 4, budget.bytes / 64, smallest_read}), pool);
   }
   text_.trim();
   starts_.trim();
@@ -113,8 +113,9 @@ void Batch::read(u64 most, core::ThreadPool& pool) {
 
 /// Returns whether there was room for every whole line that has been read.
 bool Batch::admit_lines(Budget budget, core::ThreadPool& pool) {
-  const u64 affordable = std::max<u64>(room(budget) / cost_per_line(budget), size_ == 0 ? 1 : 0);
-  const u64 most = std::min(affordable, most_lines - size_);
+  // An empty batch takes some lines even if text that was read before has used up the room.
+  const u64 bytes = std::max(room(budget), size_ == 0 ? budget.bytes / 8 + cost_per_line(budget) : 0);
+  const u64 most = std::min(bytes / cost_per_line(budget), most_lines - size_);
   const u64 found = layout_.record_size > 0 ? split_records(most) : split_lines(most, pool);
   const u64 all = size_ + found;
   if (encoder_.is_identity()) {
