@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Checks the format and the lint of all code, and the types of Python source outside tests/.
+# clang-tidy sees the files that build/ is configured for; .ci/run configures it for all of them.
+set -euo pipefail
+source "$(dirname "$0")/setup.sh"
+cd "$root"
+
+install_packages clang-format-19 clang-tidy-19
+install_python_tools
+
+sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+
+sources '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs -0 clang-format-19 --dry-run --Werror
+ruff format --check .
+ruff check .
+sources '*.py' ':!tests' | xargs -0 mypy
+python tools/tidy.py build

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the tests of the library and of the command.
+# Arguments go to CMake. Tests that need a GPU are skipped without one, unless LEXROW_REQUIRE_GPU
+# is set.
+set -euo pipefail
+source "$(dirname "$0")/setup.sh"
+cd "$root"
+
+install_packages "${build_packages[@]}" libgtest-dev kmc jellyfish
+install_python_tools
+configure -DLEXROW_BUILD_TESTS=ON "$@"
+cmake --build build
+
+ctest --test-dir build --output-on-failure --parallel "$(nproc)"
+pytest --quiet
