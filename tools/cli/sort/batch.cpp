@@ -86,7 +86,8 @@ void Batch::drop(u64 lines) {
 u64 Batch::largest_line() const {
   u64 largest = 0;
   for (u64 i = 0; i < size_; ++i) {
-    largest = std::max<u64>(largest, stored(i).size() + (encoder_.is_identity() ? 0 : code(i).size()));
+    largest =
+        std::max<u64>(largest, stored(i).size() + (encoder_.is_identity() ? 0 : code(i).size()));
   }
   return largest;
 }
@@ -114,7 +115,8 @@ void Batch::read(u64 most, core::ThreadPool& pool) {
 /// Returns whether there was room for every whole line that has been read.
 bool Batch::admit_lines(Budget budget, core::ThreadPool& pool) {
   // An empty batch takes some lines even if text that was read before has used up the room.
-  const u64 bytes = std::max(room(budget), size_ == 0 ? budget.bytes / 8 + cost_per_line(budget) : 0);
+  const u64 bytes =
+      std::max(room(budget), size_ == 0 ? budget.bytes / 8 + cost_per_line(budget) : 0);
   const u64 most = std::min(bytes / cost_per_line(budget), most_lines - size_);
   const u64 found = layout_.record_size > 0 ? split_records(most) : split_lines(most, pool);
   const u64 all = size_ + found;
@@ -133,14 +135,16 @@ u64 Batch::split_lines(u64 most, core::ThreadPool& pool) {
   const std::string_view text(&text_[scanned_], text_.size() - scanned_);
   std::vector<u64> before(divide_up(text.size(), split_piece) + 1);
   pool.for_each(before.size() - 1, [&](u64 piece, unsigned /*thread*/) {
-    before[piece + 1] = count_byte(text.substr(piece * split_piece, split_piece), layout_.delimiter);
+    before[piece + 1] =
+        count_byte(text.substr(piece * split_piece, split_piece), layout_.delimiter);
   });
   std::partial_sum(before.begin(), before.end(), before.begin());
   starts_.resize(size_ + 1 + std::min(before.back(), most));
   u64* ends = &starts_[size_ + 1];
   pool.for_each(before.size() - 1, [&](u64 piece, unsigned /*thread*/) {
-    find_line_ends(text_.data(), scanned_ + piece * split_piece, layout_.delimiter,
-                   {ends + std::min(before[piece], most), ends + std::min(before[piece + 1], most)});
+    find_line_ends(
+        text_.data(), scanned_ + piece * split_piece, layout_.delimiter,
+        {ends + std::min(before[piece], most), ends + std::min(before[piece + 1], most)});
   });
   return before.back();
 }

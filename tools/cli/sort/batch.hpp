@@ -68,7 +68,8 @@ class Batch {
   /// Calls `function` with the codes, as the `Words` or `Strings` that the library takes.
   template <class Function>
   auto with_codes(const Function& function) const {
-    if (!encoder_.is_identity()) return function(Strings{codes_.data(), code_starts_.data(), size_});
+    if (!encoder_.is_identity())
+      return function(Strings{codes_.data(), code_starts_.data(), size_});
     if (layout_.record_size > 0) {
       return function(Words{text_.data(), size_, layout_.record_size, stored(0).size()});
     }

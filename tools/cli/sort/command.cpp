@@ -95,7 +95,8 @@ void sort_files(Writer& writer, Context& context, Job& job) {
   std::move(runs).merge_into(writer, largest_line);
 }
 
-/// How many of the user's files can be merged at once. An inflater takes memory as a long line does.
+/// How many of the user's files can be merged at once. An inflater takes memory as a long line
+/// does.
 u64 widest_file_merge(const Job& job) {
   constexpr u64 other_descriptors = 12;
   constexpr u64 inflater_bytes = u64{1} << 19;

@@ -53,7 +53,8 @@ class Merger {
 
   void refill() {
     const u64 round_bytes = round_bytes_per_thread * job_.session.pool.size();
-    const u64 wanted = std::clamp(round_bytes / windows_.size(), 8 * smallest_window, largest_window);
+    const u64 wanted =
+        std::clamp(round_bytes / windows_.size(), 8 * smallest_window, largest_window);
     const u64 bytes = std::min(wanted, job_.memory() / windows_.size());
     std::vector<Window*> low;
     for (Window& window : windows_) {
@@ -81,7 +82,8 @@ class Merger {
     for (u32 i = 0; i < windows_.size(); ++i) {
       const auto lines = std::views::iota(u32(windows_[i].begin()), u32(windows_[i].end()));
       const auto is_merged = [&](u32 line) { return !precedes(last, {i, line}); };
-      cut[i] = windows_[i].begin() + (std::ranges::partition_point(lines, is_merged) - lines.begin());
+      cut[i] =
+          windows_[i].begin() + (std::ranges::partition_point(lines, is_merged) - lines.begin());
     }
     return cut;
   }
@@ -118,8 +120,8 @@ class Merger {
     job_.session.pool.for_each(ends.size(), [&](u64 i, unsigned /*thread*/) {
       pieces[i] = merge_piece(i == 0 ? start() : cut_after(ends[i - 1]), cut_after(ends[i]));
       if (!job_.options.unique) return;
-      pieces[i] = without_ties(pieces[i], i == 0 ? std::optional<std::string_view>(last_code_)
-                                                 : code(ends[i - 1]));
+      pieces[i] = without_ties(
+          pieces[i], i == 0 ? std::optional<std::string_view>(last_code_) : code(ends[i - 1]));
     });
     Place* out = merged_.data();
     for (const std::span<Place> piece : pieces) {
@@ -179,7 +181,8 @@ class Merger {
 }  // namespace
 
 u64 widest_merge(const Job& job, u64 largest_line) {
-  return std::clamp<u64>(job.memory() / std::max(smallest_window, 2 * largest_line), 2, most_inputs);
+  return std::clamp<u64>(job.memory() / std::max(smallest_window, 2 * largest_line), 2,
+                         most_inputs);
 }
 
 void merge(std::vector<Window> windows, Writer& writer, Job& job) {

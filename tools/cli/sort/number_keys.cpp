@@ -99,7 +99,8 @@ void encode_decimal(std::string_view text, TextBuffer& code) { Decimal(text).enc
 // The unit decides before the digits do, so 2000K comes before 1M.
 void encode_size(std::string_view text, TextBuffer& code) {
   const Decimal number(text);
-  const std::size_t unit = std::string_view("KMGTPEZY").find(number.next == 'k' ? 'K' : number.next);
+  const std::size_t unit =
+      std::string_view("KMGTPEZY").find(number.next == 'k' ? 'K' : number.next);
   const int power = unit == std::string_view::npos || number.is_zero() ? 0 : int(unit) + 1;
   code.append(static_cast<char>(zero_code + (number.negative ? -power : power)));
   number.encode(code);
@@ -117,7 +118,8 @@ void encode_floating(std::string_view text, TextBuffer& code) {
   if (std::isnan(value)) {
     // NaNs order by their bytes in memory. Those of the x87 format end in padding.
     code.append(nan);
-    return code.append({reinterpret_cast<const char*>(&value), mantissa_bits == 64 ? 10 : sizeof value});
+    return code.append(
+        {reinterpret_cast<const char*>(&value), mantissa_bits == 64 ? 10 : sizeof value});
   }
   *out++ = value < 0 ? negative : positive;
   char* end = put_magnitude(value, out);

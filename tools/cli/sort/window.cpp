@@ -6,9 +6,7 @@
 
 namespace lexrow::cli::sort {
 
-bool Window::wants_refill() const {
-  return !batch_->is_last() && 2 * begin_ >= end();
-}
+bool Window::wants_refill() const { return !batch_->is_last() && 2 * begin_ >= end(); }
 
 void Window::refill(u64 bytes, const Job& job) {
   core::ThreadPool this_thread(1);

@@ -11,8 +11,8 @@ namespace lexrow::cli::sort {
 /// The lines of one input of a merge that are in memory, and how many of them are merged.
 ///
 /// An input of -m may be out of order. A line that sorts before an earlier one then leaves the
-/// merge right behind its predecessor, as if it had the largest code so far: its `rank`. Ranks never
-/// fall, so they can be searched.
+/// merge right behind its predecessor, as if it had the largest code so far: its `rank`. Ranks
+/// never fall, so they can be searched.
 class Window {
  public:
   Window(std::unique_ptr<Batch> batch, bool known_sorted)

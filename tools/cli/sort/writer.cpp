@@ -105,7 +105,8 @@ void Writer::write_each(const Lines& lines, Form form) {
   };
   const auto write_position = [&](u64 i, Piece& piece) {
     char* out = piece.text.room(longest_number + 1);
-    out = std::to_chars(out, out + longest_number, lines.batch_of(i).position(lines.line_of(i))).ptr;
+    out =
+        std::to_chars(out, out + longest_number, lines.batch_of(i).position(lines.line_of(i))).ptr;
     *out++ = '\n';
     piece.text.commit(out);
   };
