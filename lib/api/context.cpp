@@ -55,7 +55,7 @@ core::Engine& Context::State::choose_engine(const Work& work) {
 
 void Context::State::run(const Work& work, const std::function<void(core::Engine&)>& call) {
   const auto run_on = [&](core::Engine& engine) {
-    report_ = {.backend = &engine == cpu_.get() ? Backend::cpu : Backend::cuda};
+    report_ = {.backend = backend_of(engine)};
     engine.scratch().reset_peak();
     call(engine);
     report_.scratch_bytes = engine.scratch().peak();

@@ -32,6 +32,9 @@ class Context::State {
   Report& report() { return report_; }
 
   core::Engine& choose_engine(const Work& work);
+  [[nodiscard]] Backend backend_of(const core::Engine& engine) const {
+    return &engine == cpu_.get() ? Backend::cpu : Backend::cuda;
+  }
 
   /// Makes `call` on the engine that suits the work, and fills in the report.
   void run(const Work& work, const std::function<void(core::Engine&)>& call);

@@ -1,4 +1,5 @@
 target_sources(lexrow PRIVATE
   host_memory.cpp
+  kmer_parts.cpp
   scratch.cpp
   thread_pool.cpp)

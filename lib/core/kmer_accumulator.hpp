@@ -26,8 +26,8 @@ struct KmerJob {
 /// A back end's part of counting k-mers: as many as fit its memory. The caller spills what it
 /// drains from a full accumulator, merges, and filters by count.
 ///
-/// One thread makes every call, outside any loop of the thread pool. It may destroy the accumulator
-/// at any point, and does so after an exception.
+/// Calls come one at a time, from any thread, outside any loop of the thread pool. The caller may
+/// destroy the accumulator at any point, and does so after an exception.
 class KmerAccumulator {
  public:
   /// The least that `next_buffer` may return.

@@ -2,6 +2,7 @@
 
 #include "core/host_memory.hpp"
 #include "cpu/instruction_set.hpp"
+#include "cpu/kmers/accumulator.hpp"
 #include "cpu/rows/sort_rows.hpp"
 #include "cpu/words/sort_words.hpp"
 #include "cpu/workspace.hpp"
@@ -20,6 +21,10 @@ class Engine final : public core::Engine {
   }
 
   void sort_rows(const core::RowJob& job) override { cpu::sort_rows(job, workspace_); }
+
+  std::unique_ptr<core::KmerAccumulator> make_kmer_accumulator(const core::KmerJob& job) override {
+    return cpu::make_kmer_accumulator(job, workspace_);
+  }
 
   core::Scratch& scratch() override { return scratch_; }
 

@@ -13,6 +13,7 @@
 #include "cli/io/signals.hpp"
 #include "cli/rows/command.hpp"
 #include "cli/sort/command.hpp"
+#include "cli/kmers/command.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -26,6 +27,7 @@ struct Subcommand {
 constexpr Subcommand subcommands[] = {
     {"sort", "sort lines or binary records, as 'LC_ALL=C sort' does", run_sort},
     {"rows", "sort every row of a .npy array or a text table", run_rows},
+    {"kmers", "count the k-mers of FASTA and FASTQ files", run_kmers},
     {"info", "list the back ends, GPUs and instruction set", run_info},
 };
 

@@ -21,6 +21,9 @@ struct KmerOptions {
   /// K-mers with a count outside these bounds are left out of the batches.
   std::uint64_t min_count = 1;
   std::uint64_t max_count = std::numeric_limits<std::uint64_t>::max();
+  /// A rough size of the input, if known. `Backend::automatic` decides by it whether to start a
+  /// GPU.
+  std::uint64_t expected_bases = 0;
 };
 
 /// The 64-bit limbs that hold one packed k-mer.

@@ -4,6 +4,7 @@
 #include <lexrow/array.hpp>
 #include <lexrow/context.hpp>
 #include <lexrow/error.hpp>
+#include <lexrow/kmers.hpp>
 #include <lexrow/rows.hpp>
 #include <lexrow/system.hpp>
 #include <lexrow/words.hpp>

@@ -1,0 +1,1 @@
+target_sources(lexrow PRIVATE counter.cpp decode.cpp merge.cpp spill.cpp tally.cpp)

@@ -1,0 +1,193 @@
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <vector>
+
+#include <lexrow/error.hpp>
+#include <lexrow/kmers.hpp>
+
+#include "api/checks.hpp"
+#include "api/context_state.hpp"
+#include "api/kmers/merge.hpp"
+#include "api/kmers/tally.hpp"
+#include "core/host_memory.hpp"
+
+namespace lexrow {
+namespace {
+
+// What the CPU back end takes for each base and limb, nearly all of which a GPU saves.
+constexpr double cpu_thread_seconds = 15e-9;
+
+constexpr u64 smallest_shared_copy = 16 << 10;
+constexpr u64 largest_shared_copy = 256 << 10;
+
+core::Engine& choose_engine(Context::State& context, const KmerOptions& options) {
+  const double work = double(options.expected_bases) * double(kmer_limbs(options.k));
+  return context.choose_engine(
+      {.gpu_gain_seconds = work * cpu_thread_seconds / context.pool().size()});
+}
+
+/// One table, from its first sequence to its last batch.
+class Table {
+ public:
+  Table(Context::State& context, const KmerOptions& options)
+      : context_(context), options_(options), engine_(choose_engine(context, options)) {
+    engine_.scratch().reset_peak();
+    accumulator_ = engine_.make_kmer_accumulator({options.k, options.canonical});
+  }
+
+  /// A sequence that outruns a buffer goes on in the next, from its last k - 1 bases.
+  void add(std::span<const std::string_view> sequences) {
+    for (std::string_view sequence : sequences) {
+      while (sequence.size() >= options_.k) {
+        if (buffer_.size() - used_ <= options_.k) next_buffer();
+        const u64 size = std::min(sequence.size(), buffer_.size() - used_ - 1);
+        append(sequence.substr(0, size));
+        sequence.remove_prefix(size - (options_.k - 1));
+      }
+    }
+    make_copies();
+  }
+
+  KmerSummary finish(const KmerCounter::Sink& sink) {
+    // The engine's scratch may be a GPU's, so the steps on the host have their own.
+    core::Scratch scratch(core::make_host_allocator(), 0);
+    const u64 limit = context_.options().memory_limit;
+    const u64 memory = limit == 0 ? ~u64{0} : limit;
+    api::Tally tally(options_, memory / 32, scratch, context_.pool());
+    const auto pass = [&](const KmerBatch& batch) { tally.pass(batch, sink); };
+
+    submit();
+    if (spill_) {
+      spill_run();
+      accumulator_.reset();
+      engine_.scratch().release();
+      api::merge_runs(*spill_, runs_, memory / 2, scratch, context_.pool(), pass);
+    } else {
+      accumulator_->drain(pass);
+    }
+    context_.report() = {.backend = context_.backend_of(engine_),
+                         .scratch_bytes = engine_.scratch().peak()};
+    return tally.summary();
+  }
+
+ private:
+  struct Copy {
+    std::string_view from;
+    u8* to;
+  };
+
+  /// Long texts are left for the threads to copy.
+  void append(std::string_view text) {
+    u8* const to = &buffer_[used_];
+    if (text.size() < smallest_shared_copy) {
+      std::memcpy(to, text.data(), text.size());
+    } else {
+      for (u64 i = 0; i < text.size(); i += largest_shared_copy) {
+        copies_.push_back({text.substr(i, largest_shared_copy), to + i});
+      }
+    }
+    to[text.size()] = '\n';
+    used_ += text.size() + 1;
+  }
+
+  void make_copies() {
+    if (copies_.empty()) return;
+    context_.pool().for_each(copies_.size(), [&](u64 i, unsigned /*thread*/) {
+      std::memcpy(copies_[i].to, copies_[i].from.data(), copies_[i].from.size());
+    });
+    copies_.clear();
+  }
+
+  void submit() {
+    make_copies();
+    if (used_ > 0) accumulator_->submit(used_);
+    used_ = 0;
+  }
+
+  void next_buffer() {
+    submit();
+    buffer_ = accumulator_->next_buffer();
+    if (!buffer_.empty()) return;
+    spill_run();
+    buffer_ = accumulator_->next_buffer();
+  }
+
+  void spill_run() {
+    if (!spill_) {
+      spill_ = std::make_unique<api::Spill>(options_.k, context_.options().temporary_directory);
+    }
+    const u64 begin = spill_->size();
+    accumulator_->drain([&](const KmerBatch& batch) { spill_->append(batch); });
+    runs_.push_back({begin, spill_->size()});
+  }
+
+  Context::State& context_;
+  KmerOptions options_;
+  core::Engine& engine_;
+  std::unique_ptr<core::KmerAccumulator> accumulator_;
+  std::span<u8> buffer_;
+  u64 used_ = 0;
+  std::vector<Copy> copies_;
+  std::unique_ptr<api::Spill> spill_;
+  std::vector<api::Spill::Run> runs_;
+};
+
+}  // namespace
+
+class KmerCounter::State {
+ public:
+  State(Context::State& context, const KmerOptions& options)
+      : context_(context), options_(options) {}
+
+  static State& of(const KmerCounter& counter) {
+    api::require(counter.state_ != nullptr, "the counter has been moved from");
+    return *counter.state_;
+  }
+
+  /// Lends out the table, which is dropped unless `call` gives it back by returning it.
+  template <class Call>
+  void with_table(const Call& call) {
+    try {
+      table_ = call(table_ ? std::move(table_) : std::make_unique<Table>(context_, options_));
+    } catch (const std::bad_alloc&) {
+      throw Error(ErrorCode::out_of_memory, "out of host memory");
+    }
+  }
+
+ private:
+  Context::State& context_;
+  KmerOptions options_;
+  std::unique_ptr<Table> table_;
+};
+
+KmerCounter::KmerCounter(Context& context, const KmerOptions& options) {
+  api::require(options.k >= 1 && options.k <= core::largest_k, "k must be from 1 to 255");
+  api::require(options.min_count <= options.max_count, "`min_count` is above `max_count`");
+  state_ = std::make_unique<State>(Context::State::of(context), options);
+}
+
+KmerCounter::KmerCounter(KmerCounter&&) noexcept = default;
+KmerCounter& KmerCounter::operator=(KmerCounter&&) noexcept = default;
+KmerCounter::~KmerCounter() = default;
+
+void KmerCounter::add(std::string_view sequence) { add({&sequence, 1}); }
+
+void KmerCounter::add(std::span<const std::string_view> sequences) {
+  State::of(*this).with_table([&](std::unique_ptr<Table> table) {
+    table->add(sequences);
+    return table;
+  });
+}
+
+KmerSummary KmerCounter::finish(const Sink& sink) {
+  KmerSummary summary;
+  State::of(*this).with_table([&](std::unique_ptr<Table> table) {
+    api::require(sink != nullptr, "`sink` is empty");
+    summary = table->finish(sink);
+    return nullptr;
+  });
+  return summary;
+}
+
+}  // namespace lexrow

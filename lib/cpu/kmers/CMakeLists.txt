@@ -1,0 +1,1 @@
+target_sources(lexrow PRIVATE accumulator.cpp count.cpp)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/thread_pool.hpp"
+#include "sequences/parser.hpp"
+
+namespace lexrow::sequences {
+
+/// Reads one FASTA or FASTQ file, chunk by chunk and on several threads, into sequences that a
+/// `KmerCounter` takes. Every k-mer of the file lies in exactly one of them.
+class Reader {
+ public:
+  /// Errors start with `name`. A thread takes about `piece_size` bytes at a time.
+  Reader(std::string name, unsigned k, core::ThreadPool& pool, u64 piece_size = 256 << 10);
+
+  /// A chunk may end anywhere. The result is valid until the next call.
+  std::span<const std::string_view> read(std::string_view chunk);
+
+  /// Throws if the file ended inside a record.
+  Totals finish();
+
+ private:
+  /// A part of a chunk, and what came of parsing it on the guess that it starts a branch.
+  struct alignas(64) Piece {
+    std::string_view text;
+    char* out = nullptr;
+    char* out_end = nullptr;  ///< Null if the branch failed.
+    Parser branch;
+  };
+
+  std::string_view skip_byte_order_mark(std::string_view chunk);
+  void parse_in_pieces(std::string_view text, char* out);
+  [[nodiscard]] std::vector<Piece> cut(std::string_view text, char* out) const;
+  void emit(std::string_view parsed);
+
+  std::string name_;
+  u64 overlap_;
+  core::ThreadPool& pool_;
+  u64 piece_size_;
+  Parser parser_;
+  std::string_view mark_ = "\xEF\xBB\xBF";  // What may still come of a byte order mark.
+  std::vector<char> parsed_;
+  std::string tail_;  // The last `overlap_` bytes that were parsed.
+  std::deque<std::string> seams_;
+  std::vector<std::string_view> sequences_;
+};
+
+}  // namespace lexrow::sequences
