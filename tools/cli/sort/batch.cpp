@@ -140,6 +140,7 @@ u64 Batch::split_lines(u64 most, core::ThreadPool& pool) {
   });
   std::partial_sum(before.begin(), before.end(), before.begin());
   starts_.resize(size_ + 1 + std::min(before.back(), most));
+  starts_.populate(size_ + 1, pool);
   u64* ends = &starts_[size_ + 1];
   pool.for_each(before.size() - 1, [&](u64 piece, unsigned /*thread*/) {
     find_line_ends(
@@ -162,6 +163,7 @@ void Batch::encode_up_to(u64 end, Budget budget, core::ThreadPool& pool) {
   std::vector<EncodingPiece> pieces(pool.size() == 1 ? 1 : 4 * pool.size());
   const u64 piece_size = std::min(budget.bytes / 64 / pieces.size(), largest_encoding_piece);
   code_starts_.resize(end + 1);
+  code_starts_.populate(size_ + 1, pool);
   for (bool fits = true; fits && size_ < end;) {
     u64 count = 0;
     const u64 wave_end = starts_[size_] + piece_size * pieces.size();
@@ -181,6 +183,7 @@ void Batch::encode_up_to(u64 end, Budget budget, core::ThreadPool& pool) {
       }
     });
 
+    const u64 wave_destination = codes_.size();
     u64 admitted = 0;
     for (; admitted < count; ++admitted) {
       EncodingPiece& piece = pieces[admitted];
@@ -191,6 +194,7 @@ void Batch::encode_up_to(u64 end, Budget budget, core::ThreadPool& pool) {
       codes_.resize(codes_.size() + piece.codes.size());
       size_ = piece.end;
     }
+    codes_.populate(wave_destination, pool);
     pool.for_each(admitted, [&](u64 index, unsigned /*thread*/) {
       const EncodingPiece& piece = pieces[index];
       std::ranges::copy(piece.codes.view(), &codes_[piece.destination]);

@@ -53,9 +53,10 @@ class Batch {
     return layout_.tag_size == 0 ? dropped_ + i : read_tag(line(i).end());
   }
 
-  /// Reaching a line takes two cache misses, one after the other.
-  void prefetch_start(u64 i) const { __builtin_prefetch(&starts_[i]); }
-  void prefetch_text(u64 i) const {
+  /// Reaching a line takes two cache misses, one after the other. GCC drops a call that does
+  /// nothing but prefetch unless it is inlined early, which goes for the callers of these too.
+  [[gnu::always_inline]] void prefetch_start(u64 i) const { __builtin_prefetch(&starts_[i]); }
+  [[gnu::always_inline]] void prefetch_text(u64 i) const {
     __builtin_prefetch(&text_[starts_[i]]);
     __builtin_prefetch(&text_[starts_[i + 1] - 1]);
   }

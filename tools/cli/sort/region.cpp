@@ -29,4 +29,11 @@ void Pages::resize(u64 bytes) {
   size_ = size;
 }
 
+void Pages::populate(u64 begin, u64 end, core::ThreadPool& pool) const {
+  const u64 first = divide_up(begin, huge_page);
+  pool.for_each(divide_up(end, huge_page) - first, [&](u64 page, unsigned /*thread*/) {
+    static_cast<char*>(data_)[(first + page) * huge_page] = 0;
+  });
+}
+
 }  // namespace lexrow::cli::sort

@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "cli/sort/bytes.hpp"
+#include "core/thread_pool.hpp"
 
 namespace lexrow::cli::sort {
 
@@ -19,6 +20,10 @@ class Pages {
 
   /// Keeps the contents, but may move them.
   void resize(u64 bytes);
+
+  /// Touches each huge page that starts within a range of unused bytes. Threads that first write to
+  /// one page at the same time would each have to clear a copy of it.
+  void populate(u64 begin, u64 end, core::ThreadPool& pool) const;
 
  private:
   void* data_ = nullptr;
@@ -38,6 +43,11 @@ class Region {
   void resize(u64 size) {
     size_ = size;
     if (bytes() > pages_.size()) pages_.resize(bytes() + bytes() / 4);
+  }
+
+  /// Prepares the uninitialised entries from `begin` on for many threads to write.
+  void populate(u64 begin, core::ThreadPool& pool) const {
+    pages_.populate(begin * sizeof(T), size_ * sizeof(T), pool);
   }
 
   /// Frees the pages beyond the end.

@@ -20,7 +20,7 @@ struct SortedLines {
   [[nodiscard]] const Batch& batch_of(u64 /*i*/) const { return batch; }
   [[nodiscard]] u64 line_of(u64 i) const { return order[i]; }
 
-  void prefetch_beyond(u64 i) const {
+  [[gnu::always_inline]] void prefetch_beyond(u64 i) const {
     if (i + 2 * prefetch_distance >= size()) return;
     batch.prefetch_start(order[i + 2 * prefetch_distance]);
     batch.prefetch_text(order[i + prefetch_distance]);
@@ -36,7 +36,7 @@ struct MergedLines {
   [[nodiscard]] const Batch& batch_of(u64 i) const { return *batches[order[i].batch]; }
   [[nodiscard]] u64 line_of(u64 i) const { return order[i].line; }
 
-  void prefetch_beyond(u64 i) const {
+  [[gnu::always_inline]] void prefetch_beyond(u64 i) const {
     const u64 ahead = i + prefetch_distance;
     if (ahead < size()) batch_of(ahead).prefetch_text(line_of(ahead));
   }
