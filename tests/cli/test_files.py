@@ -125,6 +125,15 @@ def test_standard_output_goes_on_where_it_stood(lexrow, tmp_path, mode, argument
     assert contents(tmp_path) == {"log": b"before\n" + SORTED + b"after\n"}
 
 
+def test_closed_standard_streams_are_not_mistaken_for_files(lexrow, tmp_path):
+    (tmp_path / "file").write_bytes(TEXT)
+    arguments = ["sort", "--verbose", "-S100K", "file", "-o", "out"]
+    lexrow(*arguments, cwd=tmp_path, preexec_fn=lambda: os.close(2))
+    error = lexrow.error("sort", "-o", "new", cwd=tmp_path, preexec_fn=lambda: os.close(0))
+    assert "standard input" in error
+    assert contents(tmp_path) == {"file": TEXT, "out": SORTED}
+
+
 def test_full_device_is_an_error(lexrow):
     assert "No space left" in lexrow.error("sort", "-o", "/dev/full", stdin=TEXT)
 

@@ -9,6 +9,7 @@
 #include "cli/common/failure.hpp"
 #include "cli/common/log.hpp"
 #include "cli/info/command.hpp"
+#include "cli/io/file.hpp"
 #include "cli/io/output.hpp"
 #include "cli/io/signals.hpp"
 #include "cli/rows/command.hpp"
@@ -67,6 +68,7 @@ int dispatch(Arguments arguments) {
 int main(int argc, char** argv) {
   using namespace lexrow::cli;
   try {
+    reserve_standard_streams();
     set_up_signals();
     return dispatch({argv + 1, argv + argc});
   } catch (const std::bad_alloc&) {

@@ -31,6 +31,12 @@ u64 transfer(const char* action, const std::string& name, u64 size, const Call& 
 
 }  // namespace
 
+void reserve_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 File::File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
 
 File::File(File&& other) noexcept

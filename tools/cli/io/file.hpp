@@ -9,6 +9,10 @@
 
 namespace lexrow::cli {
 
+/// Call once, first. If a standard stream is closed, the next file opened would take its number and
+/// be mistaken for it. This fills the gap with a descriptor that fails as a closed one does.
+void reserve_standard_streams();
+
 /// Owns a file descriptor. Every call does all of its job, or throws with the file's name.
 class File {
  public:

@@ -122,7 +122,7 @@ void add_task_options(CommandLine& line, Given& given) {
   line.flag(",c", "only check the order, and print the first line that breaks it",
             [=] { check(Task::check); });
   line.flag(",C", "like -c, but print nothing", [=] { check(Task::check_quietly); });
-  line.optional_value("check", "WORD", "-c, or -C if WORD is quiet or silent",
+  line.optional_value("check", "[=WORD]", "-c, or -C if WORD is quiet or silent",
                       [=](const std::string& word) { check(parse_check_word(word)); });
 }
 
