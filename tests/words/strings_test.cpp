@@ -78,6 +78,16 @@ TEST_P(VariableLength, RareStringsThatASampleWouldMiss) {
   }
 }
 
+TEST_P(VariableLength, FewLettersInEachColumn) {
+  for (const u64 shortest : {14, 31, 50}) {
+    StringTable pool(9000);
+    for (std::string& text : pool) text = "id:" + random_string(shortest, "ACGT");
+    StringTable table(70'000);
+    for (std::string& text : table) text = pool[below(9000)] + random_string(below(3), "\0T"sv);
+    check_every_call(table, random_variant());
+  }
+}
+
 TEST_P(VariableLength, OneStringMakesUpMostOfTheTable) {
   StringTable table = random_strings(200'000, 14, "abcdefgh");
   for (std::string& text : table) {

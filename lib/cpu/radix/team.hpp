@@ -18,12 +18,17 @@ class Team {
   [[nodiscard]] unsigned size() const { return size_; }
   [[nodiscard]] core::Scratch& scratch() const { return workspace_.scratch; }
 
-  /// Calls `task(index, member)` for each index below `count`.
+  /// Calls `task(index, member)` for each index below `count`. None starts after one throws.
   template <class Task>
   void for_each(u64 count, const Task& task) const {
     std::atomic<u64> next = 0;
     workspace_.pool.for_each(std::min<u64>(size_, count), [&](u64 member, unsigned /*thread*/) {
-      for (u64 index = next++; index < count; index = next++) task(index, member);
+      try {
+        for (u64 index = next++; index < count; index = next++) task(index, member);
+      } catch (...) {
+        next = count;
+        throw;
+      }
     });
   }
 

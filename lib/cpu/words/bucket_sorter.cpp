@@ -30,6 +30,7 @@ void BucketSorter::sort_and_find_ties(const Tie& tie) {
     const u64 depth = keys_.depth_after(all[begin], tie.depth);
     if (depth != Keys::equal) {
       next_ties_.push_back({begin, end - begin, depth});
+      for (u64 i = begin; i < end; ++i) keys_.prefetch_offset(all[i].payload());
     } else if (repeats_ != nullptr) {
       std::fill(repeats_ + begin + 1, repeats_ + end, 1);
     }

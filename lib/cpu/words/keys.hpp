@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <optional>
 
 #include "core/word_job.hpp"
 #include "cpu/radix/record.hpp"
+#include "cpu/words/alphabet.hpp"
 
 namespace lexrow::cpu {
 
@@ -34,8 +36,10 @@ class Keys {
   /// In place of a depth: the words are equal to their ends.
   static constexpr u64 equal = ~u64{0};
 
-  Keys(const core::Table& table, bool descending)
+  /// With an `alphabet`, the first keys are its ranks in place of the first chunk.
+  Keys(const core::Table& table, bool descending, const Alphabet* alphabet)
       : table_(table),
+        alphabet_(alphabet),
         end_(table.bytes + (table.fixed_width() ? table.extent() : table.offsets[table.count])),
         flip_(descending ? ~u64{0} : 0) {}
 
@@ -45,13 +49,26 @@ class Keys {
     return {word.bytes + depth, word.size - depth};
   }
 
-  /// The key is the word's first chunk.
-  [[nodiscard]] WordRecord first(u64 index) const {
-    const core::Word word = table_[index];
-    const u64 length = std::min(word.size, first_chunk + 1);
-    const u64 high = load(word.bytes) & high_bytes[length];
-    const u64 low = load(word.bytes + std::min<u64>(length, 8)) & low_bytes[length];
-    return finish(high, low, length, index);
+  /// Starts to load what `suffix` will need.
+  void prefetch_offset(u64 index) const {
+    if (table_.offsets) __builtin_prefetch((table_.offsets + index).data);
+  }
+
+  /// Makes the records of `count` words from `first` on. Returns false if one is outside the
+  /// alphabet.
+  bool make_first(u64 first, u64 count, WordRecord* records) const {
+    if (alphabet_ == nullptr) {
+      for (u64 i = 0; i < count; ++i) records[i] = by_first_chunk(first + i);
+      return true;
+    }
+    for (u64 i = 0; i < count; ++i) {
+      const core::Word word = table_[first + i];
+      const std::optional<Alphabet::Ranks> ranks = alphabet_->pack(word);
+      if (!ranks) return false;
+      const u64 length = word.size > alphabet_->columns() ? first_chunk + 1 : 0;
+      records[i] = finish(ranks->high, ranks->low, length, first + i);
+    }
+    return true;
   }
 
   /// The key is where the suffix parts from its tie's pivot, then the chunk that starts there.
@@ -73,7 +90,8 @@ class Keys {
   /// the key was made for: 0 for a first key.
   [[nodiscard]] u64 depth_after(const WordRecord& record, u64 depth) const {
     const u64 length = (record.limbs[1] ^ flip_) >> WordRecord::payload_bits & 15;
-    if (depth == 0) return length > first_chunk ? first_chunk : equal;
+    if (depth == 0 && length <= first_chunk) return equal;
+    if (depth == 0) return alphabet_ != nullptr ? alphabet_->columns() : first_chunk;
     if (length <= later_chunk) return equal;
     const u64 place = (record.limbs[0] ^ flip_) >> 40;
     return depth + std::min(place, 2 * window - place) + later_chunk;
@@ -96,6 +114,14 @@ class Keys {
   };
   static constexpr Masks high_bytes = masks_from(0);
   static constexpr Masks low_bytes = masks_from(8);
+
+  [[nodiscard]] WordRecord by_first_chunk(u64 index) const {
+    const core::Word word = table_[index];
+    const u64 length = std::min(word.size, first_chunk + 1);
+    const u64 high = load(word.bytes) & high_bytes[length];
+    const u64 low = load(word.bytes + std::min<u64>(length, 8)) & low_bytes[length];
+    return finish(high, low, length, index);
+  }
 
   /// Eight bytes as a big-endian number. It may read past a word, but not past the table.
   [[nodiscard]] u64 load(const u8* bytes) const {
@@ -127,6 +153,7 @@ class Keys {
   }
 
   core::Table table_;
+  const Alphabet* alphabet_;
   const u8* end_;
   u64 flip_;
 };

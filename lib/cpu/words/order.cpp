@@ -2,6 +2,7 @@
 // sorts whole buckets alone. A key too frequent for that makes a new large tie, further in.
 #include "cpu/words/order.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,12 +20,14 @@ using WordPartition = Partition<WordRecord>;
 constexpr u64 largest_undivided = 24'000;
 constexpr u64 words_per_thread = 12'000;
 
+/// Ends an attempt, on every thread, before it has written any of the order.
+struct OutsideAlphabet {};
+
 class OrderFinder {
  public:
-  OrderFinder(const core::Table& table, bool descending, const Order& order,
-              const Workspace& workspace)
-      : keys_(table, descending),
-        count_(table.count),
+  OrderFinder(const Keys& keys, u64 count, const Order& order, const Workspace& workspace)
+      : keys_(keys),
+        count_(count),
         order_(order),
         workspace_(workspace),
         sorter_(workspace.instruction_set) {}
@@ -52,7 +55,7 @@ class OrderFinder {
     constexpr u64 ahead = 16;
     const Keys keys = keys_;
     if (tie.depth == 0) {
-      for (u64 i = 0; i < count; ++i) records[i] = keys.first(first + i);
+      if (!keys.make_first(first, count, records)) throw OutsideAlphabet();
       return;
     }
     const core::Indices members = order_.indices + tie.begin;
@@ -166,7 +169,15 @@ unsigned find_order(const core::Table& table, bool descending, const Order& orde
                                                  std::to_string(WordRecord::payload_mask) +
                                                  " words in one call");
   }
-  return OrderFinder(table, descending, order, workspace).run();
+  const auto sort_by = [&](const Alphabet* alphabet) {
+    return OrderFinder({table, descending, alphabet}, table.count, order, workspace).run();
+  };
+  const std::optional<Alphabet> alphabet = Alphabet::guess(table);
+  try {
+    return sort_by(alphabet ? &*alphabet : nullptr);
+  } catch (const OutsideAlphabet&) {
+    return sort_by(nullptr);
+  }
 }
 
 }  // namespace lexrow::cpu
