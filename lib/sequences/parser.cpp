@@ -172,7 +172,10 @@ void Parser::take_quality(std::string_view content) {
     if (is_blank(wrong)) check_inner_blank(wrong);
     fail(describe(wrong) + " in the quality");
   }
-  if (wanted.size() < content.size()) fail("the quality and the sequence differ in length");
+  if (wanted.size() < content.size()) {
+    if (is_blank(content[wanted.size()])) check_inner_blank(content[wanted.size()]);
+    fail("the quality and the sequence differ in length");
+  }
   quality_length_ += content.size();
 }
 

@@ -31,7 +31,7 @@ std::span<const std::string_view> Reader::read(std::string_view chunk) {
   if (parsed_.size() < chunk.size()) parsed_.resize(chunk.size());
   naming_errors(name_, [&] {
     const std::string_view text = skip_byte_order_mark(chunk);
-    const u64 opening = parser_.totals().records == 0 ? std::min(opening_size, text.size()) : 0;
+    const u64 opening = records() == 0 ? std::min(opening_size, text.size()) : 0;
     emit({parsed_.data(), parser_.parse(text.substr(0, opening), parsed_.data())});
     parse_in_pieces(text.substr(opening), parsed_.data() + opening);
   });

@@ -21,6 +21,9 @@ class Reader {
   /// A chunk may end anywhere. The result is valid until the next call.
   std::span<const std::string_view> read(std::string_view chunk);
 
+  /// The records begun so far.
+  [[nodiscard]] u64 records() const { return parser_.totals().records; }
+
   /// Throws if the file ended inside a record.
   Totals finish();
 

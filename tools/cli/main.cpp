@@ -12,9 +12,9 @@
 #include "cli/io/file.hpp"
 #include "cli/io/output.hpp"
 #include "cli/io/signals.hpp"
+#include "cli/kmers/command.hpp"
 #include "cli/rows/command.hpp"
 #include "cli/sort/command.hpp"
-#include "cli/kmers/command.hpp"
 
 namespace lexrow::cli {
 namespace {

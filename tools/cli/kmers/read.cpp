@@ -19,6 +19,16 @@ constexpr u64 smallest_shared_file = 4 << 20;
 constexpr u64 smallest_chunk_per_thread = 64 << 10;
 constexpr u64 largest_chunk_per_thread = 1 << 20;
 
+/// A damaged gzip stream knows nothing of records, so its error gains the last one that was read.
+u64 read_chunk(Input& input, std::span<char> chunk, core::ThreadPool& pool, u64 records) {
+  try {
+    return input.read(chunk, pool);
+  } catch (const Error& error) {
+    throw Error(error.code(), std::string(error.what()) + " (at or after record " +
+                                  std::to_string(std::max<u64>(records, 1)) + ")");
+  }
+}
+
 class Feeder {
  public:
   Feeder(Session& session, unsigned k, KmerCounter& counter)
@@ -63,7 +73,7 @@ class Feeder {
     sequences::Reader reader(input.name(), k_, pool, chunk_per_thread / 4);
     for (u64 size = chunk.size(); size == chunk.size();) {
       if (failed_) return;
-      size = input.read(chunk.span(), pool);
+      size = read_chunk(input, chunk.span(), pool, reader.records());
       const std::span<const std::string_view> sequences = reader.read({chunk.data(), size});
       const std::lock_guard lock(mutex_);
       counter_.add(sequences);

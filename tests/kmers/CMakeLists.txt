@@ -1,0 +1,1 @@
+lexrow_add_test(kmers counter_test.cpp)

@@ -1,0 +1,2 @@
+lexrow_add_test(sequences reader_test.cpp)
+target_link_libraries(test_sequences PRIVATE lexrow_sequences)

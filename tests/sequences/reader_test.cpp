@@ -1,0 +1,168 @@
+#include "sequences/reader.hpp"
+
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include <lexrow/error.hpp>
+
+#include "support/kmer_table.hpp"
+
+namespace lexrow::sequences {
+namespace {
+
+using Sequences = std::vector<std::string>;
+
+constexpr unsigned k = 4;
+
+struct Result {
+  test::KmerTable table;
+  Totals totals;
+  std::string error;
+};
+
+Result read_in_chunks(std::string_view text, u64 chunk_size, u64 piece_size) {
+  static core::ThreadPool pool(2);
+  Reader reader("file", k, pool, piece_size);
+  Sequences sequences;
+  try {
+    for (u64 i = 0; i < text.size(); i += chunk_size) {
+      for (const std::string_view part : reader.read(text.substr(i, chunk_size))) {
+        sequences.emplace_back(part);
+      }
+    }
+    return {test::count_naively(sequences, k, false), reader.finish(), ""};
+  } catch (const Error& error) {
+    EXPECT_EQ(error.code(), ErrorCode::malformed_input);
+    return {.error = error.what()};
+  }
+}
+
+/// Also checks that it makes no difference where the text is cut.
+Result read(std::string_view text) {
+  const Result whole = read_in_chunks(text, text.size(), text.size() + 1);
+  const std::pair<u64, u64> cuts[] = {{1, 9},    {2, 9},       {7, 9},
+                                      {300, 40}, {1 << 20, 5}, {1 << 20, 90}};
+  for (const auto& [chunk_size, piece_size] : cuts) {
+    const Result cut = read_in_chunks(text, chunk_size, piece_size);
+    EXPECT_EQ(cut.error, whole.error) << chunk_size << ", " << piece_size;
+    EXPECT_EQ(cut.table, whole.table) << chunk_size << ", " << piece_size;
+    EXPECT_EQ(cut.totals.records, whole.totals.records);
+    EXPECT_EQ(cut.totals.bases, whole.totals.bases);
+    EXPECT_EQ(cut.totals.skipped, whole.totals.skipped);
+  }
+  return whole;
+}
+
+void expect_records(std::string_view text, const Sequences& records) {
+  SCOPED_TRACE(text);
+  const Result result = read(text);
+  EXPECT_EQ(result.error, "");
+  EXPECT_EQ(result.table, test::count_naively(records, k, false));
+  EXPECT_EQ(result.totals.records, records.size());
+}
+
+/// Files in every style that the reader accepts.
+class RandomFile {
+ public:
+  explicit RandomFile(u64 seed) : random_(seed) {
+    const bool fastq = below(2) == 0;
+    const u64 width = below(2) == 0 ? 1 + below(12) : 1000;
+    ending_ = std::array{"\n", "\n", "\r\n", " \t\n", "\n\n"}[below(5)];
+    if (below(4) == 0) text = "\xEF\xBB\xBF";
+    for (u64 count = 1 + below(40); count > 0; --count) {
+      const std::string title = letters(below(9), "@+>x y");
+      records.push_back(letters(below(4) * below(12), "ACGTACGTacguN"));
+      text += (fastq ? "@" : ">") + title + ending_;
+      wrap(records.back(), width);
+      if (!fastq) continue;
+      text += "+" + (below(2) == 0 ? title : "") + ending_;
+      wrap(letters(records.back().size(), "@@++>A;"), width);
+    }
+    if (below(2) == 0) text.pop_back();
+  }
+
+  u64 below(u64 limit) { return random_() % limit; }
+
+  std::string text;
+  Sequences records;
+
+ private:
+  std::string letters(u64 size, std::string_view alphabet) {
+    std::string result(size, 0);
+    for (char& letter : result) letter = alphabet[below(alphabet.size())];
+    return result;
+  }
+
+  void wrap(const std::string& line, u64 width) {
+    for (u64 i = 0; i == 0 || i < line.size(); i += width) text += line.substr(i, width) + ending_;
+  }
+
+  std::mt19937_64 random_;
+  std::string ending_;
+};
+
+TEST(Reader, FilesInEveryStyle) {
+  for (u64 seed = 0; seed < 200; ++seed) {
+    const RandomFile file(seed);
+    expect_records(file.text, file.records);
+  }
+}
+
+TEST(Reader, DamagedFilesGiveOneResultWhereverTheyAreCut) {
+  u64 refused = 0;
+  for (u64 seed = 0; seed < 300; ++seed) {
+    RandomFile file(seed);
+    file.text[file.below(file.text.size())] = "\n\r @+>A1"[file.below(8)];
+    SCOPED_TRACE(file.text);
+    refused += !read(file.text).error.empty();
+  }
+  EXPECT_GT(refused, 50);
+}
+
+TEST(Reader, UnusualFiles) {
+  expect_records("", {});
+  expect_records("\n \r\n", {});
+  expect_records(">", {""});
+  expect_records("@a\n\n+\n\n@b\nACGT\n+\n@III\n", {"", "ACGT"});
+  expect_records("@a\n+\n@b\nACGT\n+b\n+III", {"", "ACGT"});
+  expect_records(";about\n>a\nAC GT\n;more\n\tTT\n", {"ACGTTT"});
+  expect_records(">" + std::string(5000, 't') + "\nACGT-ACGT*\n", {"ACGTNACGT"});
+}
+
+TEST(Reader, MalformedRecordsAreNamed) {
+  const std::string good = "@a\nACGT\n+\nIIII\n";
+  const std::pair<std::string, std::string> cases[] = {
+      {"ACGT\n", "record 1: FASTA starts with '>'"},
+      {"\xFF\xFE>", "record 1: the text is UTF-16"},
+      {">a\rACGT\r", "record 1: a carriage return inside a line"},
+      {">a\nAC\n>b\nACGT>c\nAC\n", "record 2: '>' in the sequence"},
+      {">a\n1 ACGT\n", "record 1: '1' in the sequence"},
+      {good + "@b\nACGT\n+\nIII\n", "record 2: the quality is shorter"},
+      {good + "@b\nACGT\n+\nIII\n" + good, "record 2: the quality and the sequence differ"},
+      {good + "@b\nACGT\n+\nIIIII\n", "record 2: the quality and the sequence differ"},
+      {good + "@b\nACGT\n", "record 2: the input ends"},
+      {good + "@b\nACGT\n" + good, "record 2: '@' in the sequence"},
+      {good + "@b\nACGT\n+c\nIIII\n", "record 2: the title after '+'"},
+      {good + "@b\nAC GT\n+\nIIIII\n", "record 2: a blank inside the sequence"},
+      {good + "@b\nACGT\n+\nI II\n", "record 2: a blank inside the quality"},
+      {good + "@b\nACGT\n+\nI\x7FII\n", "record 2: a byte of value 127 in the quality"},
+      {good + ">b\nACGT\n", "record 2: the title starts with '>'"},
+  };
+  for (const auto& [text, message] : cases) {
+    const std::string error = read(text).error;
+    EXPECT_TRUE(error.starts_with("file: " + message)) << text << " gave " << error;
+  }
+}
+
+TEST(Reader, Totals) {
+  const Totals dna = read(">a\nACGTN\nRYacgu\n>b\n").totals;
+  EXPECT_EQ(dna.records, 2);
+  EXPECT_EQ(dna.bases, 11);
+  EXPECT_EQ(dna.skipped, 3);
+  EXPECT_FALSE(dna.look_like_protein());
+  EXPECT_TRUE(read(">p\nMKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQ*\n").totals.look_like_protein());
+}
+
+}  // namespace
+}  // namespace lexrow::sequences
