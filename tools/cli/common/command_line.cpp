@@ -19,9 +19,9 @@ namespace po = boost::program_options;
 
 u64 parse_number(std::string_view text, u64 least, u64 most) {
   u64 number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error == std::errc{} && stop == end && least <= number && number <= most) return number;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error == std::errc{} && stop == text.end() && least <= number && number <= most)
+    return number;
   reject(quote(text) + " is not a whole number from " + std::to_string(least) +
          (most == ~u64{0} ? " up" : " to " + std::to_string(most)));
 }

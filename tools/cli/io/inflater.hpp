@@ -8,7 +8,7 @@
 
 #include "core/basics.hpp"
 
-struct inflate_state;
+struct inflate_state;  // NOLINT(readability-identifier-naming): ISA-L's name.
 
 namespace lexrow::cli {
 

@@ -83,8 +83,8 @@ void Replacement::copy_draft() {
     fail_system("write", original_.name());
   }
   std::vector<char> buffer(u64{1} << 20);
-  for (u64 done = 0; const u64 got = draft_.read_at(done, buffer); done += got) {
-    original_.write({buffer.data(), got});
+  for (u64 done = 0; done < size; done += buffer.size()) {
+    original_.write({buffer.data(), draft_.read_at(done, buffer)});
   }
   if (ftruncate(original_.descriptor(), size) != 0) fail_system("write", original_.name());
   original_.close();

@@ -27,7 +27,7 @@ template <class Test>
 std::string_view take_while(std::string_view& text, const Test& test) {
   u64 size = 0;
   while (size < text.size() && test(text[size])) ++size;
-  const std::string_view taken(text.data(), size);
+  const std::string_view taken(text.begin(), size);
   text.remove_prefix(size);
   return taken;
 }
