@@ -22,6 +22,7 @@ TABLES = {
     "decimal commas": ("3,5;-1,25;2\n1,500;1,25\n", "-1,25;2;3,5\n1,25;1,500\n"),
     "one decimal comma": ("3;2,5\n", "2,5;3\n"),
     "tabs and decimal commas": ("1,500\t1,25\n", "1,25\t1,500\n"),
+    "marks that cannot matter": ("2.500;1.250\n", "1.250;2.500\n"),
     "quoted decimal commas": ('"3,5","1,5",2\n', '"1,5",2,"3,5"\n'),
     "quotes": ('"3","1"," 2"\n', "1,2,3\n"),
     "CRLF": ("3,1\r\n5,4\r\n", "1,3\n4,5\n"),
@@ -69,6 +70,12 @@ def test_headings_are_left_out_with_a_note(lexrow, table, expected, count):
     assert f"left out {count} leading line" in result.stderr.decode()
 
 
+def test_separators_that_end_every_row_are_not_cells(lexrow):
+    assert rows(lexrow, "a,b,\n2,1,\n3,4,\n", "--order") == "1,0\n0,1\n"
+    assert rows(lexrow, "a,b,c\n2,1,\n3,4,\n", "--order") == "1,0,2\n0,1,2\n"
+    assert rows(lexrow, "2,1,\n3,4,5\n") == "1,2,\n3,4,5\n"
+
+
 @pytest.mark.parametrize(
     ("options", "table", "expected"),
     [
@@ -99,6 +106,7 @@ def test_options(lexrow, options, table, expected):
         ("1,2\n3,+-4\n", ["line 2, column 2"]),
         ("1,5;2\n1.500;3\n", ["line 2, column 1", "decimal mark"]),
         ("1\t2\n999\t1,234\n", ["line 2", "'1,234'", "thousands"]),
+        ("999;1.234\n", ["line 1", "thousands", "--decimal ."]),
         ('1,2\n3,"4\n5,6\n', ["line 2, column 2", "never closed"]),
         ('a,2\n"b,4\nc,6\n', ["line 2, column 1", "never closed"]),
         ('"title\n1,2\n', ["no row of numbers"]),

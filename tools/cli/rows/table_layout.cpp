@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -111,27 +112,49 @@ bool has_labels(std::string_view rows, char separator) {
 
 bool may_group_thousands(std::string_view number) {
   number.remove_prefix(number.find_first_not_of("+-"));
-  const u64 comma = number.find(',');
-  return comma >= 1 && comma <= 3 && number.size() == comma + 4 && number.front() != '0' &&
+  const u64 mark = number.find_first_of(".,");
+  return mark >= 1 && mark <= 3 && number.size() == mark + 4 && number.front() != '0' &&
          number.find_first_of("eE") == std::string_view::npos;
 }
 
-/// The first number that shows its mark beyond doubt decides.
+/// The first number that shows its mark beyond doubt decides. If all numbers look like 1,234, they
+/// come in the same order whatever the mark means.
 void detect_decimal_mark(std::string_view rows, TableLayout& layout) {
-  layout.decimal_mark = layout.separator == ';' ? ',' : '.';
+  const char usual_mark = layout.separator == ';' ? ',' : '.';
+  layout.decimal_mark = usual_mark;
+  std::string_view doubtful;
+  bool has_whole_numbers = false;
   for (RecordReader reader(rows, layout.separator); reader.next();) {
-    for (u64 i = layout.labels ? 1 : 0; i < reader.cells().size(); ++i) {
-      const std::string_view text = reader.cells()[i].content;
-      const u64 mark = text.find_first_of(".,");
-      if (mark == std::string_view::npos || !parse_value(text, text[mark])) continue;
-      if (text[mark] == layout.decimal_mark || !may_group_thousands(text)) {
-        layout.decimal_mark = text[mark];
-        layout.ambiguous_number = {};
-        return;
-      }
-      if (layout.ambiguous_number.empty()) layout.ambiguous_number = text;
+    for (const Cell& cell : std::span(reader.cells()).subspan(layout.labels ? 1 : 0)) {
+      if (kind_of(cell) != Kind::number) continue;
+      const u64 mark = cell.content.find_first_of(".,");
+      has_whole_numbers |= mark == std::string_view::npos;
+      if (mark == std::string_view::npos) continue;
+      layout.decimal_mark = cell.content[mark];
+      if (layout.decimal_mark == usual_mark || !may_group_thousands(cell.content)) return;
+      if (doubtful.empty()) doubtful = cell.content;
     }
   }
+  if (has_whole_numbers) layout.ambiguous_number = doubtful;
+}
+
+/// Whether the last column is empty all the way down from its name.
+bool has_trailing_separators(std::string_view sample, const TableLayout& layout) {
+  u64 names = 0;
+  u64 rows = 0;
+  RecordReader reader(sample, layout.separator);
+  while (rows < records_that_judge && reader.next()) {
+    if (reader.is_empty()) continue;
+    const bool ends_empty = reader.cells().back().spelling.empty();
+    if (reader.position() <= layout.heading_bytes) {
+      names = reader.cells().size() - ends_empty;
+    } else if (ends_empty && reader.cells().size() > names) {
+      ++rows;
+    } else {
+      return false;
+    }
+  }
+  return rows > 1;
 }
 
 }  // namespace
@@ -142,6 +165,7 @@ TableLayout detect_layout(std::string_view sample, const TextOptions& options) {
   find_first_row(sample, layout);
   const std::string_view rows = sample.substr(layout.heading_bytes);
   layout.labels = options.labels || has_labels(rows, layout.separator);
+  layout.trailing_separators = has_trailing_separators(sample, layout);
   if (options.decimal_mark) {
     layout.decimal_mark = *options.decimal_mark;
   } else {

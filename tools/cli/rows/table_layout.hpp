@@ -10,13 +10,14 @@ namespace lexrow::cli::rows {
 struct TableLayout {
   char separator = ',';
   char decimal_mark = '.';
-  bool labels = false;  ///< The first cell of each row is not a value.
+  bool labels = false;               ///< The first cell of each row is not a value.
+  bool trailing_separators = false;  ///< An empty last cell is not a value.
 
   bool has_rows = false;
   u64 heading_bytes = 0;  ///< What lies in front of the first row: titles, names and empty lines.
   u64 headings = 0;       ///< The records there that are not empty.
 
-  /// A number such as 1,234, if the table has no other that shows what its commas mean.
+  /// A number such as 1,234, if the table has no other that shows what the mark in it means.
   std::string_view ambiguous_number{};
 };
 

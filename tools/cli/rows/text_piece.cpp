@@ -55,7 +55,8 @@ bool TextPiece::add_row(const std::vector<Cell>& cells, const TableLayout& layou
       return false;
     }
   }
-  for (u64 i = layout.labels ? 1 : 0; i < cells.size(); ++i) {
+  const u64 end = cells.size() - (layout.trailing_separators && cells.back().spelling.empty());
+  for (u64 i = layout.labels ? 1 : 0; i < end; ++i) {
     const std::optional<double> value = parse_value(cells[i].content, layout.decimal_mark);
     if (!value) {
       bad_cell_ = {cells[i].spelling, i + 1, problem_with(cells[i], i + 1, layout)};

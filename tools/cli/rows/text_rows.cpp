@@ -64,13 +64,15 @@ TableLayout read_headings(TextWindow& window, const Request& request) {
   }
   if (!layout.ambiguous_number.empty()) {
     fail_malformed(window.place_of(layout.ambiguous_number),
-                   "the comma in " + quote(layout.ambiguous_number) +
-                       " may group thousands; remove it if so, or else use --decimal ,");
+                   "the mark in " + quote(layout.ambiguous_number) +
+                       " may group thousands; remove it if so, or else use --decimal " +
+                       layout.decimal_mark);
   }
   if (layout.headings > 0) {
     note(name + ": left out " + std::to_string(layout.headings) +
          (layout.headings == 1 ? " leading line" : " leading lines") + " with no number");
   }
+  if (layout.trailing_separators) note(name + ": left out the empty last column");
   window.drop(layout.heading_bytes);
   return layout;
 }
