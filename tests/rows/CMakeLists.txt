@@ -1,5 +1,6 @@
 lexrow_add_test(rows
   arguments_test.cpp
+  cpu_limits_test.cpp
   matrix_test.cpp
   numbers.cpp
   oracle.cpp

@@ -24,7 +24,8 @@ SUITES = {
         argsort:float32:1600:1024 argsort:float32:1:1000000
     """,
     "more": """
-        sort:float32:1000000:3 sort:float32:200:20000 sort:float64:4000:1024
+        sort:float32:1000000:3 argsort:float32:300000:3
+        sort:float32:200:20000 sort:float64:4000:1024
         sort:float64:1:4000000 sort:int64:40000:100 sort:int16:40000:100 sort:float16:10000:100
         sort:uint8:10000:100 sort:uint8:100:10000 sort:float32:4000:1024:10
         argsort:float64:1:1000000 argsort:int64:1000:1024 argsort:int16:10000:100

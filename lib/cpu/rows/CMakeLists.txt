@@ -1,4 +1,5 @@
 target_sources(lexrow PRIVATE
+  counting.cpp
   item_sorter.cpp
   plan.cpp
   shared_partition.cpp

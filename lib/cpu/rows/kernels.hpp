@@ -84,7 +84,11 @@ struct Kernels {
   KeyRange<Key> (*key_range)(const Codec& codec, const u8* values, u64 count);
   void (*pack)(const Codec& codec, const Packing<Key>& packing, const u8* row, u64 begin, u64 end,
                Item* items);
-  bool (*has_ties)(const Item* items, u64 count, u32 column_bits);
+  /// Packs several rows that lie back to back, given the column of each value.
+  void (*pack_rows)(const Codec& codec, const Packing<Key>& packing, const u8* values,
+                    const u8* columns, u64 count, Item* items);
+  /// The first item that has the same key as the next one, or `count`.
+  u64 (*find_tie)(const Item* items, u64 count, u32 column_bits);
   void (*write_order)(const Item* items, u64 count, u32 column_bits, core::Indices order);
 };
 

@@ -39,6 +39,8 @@ Plan make_plan(const core::RowJob& job, unsigned threads) {
   }
   plan.item_bytes = item_bytes(job, plan.longest);
   plan.batch_columns = suits_network(job, plan.item_bytes) ? job.columns : 0;
+  plan.packs_groups = job.order && !job.offsets && job.input_stride == job.columns &&
+                      job.columns <= longest_row_packed_in_groups;
   plan.items_in_output = !job.order && job.kept == job.columns &&
                          plan.item_bytes == core::size_of(job.type) &&
                          reinterpret_cast<std::uintptr_t>(job.output) % plan.item_bytes == 0;

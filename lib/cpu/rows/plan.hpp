@@ -14,6 +14,9 @@ struct Plan {
   u32 item_bytes = 0;
   /// The columns, if whole rows suit the network, and otherwise 0.
   u64 batch_columns = 0;
+  /// An argsort of rows so short that calls for each one would cost more than sorting it. They lie
+  /// back to back, and are packed a group at a time.
+  bool packs_groups = false;
   /// Each row's items take the place of its output, and need no scratch memory.
   bool items_in_output = false;
 };

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 
 #include "core/row_job.hpp"
 #include "core/scratch.hpp"
@@ -24,11 +26,17 @@ class RangeSorter {
         lanes_(coder.kernels().sort.lanes),
         capacity_(group_capacity(plan, lanes_)),
         sorter_(coder.kernels().sort, scratch, plan.longest_unshared, plan.batch_columns),
-        items_(scratch.take<Item>(plan.items_in_output ? 0 : capacity_)) {}
+        items_(scratch.take<Item>(plan.items_in_output ? 0 : capacity_)),
+        columns_(scratch.take<u8>(plan.packs_groups ? capacity_ : 0)) {
+    for (u64 row = 0; row < columns_.size(); row += job.columns) {
+      std::iota(&columns_[row], &columns_[row] + job.columns, 0);
+    }
+  }
 
   static u64 scratch_bytes(const Plan& plan, u64 lanes) {
     return ItemSorter<Item>::scratch_bytes(lanes, plan.longest_unshared, plan.batch_columns) +
-           (plan.items_in_output ? 0 : group_capacity(plan, lanes) * sizeof(Item));
+           group_capacity(plan, lanes) *
+               ((plan.items_in_output ? 0 : sizeof(Item)) + (plan.packs_groups ? 1 : 0));
   }
 
   void sort(u64 begin, u64 end) {
@@ -81,29 +89,63 @@ class RangeSorter {
   }
 
   void sort_group(u64 begin, u64 end) {
-    const bool batched = !plan_.items_in_output && plan_.batch_columns > 0;
-    const u64 batched_rows = batched ? (end - begin) / lanes_ * lanes_ : 0;
-    bool false_ties = false;
-    u64 seen = 0;
-    for_rows(begin, end, [&](const Row& row, Item* items) {
-      const Packing<Key> packing = Coder::packing(row, coder_.key_range(row, 0, row.length));
-      false_ties |= packing.dropped_bits > 0;
-      coder_.make_items(row, packing, 0, row.length, items);
-      if (++seen > batched_rows) sorter_.add({items, row.length, row.kept});
-    });
-    if (batched_rows > 0) sort_item_batches(batched_rows);
-    sorter_.finish();
+    const bool false_ties = make_items(begin, end);
+    sort_items(begin, end);
+    if (plan_.packs_groups && job_.kept == job_.columns && !job_.output) {
+      return write_whole_order(begin, end, false_ties);
+    }
     for_rows(begin, end, [&](const Row& row, Item* items) {
       if (false_ties) coder_.settle_ties(row, Coder::contenders(row, items), sorter_);
       coder_.write_results(row, items, 0, row.kept);
     });
   }
 
-  void sort_item_batches(u64 rows) {
-    auto* const bytes = reinterpret_cast<u8*>(items_.data());
-    const u64 pitch = job_.columns * sizeof(Item);
-    coder_.kernels().sort.sort_batches(
-        {bytes, pitch, bytes, pitch, rows, job_.columns, job_.columns, sorter_.network()});
+  /// Returns whether the items may have false ties.
+  bool make_items(u64 begin, u64 end) {
+    if (plan_.packs_groups) {
+      return coder_.pack_short_rows(row_of<Key>(job_, begin), columns_.data(),
+                                    items_of(begin, end));
+    }
+    bool false_ties = false;
+    for_rows(begin, end, [&](const Row& row, Item* items) {
+      const Packing<Key> packing = Coder::packing(row, coder_.key_range(row, 0, row.length));
+      false_ties |= packing.dropped_bits > 0;
+      coder_.make_items(row, packing, 0, row.length, items);
+    });
+    return false_ties;
+  }
+
+  void sort_items(u64 begin, u64 end) {
+    const bool batched = !plan_.items_in_output && plan_.batch_columns > 0;
+    const u64 rows = batched ? (end - begin) / lanes_ * lanes_ : 0;
+    if (rows > 0) {
+      auto* const bytes = reinterpret_cast<u8*>(items_.data());
+      const u64 pitch = job_.columns * sizeof(Item);
+      coder_.kernels().sort.sort_batches(
+          {bytes, pitch, bytes, pitch, rows, job_.columns, job_.columns, sorter_.network()});
+    }
+    for_rows(begin + rows, end, [&](const Row& row, Item* items) {
+      sorter_.add({items + rows * job_.columns, row.length, row.kept});
+    });
+    sorter_.finish();
+  }
+
+  /// Visits only the rows that have ties, and then writes the order of all at once.
+  void write_whole_order(u64 begin, u64 end, bool false_ties) {
+    const Row first = row_of<Key>(job_, begin);
+    const std::span<Item> items = items_of(begin, end);
+    for (u64 at = 0;
+         false_ties && (at += coder_.find_tie(first, items.subspan(at))) < items.size();) {
+      const u64 row = at / job_.columns;
+      coder_.settle_ties(row_of<Key>(job_, begin + row),
+                         items.subspan(row * job_.columns, job_.columns), sorter_);
+      at = (row + 1) * job_.columns;
+    }
+    coder_.write_results(first, items.data(), 0, items.size());
+  }
+
+  [[nodiscard]] std::span<Item> items_of(u64 begin, u64 end) const {
+    return items_.span().first((end - begin) * job_.columns);
   }
 
   const core::RowJob& job_;
@@ -113,6 +155,7 @@ class RangeSorter {
   u64 capacity_;  // In items. Only a shared row is longer, and it is a group of its own.
   ItemSorter<Item> sorter_;
   core::Buffer<Item> items_;
+  core::Buffer<u8> columns_;  // Of each item of a group that is packed at once.
 };
 
 }  // namespace lexrow::cpu::rows

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "core/row_job.hpp"
 
 namespace lexrow::cpu::rows {
@@ -11,6 +13,18 @@ struct Row {
   core::Indices order;
   u64 length;
   u64 kept;
+
+  template <class Key>
+  [[nodiscard]] Key bits_at(u64 column) const {
+    Key bits;
+    std::memcpy(&bits, input + column * sizeof(Key), sizeof(Key));
+    return bits;
+  }
+
+  template <class Key>
+  void write_value(u64 place, u64 column) const {
+    std::memcpy(output + place * sizeof(Key), input + column * sizeof(Key), sizeof(Key));
+  }
 };
 
 template <class Key>

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <limits>
 #include <span>
 
@@ -67,16 +66,26 @@ class RowCoder {
 
   /// Sorts each run of tied items by the key bits that they lost.
   void settle_ties(const Row& row, std::span<Item> items, ItemSorter<Item>& sorter) const {
-    if (!kernels_.has_ties(items.data(), items.size(), column_bits(row))) return;
-    const Item mask = column_mask(row);
-    const auto tied = [mask](Item a, Item b) { return (a ^ b) <= mask; };
-    for (auto run = items.begin();
-         (run = std::adjacent_find(run, items.end(), tied)) != items.end();) {
-      const auto end =
-          std::find_if_not(run, items.end(), [&](Item item) { return tied(*run, item); });
-      settle_run(row, {run, end}, sorter);
-      run = end;
+    while (true) {
+      items = items.subspan(find_tie(row, items));
+      if (items.empty()) return;
+      const Item last = last_tie(row, items.front());
+      const auto end = std::ranges::find_if(items, [&](Item item) { return item > last; });
+      settle_run(row, {items.begin(), end}, sorter);
+      items = {end, items.end()};
     }
+  }
+
+  /// Packs rows that lie back to back, from `first` on, all in the same way.
+  /// Returns whether there may be false ties. `columns` holds the column of each value.
+  bool pack_short_rows(const Row& first, const u8* columns, std::span<Item> items) const {
+    const Packing<Key> shared = packing(first, key_range(first, 0, items.size()));
+    kernels_.pack_rows(codec_, shared, first.input, columns, items.size(), items.data());
+    return shared.dropped_bits > 0;
+  }
+
+  [[nodiscard]] u64 find_tie(const Row& row, std::span<const Item> items) const {
+    return kernels_.find_tie(items.data(), items.size(), column_bits(row));
   }
 
  private:
@@ -87,18 +96,13 @@ class RowCoder {
 
   static void gather_values(const Row row, const Item* items, u64 begin, u64 end) {
     const Item mask = column_mask(row);
-    for (u64 i = begin; i < end; ++i) {
-      std::memcpy(row.output + i * sizeof(Key), row.input + (items[i] & mask) * sizeof(Key),
-                  sizeof(Key));
-    }
+    for (u64 i = begin; i < end; ++i) row.write_value<Key>(i, items[i] & mask);
   }
 
   void settle_run(const Row& row, std::span<Item> run, ItemSorter<Item>& sorter) const {
     const Item mask = column_mask(row);
     const auto key_of = [&](Item item) {
-      Key bits;
-      std::memcpy(&bits, row.input + (item & mask) * sizeof(Key), sizeof(Key));
-      return codec_.encode_folded(bits);
+      return codec_.encode_folded(row.bits_at<Key>(item & mask));
     };
     KeyRange<Key> range{codec_.ones, 0};
     for (const Item item : run) {

@@ -59,15 +59,15 @@ void sort_shared_row(const Row& row, Item* items, const RowCoder<Key, Item>& cod
   });
 
   const auto pieces = partition_for_threads<Item>({items, row.length, row.kept}, kernels, pool);
-  for_each_with_sorter(workspace, pieces.size(), sorter_bytes, make_sorter,
-                       [&](ItemSorter<Item>& sorter, u64 i) {
-                         sorter.add(pieces[i]);
-                         sorter.finish();
-                       });
+  for_each_with_state(workspace, pieces.size(), sorter_bytes, make_sorter,
+                      [&](ItemSorter<Item>& sorter, u64 i) {
+                        sorter.add(pieces[i]);
+                        sorter.finish();
+                      });
 
   if (packing.dropped_bits > 0) {
     const auto parts = cut_between_ties<Key>(row, coder.contenders(row, items));
-    for_each_with_sorter(
+    for_each_with_state(
         workspace, parts.size(), sorter_bytes, make_sorter,
         [&](ItemSorter<Item>& sorter, u64 i) { coder.settle_ties(row, parts[i], sorter); });
   }

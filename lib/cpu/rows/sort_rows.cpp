@@ -1,11 +1,13 @@
 // The CPU row sort. A sorting network sorts one short row in each lane of a vector (simd/), and
 // quicksort cuts longer rows into leaves for it (item_sorter.hpp). Threads take ranges of rows
 // (range_sorter.hpp), or share a row that is too long for one of them (shared_row.hpp).
+// Long rows of bytes are counted instead (counting.hpp).
 #include "cpu/rows/sort_rows.hpp"
 
 #include <algorithm>
 
 #include "core/number_keys.hpp"
+#include "cpu/rows/counting.hpp"
 #include "cpu/rows/crew.hpp"
 #include "cpu/rows/plan.hpp"
 #include "cpu/rows/range_sorter.hpp"
@@ -40,7 +42,7 @@ void sort_unshared_rows(const core::RowJob& job, const Plan& plan, const RowCode
   const u64 share = plan.values / (tasks_per_thread * workspace.pool.size());
   const u64 task =
       round_up(std::clamp(share, smallest_task, largest_task), std::max<u64>(batch, 1));
-  for_each_with_sorter(
+  for_each_with_state(
       workspace, divide_up(plan.values, task), Sorter::scratch_bytes(plan, lanes),
       [&] { return Sorter(job, plan, coder, workspace.scratch); },
       [&](Sorter& sorter, u64 i) {
@@ -59,6 +61,8 @@ void sort_as_items(const core::RowJob& job, const Plan& plan, const Workspace& w
 }  // namespace rows
 
 void sort_rows(const core::RowJob& job, const Workspace& workspace) {
+  if (rows::suits_counting(job, workspace.pool.size()))
+    return rows::sort_by_counting(job, workspace);
   const rows::Plan plan = rows::make_plan(job, workspace.pool.size());
   core::with_key_type(job.type, [&]<class Key>(Key) {
     if (plan.item_bytes == 4) return rows::sort_as_items<Key, rows::i32>(job, plan, workspace);

@@ -22,6 +22,14 @@ constexpr u64 selective_top_divisor = 4;
 constexpr u64 longest_squeezed_row_of_4_bytes = 4096;
 constexpr u64 longest_squeezed_row_of_8_bytes = 256;
 
+/// Longer rows gain more from a key range of their own than they lose in calls.
+constexpr u64 longest_row_packed_in_groups = 64;
+
+/// Counting bytes beats comparing them from these row lengths on, by about this factor.
+constexpr u64 shortest_counted_order = 1024;
+constexpr u64 shortest_counted_row = 2049;
+constexpr u64 counting_gain = 4;
+
 /// The items that are packed, sorted and unpacked together, so that they stay in the L2 cache.
 constexpr u64 group_items = 16384;
 

@@ -60,13 +60,33 @@ template <class Key, class Item>
   }
 }
 
+template <class Key, class Item>
+[[gnu::flatten]] void pack_rows(const core::KeyCodec<Key>& shared, const Packing<Key>& packing,
+                                const u8* values, const u8* columns, u64 count, Item* items) {
+  const core::KeyCodec<Key> codec = shared;
+  const auto [least, dropped_bits, column_bits] = packing;
+#pragma GCC ivdep
+  for (u64 i = 0; i < count; ++i) {
+    const Key key = codec.encode_folded(load<Key>(values + i * sizeof(Key))) - least;
+    items[i] = static_cast<Item>(key >> dropped_bits) << column_bits | columns[i];
+  }
+}
+
 template <class Item>
-bool has_ties(const Item* items, u64 count, u32 column_bits) {
-  // The sign of each term says whether two neighbours differ in their columns alone.
+u64 find_tie(const Item* items, u64 count, u32 column_bits) {
   const Item least_key_bit = Item{1} << column_bits;
-  Item ties = 0;
-  for (u64 i = 1; i < count; ++i) ties |= (items[i - 1] ^ items[i]) - least_key_bit;
-  return ties < 0;
+  // Below `least_key_bit` where two neighbours differ in their columns alone.
+  const auto gap = [&](u64 i) {
+    return load<Vector<Item>>(items + i) ^ load<Vector<Item>>(items + i + 1);
+  };
+  u64 at = 0;
+  for (; at + 2 * lanes<Item> < count; at += 2 * lanes<Item>) {
+    if (any_negative((gap(at) - least_key_bit) | (gap(at + lanes<Item>) - least_key_bit))) break;
+  }
+  for (; at + 1 < count; ++at) {
+    if ((items[at] ^ items[at + 1]) < least_key_bit) return at;
+  }
+  return count;
 }
 
 template <class Item>

@@ -14,7 +14,8 @@ Kernels<Key, Item> compiled_kernels() {
       .sort = {lanes<Item>, sort_item_batches<Item>, partition<Item>},
       .key_range = key_range<Key>,
       .pack = pack<Key, Item>,
-      .has_ties = has_ties<Item>,
+      .pack_rows = pack_rows<Key, Item>,
+      .find_tie = find_tie<Item>,
       .write_order = write_order<Item>,
   };
   if constexpr (sizeof(Item) == (sizeof(Key) == 8 ? 8 : 4)) {

@@ -74,6 +74,18 @@ LEXROW_INLINE void order_pair(V& low, V& high) {
   }
 }
 
+template <class V>
+LEXROW_INLINE bool any_negative(V vector) {
+  const auto signs = Vector<u64>(vector < 0);
+#if LEXROW_VECTOR_BYTES == 64
+  return _mm512_test_epi64_mask(__m512i(signs), __m512i(signs)) != 0;
+#elif LEXROW_VECTOR_BYTES == 32
+  return _mm256_movemask_epi8(__m256i(signs)) != 0;
+#else
+  return (signs[0] | signs[1]) != 0;
+#endif
+}
+
 /// Fills a vector with the pieces at `first`, `first + pitch` and so on.
 template <class V>
 LEXROW_INLINE V load_pieces(const u8* first, [[maybe_unused]] u64 pitch) {
