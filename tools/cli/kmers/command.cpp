@@ -92,12 +92,14 @@ int run_kmers(Arguments arguments) {
   session.log.phase("read");
   const sequences::Totals totals = read_sequences(session, request->options.k, counter);
   session.log.phase("count");
+  TableWriter writer(table, session);
   const KmerSummary summary = counter.finish([&](const KmerBatch& batch) {
     session.log.phase("write");
-    write_batch(batch, table);
+    writer.start(batch);
     session.log.phase("count");
   });
   session.log.phase("write");
+  writer.wait();
   if (histogram) write_histogram(summary, *histogram);
   table.commit();
   if (histogram) histogram->commit();

@@ -6,6 +6,7 @@
 #include <string>
 
 namespace lexrow::cli {
+namespace {
 
 void write_batch(const KmerBatch& batch, Output& output) {
   constexpr u64 piece_bytes = 512 << 10;
@@ -26,6 +27,32 @@ void write_batch(const KmerBatch& batch, Output& output) {
     text.commit(out);
   };
   output.write_pieces(divide_up(lines, lines_per_piece), format);
+}
+
+}  // namespace
+
+void TableWriter::start(const KmerBatch& batch) {
+  wait();
+  if (session_.pool.size() == 1) return write_batch(batch, output_);
+  const KmerBatch kept{batch.k, keep(batch.kmers, kmers_), keep(batch.counts, counts_)};
+  writing_ = std::async(std::launch::async, [this, kept] { write_batch(kept, output_); });
+}
+
+void TableWriter::wait() {
+  if (writing_.valid()) writing_.get();
+}
+
+std::span<const u64> TableWriter::keep(std::span<const u64> values,
+                                       core::Buffer<u64>& buffer) const {
+  if (buffer.size() < values.size()) {
+    buffer = {};
+    session_.scratch.release();
+    buffer = session_.scratch.take<u64>(values.size() + values.size() / 4);
+  }
+  session_.pool.for_ranges(values.size(), 1 << 16, [&](u64 begin, u64 end, unsigned /*thread*/) {
+    std::copy_n(&values[begin], end - begin, &buffer[begin]);
+  });
+  return buffer.span().first(values.size());
 }
 
 void write_histogram(const KmerSummary& summary, Output& output) {
