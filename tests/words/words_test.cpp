@@ -167,6 +167,22 @@ TEST_P(FixedWidth, LargeTables) {
   check_argsort(random_words(every_size ? (1 << 21) + 1 : 100'000, 5, every_byte), awkward);
 }
 
+TEST(CpuWords, ManyThreadsShareTiesOfEverySize) {
+  Context one({.backend = Backend::cpu, .threads = 1});
+  Context many({.backend = Backend::cpu, .threads = 16});
+  for (const bench::WordWorkload& workload : bench::word_workloads) {
+    if (workload.name == "seed") continue;
+    const WordTable table = generate(workload.resized(450'000, 40));
+    const Words words{table.bytes.data(), table.count(), table.width};
+    const auto distinct_words = [&](Context& context) {
+      std::pair result{std::vector<u32>(words.count), std::vector<u32>(words.count)};
+      count_distinct(context, words, result.first, result.second);
+      return result;
+    };
+    EXPECT_TRUE(distinct_words(many) == distinct_words(one)) << workload.name;
+  }
+}
+
 TEST_P(FixedWidth, OffsetsMayRepeatAndOverlap) {
   const std::vector<u8> text{'b', 'a', 'n', 'a', 'n', 'a', 'b', 'a', 'n', 'd'};
   const GuardedBuffer<u8> bytes(memory(), text);

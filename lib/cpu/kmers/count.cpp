@@ -31,7 +31,7 @@ class Counting {
       : job_(job),
         workspace_(workspace),
         places_(count_places(texts, job.k)),
-        buckets_(std::max(Partition<Kmer>::buckets_for(places_), fewest_buckets)),
+        buckets_(Partition<Kmer>::buckets_for(places_, fewest_buckets)),
         tile_size_(std::min(Partition<Kmer>::tile_size_for(places_), places_)),
         tiles_(cut_tiles(texts)),
         team_(workspace,

@@ -41,14 +41,14 @@ class Partition {
   }
 
   /// The number of buckets to sample for, when `count` records are to be divided.
-  static u64 buckets_for(u64 count) {
-    return std::clamp<u64>(std::bit_ceil(count * sizeof(R) / bucket_bytes), 32,
-                           Splitters<R>::most_buckets);
+  static u64 buckets_for(u64 count, u64 fewest) {
+    return std::min(std::bit_ceil(std::max(count * sizeof(R) / bucket_bytes, fewest)),
+                    most_buckets);
   }
 
   /// Runs shorter than a few cache lines would be slow to gather.
   static u64 tile_size_for(u64 count) {
-    return std::max<u64>(buckets_for(count) * run_bytes / sizeof(R), 4096);
+    return std::max<u64>(buckets_for(count, 1) * run_bytes / sizeof(R), 4096);
   }
 
   [[nodiscard]] u64 tiles() const { return tiles_.size(); }
@@ -77,7 +77,8 @@ class Partition {
 
  private:
   // Measured on Zen 3.
-  static constexpr u64 bucket_bytes = 192 << 10;
+  static constexpr u64 most_buckets = 4096;
+  static constexpr u64 bucket_bytes = 256 << 10;
   static constexpr u64 run_bytes = 384;
 
   static void prefetch(const void* data, u64 size) {

@@ -2,6 +2,7 @@
 // fills whole vectors and no branch depends on a key.
 #include "cpu/radix/small_sort.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace lexrow::cpu {
@@ -50,8 +51,10 @@ template <class Vector, unsigned Vectors, unsigned Limbs>
 template <class Vector, unsigned Limbs>
 [[gnu::always_inline]] inline void rank_sort(const void* from, void* to, unsigned count) {
   constexpr unsigned vectors_of_eight = 8 * sizeof(i64) / sizeof(Vector);
-  alignas(Vector) Columns<Limbs> columns = {};
+  alignas(Vector) Columns<Limbs> columns;
   alignas(Vector) i64 ranks[largest_small_sort];
+  // Any value will do in the spare lanes. Zeros would be written by a slow `rep stos`.
+  for (auto& column : columns) std::fill_n(column + (count - 1) / 16 * 16, 16, count);
   const u64* const input = static_cast<const u64*>(from);
   for (unsigned i = 0; i < count; ++i) {
     for (unsigned limb = 0; limb < Limbs; ++limb) columns[limb][i] = input[i * Limbs + limb] ^ sign;

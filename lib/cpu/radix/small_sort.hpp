@@ -8,7 +8,7 @@ namespace lexrow::cpu {
 
 inline constexpr unsigned largest_small_sort = 32;
 
-/// Sorts up to `largest_small_sort` records. `to` may be `from`.
+/// Sorts from 1 to `largest_small_sort` records. `to` may be `from`.
 using SmallSort = void (*)(const void* from, void* to, unsigned count);
 
 /// The vector code for records of that many limbs, or null if there is none.

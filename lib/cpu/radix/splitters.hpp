@@ -10,15 +10,13 @@
 namespace lexrow::cpu {
 
 /// Divides the keys into buckets of about equal size, whatever their distribution. A key too
-/// frequent to share a bucket gets its own, which needs no sorting. Both ideas are those of Super
-/// Scalar Sample Sort (Sanders and Winkel, 2004).
+/// frequent to share a bucket gets its own, which needs no sorting. Both ideas are those of IPS⁴o.
 template <class R>
 class Splitters {
  public:
   static constexpr u64 samples_per_bucket = 8;
-  static constexpr u64 most_buckets = 4096;
 
-  /// Makes a bucket for every `samples_per_bucket` records of the sample, or one bucket fewer.
+  /// Makes at most one bucket for every `samples_per_bucket` records of the sample.
   Splitters(std::vector<R> sample, const RadixSorter<R>& sorter) {
     for (R& record : sample) record = record.key();
     sorter.sort(sample.data(), std::vector<R>(sample.size()).data(), sample.size());

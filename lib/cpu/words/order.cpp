@@ -2,6 +2,7 @@
 // sorts whole buckets alone. A key too frequent for that makes a new large tie, further in.
 #include "cpu/words/order.hpp"
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,7 +19,8 @@ using WordPartition = Partition<WordRecord>;
 
 // Measured on Zen 3.
 constexpr u64 largest_undivided = 24'000;
-constexpr u64 words_per_thread = 12'000;
+constexpr u64 words_per_thread = 6'000;
+constexpr u64 buckets_per_thread = 8;
 
 /// Ends an attempt, on every thread, before it has written any of the order.
 struct OutsideAlphabet {};
@@ -36,7 +38,8 @@ class OrderFinder {
     std::vector<Tie> ties{{0, count_, 0}};
     unsigned rounds = 0;
     for (unsigned round = 0; !ties.empty(); ++round) {
-      const auto small = std::ranges::partition(ties, [&](Tie tie) { return is_large(tie); });
+      const u64 limit = largest_small(ties);
+      const auto small = std::ranges::partition(ties, [&](Tie tie) { return tie.size > limit; });
       rounds = std::max(rounds, round + sort_small(small));
       for (auto tie = ties.begin(); tie != small.begin(); ++tie) {
         rounds = std::max(rounds, round + sort_large(*tie));
@@ -47,7 +50,15 @@ class OrderFinder {
   }
 
  private:
-  [[nodiscard]] static bool is_large(const Tie& tie) { return tie.size > largest_undivided; }
+  /// A tie that cannot keep every thread busy is better left to one thread, if there are at least
+  /// as many such ties as it could use threads.
+  [[nodiscard]] u64 largest_small(const std::vector<Tie>& ties) const {
+    u64 total = 0;
+    for (const Tie& tie : ties) total += tie.size;
+    const auto break_even = static_cast<u64>(std::sqrt(double(total) * words_per_thread));
+    return std::max(largest_undivided,
+                    std::min(break_even, words_per_thread * workspace_.pool.size()));
+  }
 
   /// Makes the records of `count` members of a tie, from member `first` on. The members of any tie
   /// but the first lie in its part of the order.
@@ -77,7 +88,7 @@ class OrderFinder {
       largest = std::max(largest, bucket.size);
     }
     if (total == 0) return 0;
-    const Team team(workspace_, total / std::max(largest, words_per_thread));
+    const Team team(workspace_, divide_up(total, std::max(largest, words_per_thread)));
     const TeamBuffers<WordRecord> records(team, 2 * largest);
     const TeamBuffers<core::Word> suffixes(team, largest);
     std::vector<BucketSorter> sorters;
@@ -113,7 +124,8 @@ class OrderFinder {
 
     // A bucket with one key is in order as it stands. The rest is left to a later round if it
     // would keep one thread busy for long.
-    const u64 fair_share = std::max(largest_undivided, tie.size / (8 * team.size()));
+    const u64 fair_share =
+        std::max(largest_undivided, tie.size / (buckets_per_thread * team.size()));
     std::vector<Tie> buckets(splitters.buckets());
     for (u64 i = 0; i < buckets.size(); ++i) {
       buckets[i] = {tie.begin + partition.start(i), partition.size(i), tie.depth};
@@ -126,8 +138,8 @@ class OrderFinder {
   }
 
   [[nodiscard]] std::vector<WordRecord> sample(const Tie& tie, const Team& team) const {
-    std::vector<WordRecord> records(WordPartition::buckets_for(tie.size) *
-                                    Splitters<WordRecord>::samples_per_bucket);
+    const u64 buckets = WordPartition::buckets_for(tie.size, buckets_per_thread * team.size());
+    std::vector<WordRecord> records(buckets * Splitters<WordRecord>::samples_per_bucket);
     team.for_ranges(records.size(), 512, [&](u64 begin, u64 end) {
       for (u64 i = begin; i < end; ++i) {
         make_records(tie, sample_place(i, records.size(), tie.size), 1, &records[i]);
