@@ -83,7 +83,8 @@ u64 end_of_record(std::string_view text, u64 from, char separator) {
 u64 count_line_ends(std::string_view text) {
   u64 count = !text.empty() && is_line_end(text.back()) ? 1 : 0;
   for (u64 i = 1; i < text.size(); ++i) {
-    count += (text[i - 1] == '\n') | ((text[i - 1] == '\r') & (text[i] != '\n'));
+    const char next = text[i];
+    count += text[i - 1] == '\n' || (text[i - 1] == '\r' && next != '\n');
   }
   return count;
 }

@@ -67,13 +67,13 @@ std::optional<double> parse_value(std::string_view text, char decimal_mark) {
   return parse_with_point(with_point);
 }
 
-bool exactly_less(std::string_view a, std::string_view b) {
-  if (a == b) return false;
+std::strong_ordering compare_exactly(std::string_view a, std::string_view b) {
+  if (a == b) return std::strong_ordering::equal;
   const Decimal x = to_decimal(a);
   const Decimal y = to_decimal(b);
-  if (x.sign != y.sign) return x.sign < y.sign;
+  if (x.sign != y.sign) return x.sign <=> y.sign;
   const auto size = [](const Decimal& number) { return std::tie(number.exponent, number.digits); };
-  return x.sign > 0 ? size(x) < size(y) : size(y) < size(x);
+  return x.sign > 0 ? size(x) <=> size(y) : size(y) <=> size(x);
 }
 
 }  // namespace lexrow::cli::rows

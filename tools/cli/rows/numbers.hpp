@@ -1,6 +1,7 @@
 // Numbers as text tables spell them.
 #pragma once
 
+#include <compare>
 #include <optional>
 #include <string_view>
 
@@ -10,6 +11,6 @@ namespace lexrow::cli::rows {
 std::optional<double> parse_value(std::string_view text, char decimal_mark);
 
 /// Compares two numbers that `parse_value` accepted, by every digit.
-bool exactly_less(std::string_view a, std::string_view b);
+std::strong_ordering compare_exactly(std::string_view a, std::string_view b);
 
 }  // namespace lexrow::cli::rows

@@ -73,13 +73,13 @@ bool TextPiece::add_row(const std::vector<Cell>& cells, const TableLayout& layou
 void TextPiece::order_ties_exactly(u64 start, std::span<u64> order, bool descending) const {
   const auto tied = [&](u64 a, u64 b) { return values_[start + a] == values_[start + b]; };
   const auto before = [&](u64 a, u64 b) {
-    if (descending) std::swap(a, b);
-    return exactly_less(spellings_[start + a], spellings_[start + b]);
+    const auto sign = compare_exactly(spellings_[start + a], spellings_[start + b]);
+    return sign == 0 ? a < b : (sign > 0) == descending;
   };
   for (auto run = order.begin();
        (run = std::adjacent_find(run, order.end(), tied)) != order.end();) {
     const auto end = std::find_if_not(run, order.end(), [&](u64 i) { return tied(*run, i); });
-    if (!std::is_sorted(run, end, before)) std::stable_sort(run, end, before);
+    if (!std::is_sorted(run, end, before)) std::sort(run, end, before);
     run = end;
   }
 }

@@ -124,8 +124,7 @@ class BlockSorter {
   }
 
   [[noreturn]] void fail_at(const BadCell& bad) const {
-    const bool in_first_row =
-        !wrote_rows_ && count_line_ends({window_.text().data(), bad.spelling.data()}) == 0;
+    const bool in_first_row = !wrote_rows_ && window_.line_of(bad.spelling) == window_.line();
     const std::string hint =
         "; if the line is a heading, use --header " + std::to_string(window_.line());
     fail_malformed(window_.place_of(bad.spelling) + ", column " + std::to_string(bad.column),

@@ -39,10 +39,14 @@ class TextWindow {
     dropped_ += bytes;
   }
 
-  /// For messages: the file and the line of a part of the text.
+  /// The line on which a part of the text starts.
+  [[nodiscard]] u64 line_of(std::string_view part) const {
+    return line_ + count_line_ends(text().substr(0, part.data() - text().data()));
+  }
+
+  /// For messages: the file and that line.
   [[nodiscard]] std::string place_of(std::string_view part) const {
-    return input_.name() + ", line " +
-           std::to_string(line_ + count_line_ends({text().data(), part.data()}));
+    return input_.name() + ", line " + std::to_string(line_of(part));
   }
 
  private:

@@ -7,6 +7,13 @@
 #include "core/number_keys.hpp"
 #include "cpu/rows/simd/vector.hpp"
 
+// Without this, a loop whose items lie where its values do would fall back to scalar code.
+#ifdef __clang__
+#define LEXROW_INDEPENDENT_STEPS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define LEXROW_INDEPENDENT_STEPS _Pragma("GCC ivdep")
+#endif
+
 namespace lexrow::cpu::rows::LEXROW_SET {
 
 template <class Item>
@@ -16,7 +23,7 @@ template <class Key, class Item>
 [[gnu::flatten]] void encode(const core::KeyCodec<Key>& shared, const u8* values, u64 count,
                              Item* items) {
   const core::KeyCodec<Key> codec = shared;
-#pragma GCC ivdep
+  LEXROW_INDEPENDENT_STEPS
   for (u64 i = 0; i < count; ++i) {
     items[i] =
         static_cast<Item>(codec.encode(load<Key>(values + i * sizeof(Key)))) ^ sign_bit<Item>;
@@ -27,7 +34,7 @@ template <class Key, class Item>
 [[gnu::flatten]] void decode(const core::KeyCodec<Key>& shared, const Item* items, u64 count,
                              u8* values) {
   const core::KeyCodec<Key> codec = shared;
-#pragma GCC ivdep
+  LEXROW_INDEPENDENT_STEPS
   for (u64 i = 0; i < count; ++i) {
     store(values + i * sizeof(Key), codec.decode(static_cast<Key>(items[i] ^ sign_bit<Item>)));
   }
@@ -53,7 +60,7 @@ template <class Key, class Item>
   const core::KeyCodec<Key> codec = shared;
   const auto [least, dropped_bits, column_bits] = packing;
   auto column = static_cast<Item>(begin);
-#pragma GCC ivdep
+  LEXROW_INDEPENDENT_STEPS
   for (u64 i = begin; i < end; ++i, ++column) {
     const Key key = codec.encode_folded(load<Key>(row + i * sizeof(Key))) - least;
     items[i] = static_cast<Item>(key >> dropped_bits) << column_bits | column;
@@ -65,7 +72,7 @@ template <class Key, class Item>
                                 const u8* values, const u8* columns, u64 count, Item* items) {
   const core::KeyCodec<Key> codec = shared;
   const auto [least, dropped_bits, column_bits] = packing;
-#pragma GCC ivdep
+  LEXROW_INDEPENDENT_STEPS
   for (u64 i = 0; i < count; ++i) {
     const Key key = codec.encode_folded(load<Key>(values + i * sizeof(Key))) - least;
     items[i] = static_cast<Item>(key >> dropped_bits) << column_bits | columns[i];
@@ -93,10 +100,10 @@ template <class Item>
 void write_order(const Item* items, u64 count, u32 column_bits, core::Indices order) {
   const auto mask = static_cast<std::make_unsigned_t<Item>>((u64{1} << column_bits) - 1);
   if (order.width == 4) {
-#pragma GCC ivdep
+    LEXROW_INDEPENDENT_STEPS
     for (u64 i = 0; i < count; ++i) store<u32>(order.data + 4 * i, items[i] & mask);
   } else {
-#pragma GCC ivdep
+    LEXROW_INDEPENDENT_STEPS
     for (u64 i = 0; i < count; ++i) store<u64>(order.data + 8 * i, items[i] & mask);
   }
 }

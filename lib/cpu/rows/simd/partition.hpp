@@ -3,6 +3,8 @@
 // vectorized using AVX-512 on Intel Skylake", 2017).
 #pragma once
 
+#include <type_traits>
+
 #include "cpu/rows/simd/vector.hpp"
 
 namespace lexrow::cpu::rows::LEXROW_SET {
@@ -85,8 +87,8 @@ struct Sides {
 template <class Item>
 u64 partition(Item* items, u64 count, Item pivot) {
   using Unit = typename Sides<Item>::Unit;
-  constexpr u64 unit = sizeof(Unit) / sizeof(Item);
-  constexpr u64 units = sizeof(Unit) == 64 && sizeof(Item) == 4 ? 4 : 8;
+  constexpr u64 unit = std::is_same_v<Unit, Item> ? 1 : lanes<Item>;
+  constexpr u64 units = unit == 16 ? 4 : 8;
   constexpr u64 stretch = units * unit;
   static_assert(2 * stretch <= shortest_partition);
 
