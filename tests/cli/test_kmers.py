@@ -12,6 +12,7 @@ import pytest
 
 E_COLI = Path("/usr/share/doc/ragout/examples/E.Coli/references/MG1655-K12.fasta.gz")
 READS = Path("/usr/share/doc/bowtie2/examples/reads/reads_1.fq.gz")
+LONG_READS = READS.with_name("longreads.fq.gz")
 COMPLEMENT = str.maketrans("ACGT", "TGCA")
 
 
@@ -194,3 +195,15 @@ def test_agrees_with_jellyfish(lexrow, backend, tmp_path, k):
         options += ["--backend", backend, "--histogram", histogram]
         assert lexrow("kmers", "-k", k, *options, READS) == expected
     assert histogram.read_bytes() == subprocess.check_output(["jellyfish", "histo", database])
+
+
+@pytest.mark.parametrize("k", [31, 101])
+def test_agrees_with_kmc(lexrow, tmp_path, k):
+    require(LONG_READS, "kmc", "kmc_tools")
+    uncapped = ["-ci1", "-cs4294967295", "-cx4294967295"]
+    for command in (
+        ["kmc", "-t1", "-m2", "-r", f"-k{k}", *uncapped, "-fq", LONG_READS, "db", "."],
+        ["kmc_tools", "-t1", "transform", "db", "dump", "-s", "table"],
+    ):
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert lexrow("kmers", "-k", k, LONG_READS) == (tmp_path / "table").read_bytes()

@@ -103,7 +103,7 @@ def compare(reads: Path, k: int, options: argparse.Namespace) -> None:
             raise SystemExit(f"k = {k} on {backend}: the table is not KMC's")
         print(
             f"| {reads.name} | {k} | {backend} | {table.stat().st_size / 1e6:,.0f} "
-            f"| {kmc.seconds:.2f} | {ours.seconds:.2f} | {kmc.seconds / ours.seconds:.1f}× "
+            f"| {kmc.seconds:.2f} | {ours.seconds:.2f} | {kmc.seconds / ours.seconds:.1f}x "
             f"| {kmc.peak_mib:,.0f} | {ours.peak_mib:,.0f} |",
             flush=True,
         )

@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import stringzilla
+import stringzilla  # type: ignore[import-not-found]
 
 WORKLOADS = ["seed", "letters", "dna", "words", "prefix", "staircase", "equal", "list"]
 
@@ -65,7 +65,7 @@ def main() -> None:
                 times["stringzilla"] = time_stringzilla(Path(folder, workload), options.runs)
         cells = " | ".join(f"{times[sorter]:.4g}" for sorter in sorters)
         ratio = min(times[peer] for peer in options.peers) / times["lexrow"]
-        print(f"| `{workload}` | {cells} | {ratio:.1f}× |", flush=True)
+        print(f"| `{workload}` | {cells} | {ratio:.1f}x |", flush=True)
 
 
 if __name__ == "__main__":
