@@ -20,7 +20,7 @@ bool is_visible(u8 byte) { return byte >= '!' && byte <= '~'; }
 /// Spelled without a branch, so that a loop over it vectorises.
 bool is_base(u8 byte) {
   const u8 lower = byte | 0x20;
-  return ((lower | 2) == 'c') | (lower == 'g') | ((lower | 1) == 'u');
+  return (u8((lower | 2) == 'c') | u8(lower == 'g') | u8((lower | 1) == 'u')) != 0;
 }
 
 template <class Predicate>

@@ -40,11 +40,11 @@ struct Record {
     if constexpr (Limbs == 2) {
       return (u128{a.limbs[0]} << 64 | a.limbs[1]) < (u128{b.limbs[0]} << 64 | b.limbs[1]);
     }
-    bool less = false;
+    unsigned less = 0;
     for (unsigned i = Limbs; i-- > 0;) {
       less = (a.limbs[i] < b.limbs[i]) | ((a.limbs[i] == b.limbs[i]) & less);
     }
-    return less;
+    return less != 0;
   }
 };
 

@@ -49,7 +49,8 @@ class Splitters {
   static bool advance(R& key) {
     u64 step = R::payload_mask + 1;
     for (unsigned limb = R::limb_count; limb-- > 0; step = 1) {
-      if ((key.limbs[limb] += step) != 0) return true;
+      key.limbs[limb] += step;
+      if (key.limbs[limb] != 0) return true;
     }
     return false;
   }

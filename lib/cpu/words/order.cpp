@@ -19,6 +19,7 @@ using WordPartition = Partition<WordRecord>;
 
 // Measured on Zen 3.
 constexpr u64 largest_undivided = 24'000;
+constexpr u64 largest_in_cache = 64'000;
 constexpr u64 words_per_thread = 6'000;
 constexpr u64 buckets_per_thread = 8;
 
@@ -50,14 +51,15 @@ class OrderFinder {
   }
 
  private:
-  /// A tie that cannot keep every thread busy is better left to one thread, if there are at least
-  /// as many such ties as it could use threads.
+  /// A tie that fits the cache, or cannot keep every thread busy, is better left to one thread if
+  /// there are at least as many such ties as it could use threads.
   [[nodiscard]] u64 largest_small(const std::vector<Tie>& ties) const {
     u64 total = 0;
     for (const Tie& tie : ties) total += tie.size;
     const auto break_even = static_cast<u64>(std::sqrt(double(total) * words_per_thread));
-    return std::max(largest_undivided,
-                    std::min(break_even, words_per_thread * workspace_.pool.size()));
+    const u64 worth_dividing =
+        std::max(largest_in_cache, words_per_thread * workspace_.pool.size());
+    return std::max(largest_undivided, std::min(break_even, worth_dividing));
   }
 
   /// Makes the records of `count` members of a tie, from member `first` on. The members of any tie
