@@ -50,10 +50,10 @@ Findings inspect(core::Indices offsets, u64 count, bool rising, u64 least_gap, u
          rising, least_gap, limit, findings.data());
   const Findings found = workspace.fetch(findings.data());
   if (found.fault == 0) return found;
-  throw Error(ErrorCode::invalid_argument,
-              "offset " + std::to_string(~found.fault) +
-                  (rising ? " is out of range, or too low for the one before it"
-                          : " points outside the table"));
+  const char* problem = !rising         ? " points outside the table"
+                        : least_gap > 0 ? " is out of range, or leaves no room for a terminator"
+                                        : " is out of range, or below the one before it";
+  throw Error(ErrorCode::invalid_argument, "offset " + std::to_string(~found.fault) + problem);
 }
 
 }  // namespace

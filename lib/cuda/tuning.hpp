@@ -12,20 +12,25 @@ constexpr int multiplier_eighths = 4;
 
 // Rows
 
-/// Rows of up to `columns` values get at least `least_lanes` threads, and more once a thread would
-/// hold over `most_items`, which is given for items of one, two and three registers. Items cost
-/// less than lanes, but short rows need lanes for their loads to coalesce.
+/// The most items that a thread holds, for items of one, two and three registers.
+constexpr u32 most_items[] = {32, 32, 16};
+
+/// A row gets as few lanes as can hold it, since a comparator is cheapest inside a thread. But its
+/// loads need some lanes to coalesce, and more if the rows do not lie back to back.
 struct SizeClass {
-  u32 columns;
-  u32 least_lanes;
-  u32 most_items[3];
+  u32 columns;  ///< At most.
+  u32 dense_lanes;
+  u32 scattered_lanes;
 };
 
 constexpr SizeClass size_classes[] = {
-    {8, 1, {8, 8, 8}},
-    {24, 2, {12, 12, 12}},
-    {32768, 4, {32, 32, 16}},
+    {8, 1, 1},
+    {28, 1, 2},
+    {32768, 2, 4},
 };
+
+/// Larger teams would meet too many bank conflicts in a flat copy of their rows.
+constexpr u32 most_flat_lanes = 8;
 
 /// Threads of a block that sorts several rows.
 constexpr u32 row_block_threads = 128;

@@ -1,4 +1,7 @@
+// A format turns a value and its column into a sortable item, and back.
 #pragma once
+
+#include <type_traits>
 
 #include "core/number_keys.hpp"
 #include "cuda/block/item.cuh"
@@ -7,16 +10,20 @@
 
 namespace lexrow::cuda {
 
-/// Turns a value and its column into a sortable item, and back. `IndexBytes` is 0 in a value sort.
+/// Takes any value. `IndexBytes` is 0 in a value sort.
 template <class Key, u32 IndexBytes>
-class Format {
+class KeyFormat {
+  static constexpr int parts = item_parts(sizeof(Key), IndexBytes);
+  // A 32-bit key above a short column leaves the two top bits clear, which makes a valid double.
+  static constexpr u32 column_bits = IndexBytes == 2 && parts == 2 ? 30 : 8 * IndexBytes;
+
  public:
   static constexpr bool indexed = IndexBytes > 0;
-  static constexpr int parts = item_parts(sizeof(Key), IndexBytes);
   using Value = Key;
-  using Item = block::Item<parts>;
+  using Item = std::conditional_t<column_bits == 30 && block::has_fast_doubles, block::RealItem,
+                                  block::Item<parts>>;
 
-  explicit Format(const Batch& batch)
+  explicit KeyFormat(const Batch& batch)
       : codec_(batch.type, batch.descending, batch.nan_first),
         largest_(codec_.decode(static_cast<Key>(~Key{0}))) {}
 
@@ -26,14 +33,12 @@ class Format {
 
   [[nodiscard]] __device__ Item item(Key value, u32 column) const {
     const Key key = indexed ? codec_.encode_folded(value) : codec_.encode(value);
-    if constexpr (IndexBytes == 2) {
-      return {{u32{key} << 16 | column}};
+    if constexpr (parts == 3) {
+      return block::make_item(key, column);
+    } else if constexpr (parts == 2) {
+      return {block::make_item(u64{key} << column_bits | (indexed ? column : 0))};
     } else {
-      Item item;
-      if constexpr (indexed) item.part[0] = column;
-      if constexpr (sizeof(Key) == 8) item.part[parts - 2] = key;
-      item.part[parts - 1] = key >> (sizeof(Key) == 8 ? 32 : 0);
-      return item;
+      return {{u32{key} << column_bits | (indexed ? column : 0)}};
     }
   }
 
@@ -49,15 +54,46 @@ class Format {
 
  private:
   __device__ static Key key(const Item& item) {
-    if constexpr (sizeof(Key) == 8) {
-      return item.top();
+    if constexpr (parts == 1) {
+      return item.part[0] >> column_bits;
     } else {
-      return item.part[parts - 1] >> (IndexBytes == 2 ? 16 : 0);
+      return item.top() >> (parts == 2 ? column_bits : 0);
     }
   }
 
   core::KeyCodec<Key> codec_;
   Key largest_;
+};
+
+/// Sorts doubles as they are, in two thirds of the instructions. It takes neither NaN nor -0,
+/// whose order the hardware does not fix.
+class PlainDoubleFormat {
+ public:
+  static constexpr bool indexed = false;
+  using Value = u64;
+  using Item = block::RealItem;
+
+  __device__ explicit PlainDoubleFormat(const Batch& batch) : negation_(batch.descending ? sign : 0) {}
+
+  [[nodiscard]] __device__ u64 largest() const { return u64{infinity ^ negation_} << 32; }
+
+  [[nodiscard]] __device__ Item item(u64 value, u32 /*column*/) const {
+    return {block::make_item(value ^ u64{negation_} << 32)};
+  }
+
+  [[nodiscard]] __device__ u64 value(const Item& item, const u64* /*row*/, u64 /*size*/) const {
+    return item.top() ^ u64{negation_} << 32;
+  }
+
+  [[nodiscard]] __device__ bool takes(const Item& item) const {
+    return !isnan(item.real()) & (item.part[1] != (sign ^ negation_));
+  }
+
+ private:
+  static constexpr u32 sign = 0x80000000;  // Of the high part.
+  static constexpr u32 infinity = 0x7FF00000;
+
+  u32 negation_;
 };
 
 }  // namespace lexrow::cuda

@@ -131,9 +131,9 @@ void RowKernels<Key>::merge_runs(const Batch& batch, u64 run_size, const Arrays&
                      .spans_per_pair = divide_up(std::min(2 * run_size, batch.kept), merge_span)};
   const Grid grid = grid_for(batch.rows * job.pairs_per_row * job.spans_per_pair * warp_size, 128);
   if (batch.indexed()) {
-    launch(workspace, merge_runs_kernel<Format<Key, 4>>, grid, job, Format<Key, 4>(batch));
+    launch(workspace, merge_runs_kernel<KeyFormat<Key, 4>>, grid, job, KeyFormat<Key, 4>(batch));
   } else {
-    launch(workspace, merge_runs_kernel<Format<Key, 0>>, grid, job, Format<Key, 0>(batch));
+    launch(workspace, merge_runs_kernel<KeyFormat<Key, 0>>, grid, job, KeyFormat<Key, 0>(batch));
   }
 }
 

@@ -14,19 +14,18 @@ struct Shape {
   u32 items;  ///< A multiple of 4.
 };
 
-/// The registers that an item takes: its key, and for an argsort its column. In a piece, a column
-/// fits in the half register that a narrow key leaves.
+/// What a column within a piece takes.
+constexpr u32 piece_index_bytes = 2;
+
+/// The registers that an item takes: its key, and for an argsort its column.
 LEXROW_HOST_DEVICE constexpr u32 item_parts(u32 key_bytes, u32 index_bytes) {
   return divide_up(key_bytes + index_bytes, 4);
-}
-LEXROW_HOST_DEVICE constexpr u32 piece_index_bytes(u32 key_bytes, bool indexed) {
-  return !indexed ? 0 : key_bytes <= 2 ? 2 : 4;
 }
 
 /// Half of a thread's registers go to its items, and a block has 65,536.
 LEXROW_HOST_DEVICE constexpr u32 most_threads(u32 registers) { return registers <= 32 ? 1024 : 512; }
 
-constexpr u32 most_items(u32 parts) { return std::end(tuning::size_classes)[-1].most_items[parts - 1]; }
+constexpr u32 most_items(u32 parts) { return tuning::most_items[parts - 1]; }
 
 /// The longest row that one block can sort.
 constexpr u32 longest_piece(u32 parts, u32 shared_bytes) {
@@ -35,11 +34,12 @@ constexpr u32 longest_piece(u32 parts, u32 shared_bytes) {
   return std::min(threads, most_threads(registers)) * most_items(parts);
 }
 
-constexpr Shape shape_for(u32 columns, u32 parts) {
+/// `dense` says that the rows lie back to back.
+constexpr Shape shape_for(u32 columns, u32 parts, bool dense) {
   const tuning::SizeClass* size_class = tuning::size_classes;
   while (size_class->columns < columns) ++size_class;
-  const u32 needed = std::bit_ceil(divide_up(columns, size_class->most_items[parts - 1]));
-  const u32 lanes = std::max(size_class->least_lanes, needed);
+  const u32 needed = std::bit_ceil(divide_up(columns, most_items(parts)));
+  const u32 lanes = std::max(dense ? size_class->dense_lanes : size_class->scattered_lanes, needed);
   return {lanes, static_cast<u32>(round_up(divide_up(columns, lanes), 4))};
 }
 

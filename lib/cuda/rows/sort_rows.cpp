@@ -56,7 +56,7 @@ void sort_long_rows(const Batch& all, u32 longest_piece, u32 parts, const Worksp
   }
   // Equal pieces, a power of two of them, fill every merge.
   const u64 pieces = std::bit_ceil(divide_up(all.columns, longest_piece));
-  const Shape shape = shape_for(divide_up(all.columns, pieces), parts);
+  const Shape shape = shape_for(divide_up(all.columns, pieces), parts, false);
   const u32 piece_size = shape.lanes * shape.items;
 
   const u64 stride = round_up(all.columns, 4);
@@ -80,10 +80,11 @@ void sort_long_rows(const Batch& all, u32 longest_piece, u32 parts, const Worksp
 
 void sort_batch(const Batch& batch, const Workspace& workspace) {
   core::with_key_type(batch.type, [&]<class Key>(Key) {
-    const u32 parts = item_parts(sizeof(Key), piece_index_bytes(sizeof(Key), batch.indexed()));
+    const u32 parts = item_parts(sizeof(Key), batch.indexed() ? piece_index_bytes : 0);
     const u32 longest = longest_piece(parts, workspace.shared_bytes);
     if (batch.columns > longest) return sort_long_rows<Key>(batch, longest, parts, workspace);
-    const Shape shape = shape_for(batch.columns, parts);
+    const bool dense = batch.segments == nullptr && batch.input.values_stride == batch.columns;
+    const Shape shape = shape_for(batch.columns, parts, dense);
     RowKernels<Key>::sort_pieces(batch, shape.lanes * shape.items, shape, batch.output, workspace);
   });
 }

@@ -53,11 +53,13 @@ __global__ void assign_digits(const SymbolSets* seen, Alphabet* alphabet) {
 
   // Take positions while twice the product of their radices fits a key.
   u32 positions = 0;
+  u32 top_half_positions = 0;
   u64 product = 2;
   u64 weight = 2;
   for (; positions < Alphabet::most_positions; ++positions) {
     const u64 radix = radices[positions];
     if (radix == 0 || __umul64hi(product, radix) != 0) break;
+    if (product >> 33 == 0) ++top_half_positions;
     product *= radix;
     if (positions > blockIdx.x) weight *= radix;
   }
@@ -66,7 +68,7 @@ __global__ void assign_digits(const SymbolSets* seen, Alphabet* alphabet) {
   const bool missed = (set[bit / 32] >> bit % 32 & 1) == 0;
   const u32 symbol = bit == 0 ? Alphabet::end_of_word : bit - 1;
   alphabet->terms[blockIdx.x][symbol] = count_below(set, bit) * weight - (missed ? 1 : 0);
-  if (thread_index() == 0) alphabet->shape = {positions, product};
+  if (thread_index() == 0) alphabet->shape = {positions, top_half_positions, product};
 }
 
 }  // namespace

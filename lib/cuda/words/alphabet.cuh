@@ -11,26 +11,47 @@ __device__ inline u32 sampled_word(const Sample& sample, u32 i) {
   return sample.words[first + static_cast<u32>(mix(i + 1)) % gap];
 }
 
+/// The sum of the terms up to the first symbol that the sample missed, which makes it odd.
+__device__ __noinline__ inline u64 sum_up_to_miss(const u8* bytes, const Alphabet& alphabet) {
+  u64 sum = 0;
+  for (u32 i = 0; sum % 2 == 0; ++i) sum += alphabet.terms[i][bytes[i]];
+  return sum;
+}
+
 /// The key of the word's first `positions` bytes.
 __device__ inline u64 dense_key(const Text& text, core::Word word, const Alphabet& alphabet,
                                 u32 positions) {
-  // The sum turns odd at the first symbol that the sample missed, and takes no terms after that.
   u64 sum = 0;
-  const auto add = [&sum](const u64* term) {
-    const u64 value = __ldg(term);
-    if (sum % 2 == 0) sum += value;
+  u32 missed = 0;
+  const auto add = [&](const u64* terms, u32 quad, u32 i) {
+    const u64 term = __ldg(terms + __byte_perm(quad, 0, 0x4440 + i));
+    sum += term;
+    missed |= term;
   };
+
+  // Four bytes to a test, since this loop is bound by its instructions.
   const u32 size = min(word.size, u64{positions});
+  u32 last_quad = 0;
   for (u32 at = 0; at < size; at += chunk_size) {
     const Chunk chunk = load_chunk(text, word.bytes + at);
     const auto* terms = alphabet.terms + at;
 #pragma unroll
-    for (u32 i = 0; i < chunk_size; ++i) {
-      if (at + i < size) add(&terms[i][chunk[i]]);
+    for (u32 q = 0; q < 4; ++q) {
+      last_quad = chunk.quad(q);
+      if (at + 4 * q + 4 > size) break;
+#pragma unroll
+      for (u32 i = 0; i < 4; ++i) add(terms[4 * q + i], last_quad, i);
     }
   }
-  if (word.size < positions) add(&alphabet.terms[size][Alphabet::end_of_word]);
-  return sum + (word.size > positions && sum % 2 == 0 ? 2 : 1);
+  const auto* terms = alphabet.terms + size / 4 * 4;
+#pragma unroll
+  for (u32 i = 0; i < 3; ++i) {
+    if (i < size % 4) add(terms[i], last_quad, i);
+  }
+
+  if (missed % 2 == 1) return sum_up_to_miss(word.bytes, alphabet) + 1;
+  if (word.size < positions) sum += alphabet.terms[size][Alphabet::end_of_word];
+  return sum + (word.size > positions ? 2 : 1);
 }
 
 }  // namespace lexrow::cuda

@@ -19,6 +19,7 @@ struct Alphabet {
 
   struct Shape {
     u32 positions;
+    u32 top_half_positions;  ///< The rest barely reach the top half of a spread key.
     u64 largest_key;
 
     /// Spreads keys over all 64 bits. It is odd, so that odd keys stay odd.

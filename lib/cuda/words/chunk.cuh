@@ -16,6 +16,13 @@ struct Chunk {
     return static_cast<u8>((i < 8 ? front : back) >> (i % 8 * 8));
   }
 
+  __device__ bool operator==(const Chunk& other) const {
+    return ((front ^ other.front) | (back ^ other.back)) == 0;
+  }
+
+  /// Bytes 4 i to 4 i + 3.
+  [[nodiscard]] __device__ u32 quad(u32 i) const { return (i < 2 ? front : back) >> (i % 2 * 32); }
+
   /// With all but the first `size` bytes cleared.
   [[nodiscard]] __device__ Chunk prefix(u64 size) const {
     if (size >= chunk_size) return *this;
@@ -26,9 +33,9 @@ struct Chunk {
 
 /// `chunk_size` if there is none.
 __device__ inline u32 first_difference(Chunk a, Chunk b) {
-  if (a.front != b.front) return (__ffsll(a.front ^ b.front) - 1) / 8;
-  if (a.back != b.back) return 8 + (__ffsll(a.back ^ b.back) - 1) / 8;
-  return chunk_size;
+  if (__builtin_expect(a == b, 1)) return chunk_size;
+  const bool in_front = a.front != b.front;
+  return (in_front ? 0 : 8) + (__ffsll(in_front ? a.front ^ b.front : a.back ^ b.back) - 1) / 8;
 }
 
 __device__ inline u64 to_big_endian(u64 bytes) {
@@ -49,17 +56,21 @@ __device__ __noinline__ inline Chunk load_near_edge(const u8* from, const u8* en
 /// Whatever follows `from` in the table, also past the end of its word.
 __device__ inline Chunk load_chunk(const Text& text, const u8* from) {
   const u32 skew = reinterpret_cast<std::uintptr_t>(from) % chunk_size;
-  const u8* aligned = from - skew % 8;
-  if (aligned < text.begin || aligned + 24 > text.end) return load_near_edge(from, text.end);
-  if (skew == 0) {
+  if (skew == 0 && from <= text.end - chunk_size) {
     const ulonglong2 both = __ldg(reinterpret_cast<const ulonglong2*>(from));
     return {both.x, both.y};
   }
+  const u8* aligned = from - skew % 8;
+  if (aligned < text.begin || aligned > text.end - 24) return load_near_edge(from, text.end);
   const auto* units = reinterpret_cast<const u64*>(aligned);
-  const u32 shift = skew % 8 * 8;
-  const auto join = [=](u64 low, u64 high) { return low >> shift | high << 1 << (63 - shift); };
-  const u64 middle = __ldg(units + 1);
-  return {join(__ldg(units), middle), join(middle, __ldg(units + 2))};
+  const u64 first = __ldg(units);
+  const u64 second = __ldg(units + 1);
+  const u64 third = __ldg(units + 2);
+  const auto quad = [=](u32 a, u32 b, u32 c) -> u64 {
+    return skew & 4 ? __funnelshift_r(b, c, 8 * skew) : __funnelshift_r(a, b, 8 * skew);
+  };
+  return {quad(first, first >> 32, second) | quad(first >> 32, second, second >> 32) << 32,
+          quad(second, second >> 32, third) | quad(second >> 32, third, third >> 32) << 32};
 }
 
 /// The bytes of `word` from `at` on, padded with zeros.

@@ -2,6 +2,8 @@
 // group each pair counts the keys below its own, which is cheaper than the radix passes it spares.
 #include <type_traits>
 
+#include <cuda/std/array>
+
 #include "cuda/launch.cuh"
 #include "cuda/tuning.hpp"
 #include "cuda/words/ties.hpp"
@@ -22,7 +24,7 @@ struct GroupJob {
   const Key* keys;
   const u32* words;
   u32 count;
-  u32 first_sorted_bit;
+  Key unsorted_bits;
   Origin origin;
 
   u32* order;
@@ -31,7 +33,7 @@ struct GroupJob {
   Tally* tally;
 
   [[nodiscard]] __device__ bool same_group(Key a, Key b) const {
-    return (a ^ b) >> first_sorted_bit == 0;
+    return ((a ^ b) & ~unsorted_bits) == 0;
   }
 };
 
@@ -39,29 +41,44 @@ struct GroupJob {
 template <class Key, u32 Slots>
 struct Window {
   static constexpr u32 size = halo + Slots + halo + warp_size;
-  static_assert(size % warp_size == 0);
+  static_assert(size % warp_size == 0 && size < 1 << (least_sorted_bits - 1));
 
-  Key keys[size];
+  // Within a group the top bits of a key say nothing. They make room for its position, which breaks
+  // ties, and for a clear sign bit, which turns a comparison into a subtraction.
+  Key ranks[size];
   u32 heads[size / warp_size];  // A bit for each key that starts a group.
 
-  /// Slots outside the pairs each count as a group.
-  __device__ void load(const GroupJob<Key>& job, std::int64_t first_slot) {
+  __device__ static Key rank_key(Key key, u32 i) { return key << least_sorted_bits >> 1 | i; }
+
+  /// Positions outside the pairs each count as a group.
+  __device__ void load(const GroupJob<Key>& job, u32 first_slot) {
+    const Key* keys = job.keys + first_slot - halo;
+    const u32 first = first_slot == 0 ? halo : 0;
+    const u32 end = halo + min(job.count - first_slot, size - halo);
 #pragma unroll
-    for (u32 i = threadIdx.x; i < round_up(size, threads); i += threads) {
-      const u64 slot = first_slot + i;
-      if (i < size && slot < job.count) keys[i] = job.keys[slot];
-    }
-    __syncthreads();
-#pragma unroll
-    for (u32 i = threadIdx.x; i < round_up(size, threads); i += threads) {
-      if (i >= size) break;
-      const u64 slot = first_slot + i;
-      const bool head =
-          i == 0 || slot == 0 || slot >= job.count || !job.same_group(keys[i - 1], keys[i]);
-      const u32 bits = __ballot_sync(all_lanes, head);
+    for (u32 step = 0; step < divide_up(size, threads); ++step) {
+      const u32 i = step * threads + threadIdx.x;
+      if ((step + 1) * threads > size && i >= size) break;
+      const bool inner = i > first && i < end;
+      const Key key = inner || i == first ? __ldg(keys + i) : 0;
+      const Key before = inner ? __ldg(keys + i - 1) : 0;
+      ranks[i] = rank_key(key, i);
+      const u32 bits = __ballot_sync(all_lanes, !inner || !job.same_group(before, key));
       if (lane_index() == 0) heads[i / warp_size] = bits;
     }
     __syncthreads();
+  }
+
+  /// For each bound, how many of the group's rank keys are below it.
+  template <class... Bounds>
+  [[nodiscard]] __device__ auto count_below(u32 begin, u32 end, Bounds... bounds) const {
+    ::cuda::std::array<u32, sizeof...(Bounds)> counts{};
+#pragma unroll 4
+    for (const Key* rank = ranks + begin; rank != ranks + end; ++rank) {
+      int b = 0;
+      ((counts[b++] += (*rank - bounds) >> (8 * sizeof(Key) - 1)), ...);
+    }
+    return counts;
   }
 
   /// Both searches give up past the halo, where the group is known to be large.
@@ -94,26 +111,6 @@ __device__ void record_large_tie(const GroupJob<Key>& job, u32 slot, Key key) {
                              .next_slot = static_cast<u32>(before)};
 }
 
-struct Standing {
-  u32 below = 0;
-  u32 equal = 0;
-  u32 equal_before = 0;
-};
-
-template <class Key>
-__device__ Standing count_in_group(const Key* keys, u32 begin, u32 end, u32 me) {
-  static_assert(halo < 256);
-  const Key key = keys[me];
-  u32 counts = 0;  // A byte each.
-#pragma unroll 2
-  for (u32 i = begin; i < end; ++i) {
-    const Key other = keys[i];
-    if (other < key) counts += 1;
-    if (other == key) counts += i < me ? 0x10100 : 0x100;
-  }
-  return {counts & 0xFF, counts >> 8 & 0xFF, counts >> 16};
-}
-
 /// The small ties that a block finds, so that it takes room in the list for all of them at once.
 template <u32 Slots>
 struct FoundTies {
@@ -124,21 +121,21 @@ struct FoundTies {
   };
 
   Tie ties[Slots / 2 + halo];
-  u32 tally;  // Ties in the top half and their words in the bottom.
+  u32 count;
+  u32 words;
   u32 first_entry;
 
-  __device__ void add(u32 slot, u32 size) {
-    const u32 before = atomicAdd(&tally, 1U << 16 | size);
-    ties[before >> 16] = {slot, static_cast<u16>(before), static_cast<u16>(size)};
-  }
+  __device__ void add(u32 slot, u16 size) { ties[atomicAdd(&count, 1)] = {slot, 0, size}; }
 
   __device__ void publish(TiedWord* list, u32* list_size) {
     __syncthreads();
-    if (tally == 0) return;
-    if (threadIdx.x == 0) first_entry = atomicAdd(list_size, tally & 0xFFFF);
+    if (count == 0) return;
+    for (u32 t = threadIdx.x; t < count; t += threads) ties[t].offset = atomicAdd(&words, ties[t].size);
+    __syncthreads();
+    if (threadIdx.x == 0) first_entry = atomicAdd(list_size, words);
     __syncthreads();
     constexpr u32 team = 4;
-    for (u32 t = threadIdx.x / team; t < tally >> 16; t += threads / team) {
+    for (u32 t = threadIdx.x / team; t < count; t += threads / team) {
       const Tie tie = ties[t];
       for (u16 rank = threadIdx.x % team; rank < tie.size; rank += team) {
         list[first_entry + tie.offset + rank] = {tie.slot + rank, rank, tie.size};
@@ -151,38 +148,41 @@ template <class Key, u32 Slots>
 __global__ __launch_bounds__(threads) void settle_kernel(GroupJob<Key> job) {
   __shared__ Window<Key, Slots> window;
   __shared__ FoundTies<Slots> found;
-  const u64 first_slot = u64{blockIdx.x} * Slots;
+  const u32 first_slot = blockIdx.x * Slots;
+  const u32 slots = job.count - first_slot;
+  const Key* keys = job.keys + first_slot + threadIdx.x;
+  const u32* own_words = job.words + first_slot + threadIdx.x;
   u32 words[Slots / threads];
 #pragma unroll
   for (u32 step = 0; step < Slots / threads; ++step) {
-    const u64 slot = first_slot + step * threads + threadIdx.x;
-    if (slot < job.count) words[step] = job.words[slot];
+    if (step * threads + threadIdx.x < slots) words[step] = own_words[step * threads];
   }
-  if (threadIdx.x == 0) found.tally = 0;
-  window.load(job, first_slot - halo);
+  if (threadIdx.x == 0) found.count = found.words = 0;
+  window.load(job, first_slot);
 
 #pragma unroll
   for (u32 step = 0; step < Slots / threads; ++step) {
+    if (step * threads + threadIdx.x >= slots) break;
     const u32 me = halo + step * threads + threadIdx.x;
-    if (first_slot + (me - halo) >= job.count) break;
-    const Key key = window.keys[me];
+    const Key key = __ldg(keys + step * threads);
     const u32 begin = window.group_begin(me);
     const u32 end = window.group_end(me);
     const u32 group_slot = first_slot + begin - halo;
 
     u32 rank = me - begin;
-    if (job.first_sorted_bit == 0 && is_complete(key)) {
+    if (job.unsorted_bits == 0 && is_complete(key)) {
       // The group is one word, many times over.
     } else if (end - begin > tuning::small_tie) {
       if (me == begin) record_large_tie(job, group_slot, key);
-    } else if (job.first_sorted_bit == 0) {
+    } else if (job.unsorted_bits == 0) {
       if (me == begin && end - begin > 1) found.add(group_slot, end - begin);
+    } else if (is_complete(key)) {
+      rank = window.count_below(begin, end, window.rank_key(key, me))[0];
     } else {
-      const Standing standing = count_in_group(window.keys, begin, end, me);
-      rank = standing.below + standing.equal_before;
-      if (standing.equal > 1 && standing.equal_before == 0 && !is_complete(key)) {
-        found.add(group_slot + rank, standing.equal);
-      }
+      const auto [below, before, through] = window.count_below(
+          begin, end, window.rank_key(key, 0), window.rank_key(key, me), window.rank_key(key, window.size));
+      rank = before;
+      if (before == below && through - below > 1) found.add(group_slot + rank, through - below);
     }
     job.order[job.origin.place(group_slot + rank, key)] = words[step];
   }
@@ -198,9 +198,15 @@ LargeTies settle_groups(const Text& text, const Pairs<Key>& pairs, u32 first_sor
   const auto tally = workspace.take_zeroed<Tally>(1);
   const auto tied = workspace.take<TiedWord>(count);
   auto large = workspace.take<LargeTie>(count / (tuning::small_tie + 1));
-  const GroupJob<Key> job{pairs.keys.data(), pairs.words.data(), count,
-                          first_sorted_bit,  origin,             order,
-                          tied.data(),       large.data(),       tally.data()};
+  const GroupJob<Key> job{.keys = pairs.keys.data(),
+                          .words = pairs.words.data(),
+                          .count = count,
+                          .unsorted_bits = (Key{1} << first_sorted_bit) - 1,
+                          .origin = origin,
+                          .order = order,
+                          .tied = tied.data(),
+                          .large = large.data(),
+                          .tally = tally.data()};
   if (count <= tuning::few_pairs) {
     launch(workspace, settle_kernel<Key, threads>, {divide_up(count, threads), threads}, job);
   } else {

@@ -9,6 +9,7 @@
 #include "cuda/words/alphabet.cuh"
 #include "cuda/words/pivot_code.hpp"
 #include "cuda/words/survey.hpp"
+#include "cuda/words/ties.hpp"
 
 namespace lexrow::cuda {
 namespace {
@@ -70,11 +71,11 @@ double typical_group(const Findings& findings, u32 bytes) {
 
 void plan_first_sort(Plan& plan, const Findings& findings) {
   const u32 key_bits = std::bit_width(findings.shape.largest_key);
-  u32 bytes = 1;
+  u32 bytes = divide_up(least_sorted_bits, 8);
   while (bytes < 8 && typical_group(findings, bytes) > tuning::typical_group) ++bytes;
 
   plan.positions = findings.shape.positions;
-  if (8 * bytes >= key_bits || key_bits <= 16) {
+  if (8 * bytes >= key_bits) {
     plan.fits_32_bits = key_bits <= 32;
     plan.sorted_bits = {0, key_bits};
   } else if (key_bits <= 32) {
@@ -85,6 +86,7 @@ void plan_first_sort(Plan& plan, const Findings& findings) {
     // Half a key is cheaper to move, unless the other half would have settled many ties.
     plan.fits_32_bits = plan.top_half = bytes <= 4 && typical_group(findings, 4) < 0.3;
     plan.scale = findings.shape.spread();
+    if (plan.top_half) plan.positions = findings.shape.top_half_positions;
     const u32 width = plan.top_half ? 32 : 64;
     plan.sorted_bits = {width - 8 * bytes, width};
   }

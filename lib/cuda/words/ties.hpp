@@ -50,6 +50,9 @@ struct Origin {
   }
 };
 
+/// Pairs that are not sorted by their whole keys are sorted by at least this many top bits.
+constexpr u32 least_sorted_bits = 13;
+
 /// Writes the words of pairs that are sorted from `first_sorted_bit` up to their places in `order`,
 /// finishes the small ties, and returns the large ones. Waits for the stream.
 template <class Key>

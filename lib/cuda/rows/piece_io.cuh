@@ -1,0 +1,186 @@
+// How a team gets its piece of a row into registers and out again, in coalesced accesses.
+#pragma once
+
+#include <type_traits>
+
+#include "cuda/block/store_runs.cuh"
+#include "cuda/rows/batch.hpp"
+
+namespace lexrow::cuda {
+
+enum class Access : u8 {
+  values,   ///< One value at a time, which always works.
+  vectors,  ///< Every piece is a whole number of aligned vectors.
+  flat,     ///< Short rows lie back to back, so a warp moves all of its own as one array.
+};
+
+LEXROW_HOST_DEVICE constexpr u32 vector_width(u32 value_bytes) { return value_bytes == 8 ? 2 : 4; }
+
+struct PieceJob {
+  Batch batch;
+  Arrays to;
+  u64 pieces_per_row;
+  u32 piece_size;
+  u32 lanes_log2;
+  Access input_access;
+  Access values_access;
+  Access order_access;
+};
+
+/// One thread's view of its team's piece. `shared` is its warp's part of shared memory.
+template <int N>
+class Piece {
+ public:
+  __device__ Piece(const PieceJob& job, void* shared) : job_(job), shared_(shared) {
+    const u64 team = thread_index() >> job.lanes_log2;
+    if (job.pieces_per_row == 1) {
+      row_ = job.batch[team];
+      size_ = row_.size;
+    } else {
+      row_ = job.batch[team / job.pieces_per_row];
+      first_column_ = min(team % job.pieces_per_row * job.piece_size, row_.size);
+      size_ = min(row_.size - first_column_, u64{job.piece_size});
+    }
+  }
+
+  [[nodiscard]] __device__ u32 lanes() const { return 1U << job_.lanes_log2; }
+
+  /// Pads to N items a lane, and leaves them in any order.
+  template <class Format>
+  __device__ void load(typename Format::Item (&items)[N], const Format& format) const {
+    if (job_.input_access == Access::vectors) {
+      load_striped<vector_width(sizeof(typename Format::Value))>(items, format);
+    } else if (job_.input_access == Access::flat) {
+      load_flat(items, format);
+    } else {
+      load_striped<1>(items, format);
+    }
+  }
+
+  template <class Format>
+  __device__ void store(const typename Format::Item (&items)[N], const Format& format) const {
+    using Value = typename Format::Value;
+    const Arrays& to = job_.to;
+    if (!Format::indexed || to.values != nullptr) {
+      std::conditional_t<sizeof(Value) == 8, u64, u32> values[N];
+#pragma unroll
+      for (int i = 0; i < N; ++i) values[i] = format.value(items[i], input<Value>(), size_);
+      store(values, reinterpret_cast<Value*>(to.values), row_.values_in(to), job_.values_access);
+    }
+    if constexpr (Format::indexed) {
+      u32 columns[N];
+#pragma unroll
+      for (int i = 0; i < N; ++i) columns[i] = first_column_ + Format::column(items[i]);
+      if (to.order.width == sizeof(u32)) {
+        store(columns, reinterpret_cast<u32*>(to.order.data), row_.order_in(to), job_.order_access);
+      } else {
+        store(columns, reinterpret_cast<u64*>(to.order.data), row_.order_in(to), job_.order_access);
+      }
+    }
+  }
+
+ private:
+  /// The values of all the warp's rows, for rows of `columns` that lie back to back.
+  struct FlatSpan {
+    u64 first;
+    int left;  ///< From this lane's first value on.
+    u32 own;   ///< Where this lane's N columns are.
+  };
+
+  [[nodiscard]] __device__ u32 member() const { return threadIdx.x & (lanes() - 1); }
+
+  template <class Value>
+  [[nodiscard]] __device__ const Value* input() const {
+    const Arrays& from = job_.batch.input;
+    return reinterpret_cast<const Value*>(from.values) + row_.values_in(from) + first_column_;
+  }
+
+  [[nodiscard]] __device__ FlatSpan flat_span(u32 columns) const {
+    const u64 first_row = min((thread_index() - lane_index()) >> job_.lanes_log2, job_.batch.rows);
+    const u32 rows = min(job_.batch.rows - first_row, u64{warp_size >> job_.lanes_log2});
+    return {first_row * columns + lane_index(), static_cast<int>(rows * columns - lane_index()),
+            (lane_index() >> job_.lanes_log2) * columns + member() * N};
+  }
+
+  template <u32 Width, class Format>
+  __device__ void load_striped(typename Format::Item (&items)[N], const Format& format) const {
+    using Value = typename Format::Value;
+    struct alignas(Width * sizeof(Value)) Unit {
+      Value values[Width];
+    };
+    const Unit* from = reinterpret_cast<const Unit*>(input<Value>()) + member();
+    const int left = size_ / Width - member();
+    Unit units[N / Width];
+#pragma unroll
+    for (u32 u = 0; u < N / Width; ++u) {
+#pragma unroll
+      for (Value& value : units[u].values) value = format.largest();
+      const int unit = u * lanes();
+      if (unit < left) units[u] = from[unit];
+    }
+#pragma unroll
+    for (u32 i = 0; i < N; ++i) {
+      const u32 column = (i / Width * lanes() + member()) * Width + i % Width;
+      items[i] = format.item(units[i / Width].values[i % Width], column);
+    }
+  }
+
+  template <class Format>
+  __device__ void load_flat(typename Format::Item (&items)[N], const Format& format) const {
+    using Value = typename Format::Value;
+    const FlatSpan span = flat_span(job_.batch.columns);
+    const Value* from = reinterpret_cast<const Value*>(job_.batch.input.values) + span.first;
+    Value values[N];
+#pragma unroll
+    for (int i = 0; i < N; ++i) values[i] = i * 32 < span.left ? from[i * 32] : 0;
+    auto* staged = static_cast<Value*>(shared_);
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < N; ++i) staged[i * 32 + lane_index()] = values[i];
+    __syncwarp();
+    const int left = size_ - member() * N;
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      items[i] = format.item(i < left ? staged[span.own + i] : format.largest(), member() * N + i);
+    }
+  }
+
+  template <class T, class Out>
+  __device__ void store(const T (&values)[N], Out* out, u64 row_offset, Access access) const {
+    const u32 kept = min(u64{size_}, job_.batch.kept);
+    const u32 count = min(kept - min(kept, member() * N), u32{N});
+    if (access == Access::flat) return store_flat(values, count, out);
+
+    const block::Run run(row_offset + first_column_ + member() * N, count);
+    const block::StagedRuns staged(values, run, shared_);
+    if constexpr (std::is_same_v<T, Out>) {
+      if (access == Access::vectors) return staged.store_vectors(out);
+    }
+    staged.store_values(out);
+  }
+
+  template <class T, class Out>
+  __device__ void store_flat(const T (&values)[N], u32 count, Out* out) const {
+    const FlatSpan span = flat_span(job_.batch.kept);
+    auto* staged = static_cast<T*>(shared_);
+    __syncwarp();
+#pragma unroll
+    for (u32 i = 0; i < N; ++i) {
+      if (i < count) staged[span.own + i] = values[i];
+    }
+    __syncwarp();
+    out += span.first;
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      if (i * 32 < span.left) out[i * 32] = staged[i * 32 + lane_index()];
+    }
+  }
+
+  const PieceJob& job_;
+  void* shared_;
+  Row row_;
+  u64 first_column_ = 0;
+  u32 size_ = 0;
+};
+
+}  // namespace lexrow::cuda
