@@ -1,9 +1,14 @@
+#include <algorithm>
 #include <new>
+#include <utility>
+#include <vector>
 
 #include <lexrow/error.hpp>
 
 #include "api/checks.hpp"
 #include "api/context_state.hpp"
+#include "api/cost_model.hpp"
+#include "api/fleet/fleet.hpp"
 #include "cpu/engine.hpp"
 #include "cuda/engine.hpp"
 
@@ -11,7 +16,6 @@ namespace lexrow {
 namespace {
 
 constexpr unsigned most_threads = 4096;
-constexpr double cuda_start_seconds = 0.4;
 
 }  // namespace
 
@@ -28,9 +32,7 @@ void Context::release_scratch() { State::of(*this).release_scratch(); }
 Context::State::State(const ContextOptions& options)
     : options_(options), pool_(options.threads), cpu_(cpu::make_engine(options, pool_)) {
   api::require(options.threads <= most_threads, "a context takes at most 4096 threads");
-  if (options.backend != Backend::cuda) return;
-  for (const int device : options.devices) gpu_engine(device);
-  gpu_engine_for_host_data();
+  if (options.backend == Backend::cuda) fleet();
 }
 
 Context::State& Context::State::of(const Context& context) {
@@ -38,22 +40,22 @@ Context::State& Context::State::of(const Context& context) {
   return *context.state_;
 }
 
-core::Engine& Context::State::choose_engine(const Work& work) {
+core::Engine& Context::State::choose_engine(const api::Work& work) {
   if (work.memory == Memory::device) {
     api::require(options_.backend != Backend::cpu, "the CPU back end cannot sort device memory");
-    return gpu_engine(cuda::device_of(work.data));
+    return device_engine(cuda::device_of(work.data));
   }
-  if (options_.backend == Backend::cuda) return gpu_engine_for_host_data();
-  const double start_seconds = gpus_.empty() ? cuda_start_seconds : 0;
-  if (options_.backend == Backend::cpu || work.gpu_gain_seconds <= start_seconds) return *cpu_;
+  if (options_.backend == Backend::cuda) return fleet();
+  if (options_.backend == Backend::cpu || work.gpu_gain_seconds <= 0) return *cpu_;
+  if (work.gpu_gain_seconds <= api::cuda_start_seconds && !cuda::is_running()) return *cpu_;
   try {
-    return gpu_engine_for_host_data();
+    return fleet().room(work.gpu_bytes) == work.gpu_bytes ? fleet() : *cpu_;
   } catch (const Error&) {
-    return *cpu_;
+    return *cpu_;  // The GPU is missing, or taken by another process.
   }
 }
 
-void Context::State::run(const Work& work, const std::function<void(core::Engine&)>& call) {
+void Context::State::run(const api::Work& work, const std::function<void(core::Engine&)>& call) {
   const auto run_on = [&](core::Engine& engine) {
     report_ = {.backend = backend_of(engine)};
     engine.scratch().reset_peak();
@@ -61,24 +63,49 @@ void Context::State::run(const Work& work, const std::function<void(core::Engine
     report_.scratch_bytes = engine.scratch().peak();
   };
   try {
-    run_on(choose_engine(work));
+    core::Engine& engine = choose_engine(work);
+    try {
+      run_on(engine);
+    } catch (const Error& error) {
+      // Another process filled the GPU meanwhile. What was sorted already sorts to the same again.
+      const bool by_choice = options_.backend == Backend::automatic && work.memory == Memory::host;
+      if (!by_choice || &engine == cpu_.get() || error.code() != ErrorCode::out_of_memory) throw;
+      run_on(*cpu_);
+    }
   } catch (const std::bad_alloc&) {
     throw Error(ErrorCode::out_of_memory, "out of host memory");
   }
 }
 
 void Context::State::release_scratch() {
-  cpu_->scratch().release();
-  for (const auto& [device, engine] : gpus_) engine->scratch().release();
+  cpu_->release();
+  for (const auto& [device, engine] : fleets_) engine->release();
+  for (const auto& [device, engine] : device_engines_) engine->release();
 }
 
-core::Engine& Context::State::gpu_engine(int device) {
-  if (!gpus_.contains(device)) gpus_.emplace(device, cuda::make_engine(device, options_, pool_));
-  return *gpus_.at(device);
+core::Engine& Context::State::device_engine(int device) {
+  if (!device_engines_.contains(device)) {
+    device_engines_.emplace(device, cuda::make_device_engine(device, options_));
+  }
+  return *device_engines_.at(device);
 }
 
-core::Engine& Context::State::gpu_engine_for_host_data() {
-  return gpu_engine(options_.devices.empty() ? cuda::current_device() : options_.devices.front());
+core::Engine& Context::State::fleet() {
+  const std::vector<int> devices =
+      options_.devices.empty() ? std::vector{cuda::current_device()} : options_.devices;
+  if (!fleets_.contains(devices.front())) {
+    std::vector<std::unique_ptr<core::Engine>> engines;
+    engines.reserve(devices.size());
+    for (const int device : devices) {
+      engines.push_back(cuda::make_host_engine(
+          {.device = device,
+           .sharers = static_cast<unsigned>(std::ranges::count(devices, device)),
+           .threads = static_cast<unsigned>(divide_up(pool_.size(), devices.size())),
+           .memory_limit = options_.memory_limit}));
+    }
+    fleets_.emplace(devices.front(), std::make_unique<api::Fleet>(std::move(engines), pool_));
+  }
+  return *fleets_.at(devices.front());
 }
 
 }  // namespace lexrow

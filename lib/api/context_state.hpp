@@ -7,6 +7,7 @@
 #include <lexrow/array.hpp>
 #include <lexrow/context.hpp>
 
+#include "api/cost_model.hpp"
 #include "core/engine.hpp"
 #include "core/thread_pool.hpp"
 
@@ -15,14 +16,6 @@ namespace lexrow {
 /// Holds a context's engines, and picks one for each call.
 class Context::State {
  public:
-  /// What the choice of engine needs to know about a call.
-  struct Work {
-    Memory memory = Memory::host;
-    const void* data = nullptr;  ///< Any array of the call, to find its GPU by.
-    /// The time that a running GPU would save on host data, transfers counted. May be negative.
-    double gpu_gain_seconds = 0;
-  };
-
   explicit State(const ContextOptions& options);
 
   static State& of(const Context& context);
@@ -31,24 +24,26 @@ class Context::State {
   core::ThreadPool& pool() { return pool_; }
   Report& report() { return report_; }
 
-  core::Engine& choose_engine(const Work& work);
+  core::Engine& choose_engine(const api::Work& work);
   [[nodiscard]] Backend backend_of(const core::Engine& engine) const {
     return &engine == cpu_.get() ? Backend::cpu : Backend::cuda;
   }
 
   /// Makes `call` on the engine that suits the work, and fills in the report.
-  void run(const Work& work, const std::function<void(core::Engine&)>& call);
+  void run(const api::Work& work, const std::function<void(core::Engine&)>& call);
 
   void release_scratch();
 
  private:
-  core::Engine& gpu_engine(int device);
-  core::Engine& gpu_engine_for_host_data();
+  core::Engine& device_engine(int device);
+  core::Engine& fleet();
 
   ContextOptions options_;
   core::ThreadPool pool_;
   std::unique_ptr<core::Engine> cpu_;
-  std::map<int, std::unique_ptr<core::Engine>> gpus_;
+  // By their first device, which follows the current one unless the options list some.
+  std::map<int, std::unique_ptr<core::Engine>> fleets_;
+  std::map<int, std::unique_ptr<core::Engine>> device_engines_;
   Report report_;
 };
 

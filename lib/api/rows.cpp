@@ -5,6 +5,7 @@
 
 #include "api/checks.hpp"
 #include "api/context_state.hpp"
+#include "api/cost_model.hpp"
 #include "core/number_keys.hpp"
 #include "core/row_job.hpp"
 
@@ -79,7 +80,7 @@ api::Region add_order(RowJob& job, Array order) {
 void run(Context& context, const RowJob& job) {
   Context::State& state = Context::State::of(context);
   if (job.rows == 0 || (!job.offsets && job.kept == 0)) return;
-  state.run({.memory = job.memory, .data = job.offsets ? job.offsets.data : job.input},
+  state.run(api::describe(job, state.options(), state.pool().size()),
             [&](core::Engine& engine) { engine.sort_rows(job); });
 }
 

@@ -5,6 +5,7 @@
 
 #include "api/checks.hpp"
 #include "api/context_state.hpp"
+#include "api/cost_model.hpp"
 #include "core/word_job.hpp"
 
 namespace lexrow {
@@ -75,9 +76,8 @@ u64 run(Context& context, const WordJob& job) {
   Context::State& state = Context::State::of(context);
   if (job.table.count == 0) return 0;
   check_outputs_disjoint(job);
-  const void* data = job.table.offsets ? job.table.offsets.data : job.table.bytes;
   core::WordResult result;
-  state.run({.memory = job.memory, .data = data},
+  state.run(api::describe(job, state.options(), state.pool().size()),
             [&](core::Engine& engine) { result = engine.sort_words(job); });
   state.report().rounds = result.rounds;
   return result.distinct;

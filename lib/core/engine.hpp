@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
 #include <lexrow/error.hpp>
@@ -24,10 +25,16 @@ class Engine {
 
   /// The accumulator must not outlive the engine.
   virtual std::unique_ptr<KmerAccumulator> make_kmer_accumulator(const KmerJob& /*job*/) {
-    throw Error(ErrorCode::unavailable, "this back end cannot count k-mers");
+    throw Error(ErrorCode::invalid_argument, "k-mers are counted from host memory");
   }
 
   virtual Scratch& scratch() = 0;
+
+  /// How much of `wanted` bytes a job could take now.
+  virtual u64 room(u64 wanted) { return std::min<u64>(wanted, scratch().available()); }
+
+  /// Frees the memory that it keeps for later jobs.
+  virtual void release() { scratch().release(); }
 };
 
 }  // namespace lexrow::core

@@ -21,6 +21,9 @@ LEXROW_HOST_DEVICE constexpr u8 base_code(u8 letter) {
 struct KmerJob {
   unsigned k = 0;  ///< From 1 to `largest_k`.
   bool canonical = true;
+  /// Only k-mers whose first limb is within these bounds count. Only GPUs get narrower ones.
+  u64 lowest = 0;
+  u64 highest = ~u64{0};
 };
 
 /// A back end's part of counting k-mers: as many as fit its memory. The caller spills what it

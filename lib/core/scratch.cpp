@@ -23,6 +23,11 @@ std::size_t Scratch::available() const {
   return limit_ - lent_;
 }
 
+std::size_t Scratch::idle() const {
+  const std::lock_guard lock(mutex_);
+  return held_ - lent_;
+}
+
 std::size_t Scratch::peak() const {
   const std::lock_guard lock(mutex_);
   return peak_;

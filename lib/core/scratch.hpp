@@ -41,6 +41,9 @@ class Scratch {
   /// The bytes that the limit still allows.
   [[nodiscard]] std::size_t available() const;
 
+  /// The bytes that it holds but has not lent.
+  [[nodiscard]] std::size_t idle() const;
+
   /// The most bytes lent at once since `reset_peak`.
   [[nodiscard]] std::size_t peak() const;
   void reset_peak();

@@ -4,11 +4,16 @@ if(NOT LEXROW_CUDA)
 endif()
 
 target_sources(lexrow PRIVATE
+  device_engine.cpp
   devices.cpp
-  engine.cpp
   offsets.cu
   staging.cpp
   workspace.cpp
+  host/host_engine.cpp
+  host/link.cpp
+  kmers/accumulator.cpp
+  kmers/extract.cu
+  kmers/table.cu
   rows/segments.cu
   rows/sort_rows.cpp
   rows/width8.cu

@@ -1,11 +1,13 @@
 // Finds the GPUs, and says why one cannot be used.
 #include "cuda/devices.hpp"
 
+#include <dlfcn.h>
+
 #include <lexrow/error.hpp>
 
 #include "cuda/engine.hpp"
 #include "cuda/offsets.hpp"
-#include "cuda/workspace.hpp"
+#include "cuda/resources.hpp"
 
 namespace lexrow::cuda {
 namespace {
@@ -65,6 +67,34 @@ int device_of(const void* data) {
                 "the view says device memory, but an array is in pageable host memory");
   }
   return attributes.type == cudaMemoryTypeDevice ? attributes.device : current_device();
+}
+
+bool is_running() {
+  // The runtime has no such query, so ask the driver, if something has loaded it.
+  const std::unique_ptr<void, Freer<dlclose>> driver(
+      dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD));
+  if (!driver) return false;
+  using GetState = int (*)(int device, unsigned* flags, int* active);
+  const auto get_state =
+      reinterpret_cast<GetState>(dlsym(driver.get(), "cuDevicePrimaryCtxGetState"));
+  unsigned flags = 0;
+  int active = 0;
+  for (int device = 0; get_state != nullptr && get_state(device, &flags, &active) == 0; ++device) {
+    if (active != 0) return true;
+  }
+  return false;
+}
+
+bool is_pinned(const void* data) {
+  cudaPointerAttributes attributes{};
+  if (cudaPointerGetAttributes(&attributes, data) != cudaSuccess) cudaGetLastError();
+  return attributes.type == cudaMemoryTypeHost;
+}
+
+u32 shared_bytes_of(int device) {
+  int bytes = 0;
+  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+  return bytes;
 }
 
 void require_usable(int device) {

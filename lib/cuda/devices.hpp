@@ -2,7 +2,12 @@
 
 #include <initializer_list>
 
+#include "core/basics.hpp"
+
 namespace lexrow::cuda {
+
+/// The most shared memory that a block can have.
+u32 shared_bytes_of(int device);
 
 /// Throws `unavailable`, with the reason, unless lexrow's kernels run on the device.
 void require_usable(int device);

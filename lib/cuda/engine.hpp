@@ -8,7 +8,6 @@
 #include <lexrow/system.hpp>
 
 #include "core/engine.hpp"
-#include "core/thread_pool.hpp"
 
 namespace lexrow::cuda {
 
@@ -21,7 +20,23 @@ int current_device();
 /// The GPU that holds `data`. Throws if no GPU can read it.
 int device_of(const void* data);
 
-std::unique_ptr<core::Engine> make_engine(int device, const ContextOptions& options,
-                                          core::ThreadPool& pool);
+/// Whether this process has started CUDA, through lexrow or not. Asking does not start it.
+bool is_running();
+
+/// Whether the link can reach host memory without a copy. It starts CUDA.
+bool is_pinned(const void* data);
+
+/// An engine for jobs in that GPU's memory.
+std::unique_ptr<core::Engine> make_device_engine(int device, const ContextOptions& options);
+
+/// What one engine for jobs in host memory may use.
+struct HostShare {
+  int device = 0;
+  unsigned sharers = 1;  ///< The engines that split the device's free memory.
+  unsigned threads = 1;
+  u64 memory_limit = 0;
+};
+
+std::unique_ptr<core::Engine> make_host_engine(const HostShare& share);
 
 }  // namespace lexrow::cuda

@@ -18,9 +18,15 @@ int current_device() { refuse(); }
 
 int device_of(const void* /*data*/) { refuse(); }
 
-std::unique_ptr<core::Engine> make_engine(int /*device*/, const ContextOptions& /*options*/,
-                                          core::ThreadPool& /*pool*/) {
+bool is_running() { return false; }
+
+bool is_pinned(const void* /*data*/) { return false; }
+
+std::unique_ptr<core::Engine> make_device_engine(int /*device*/,
+                                                 const ContextOptions& /*options*/) {
   refuse();
 }
+
+std::unique_ptr<core::Engine> make_host_engine(const HostShare& /*share*/) { refuse(); }
 
 }  // namespace lexrow::cuda

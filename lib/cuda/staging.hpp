@@ -1,52 +1,67 @@
+// Gives kernels aligned device copies of those arrays of a job that are in host memory or
+// misaligned, and passes the others through.
 #pragma once
 
 #include <vector>
 
-#include <lexrow/array.hpp>
-
-#include "core/indices.hpp"
+#include "core/row_job.hpp"
+#include "core/word_job.hpp"
 #include "cuda/workspace.hpp"
 
 namespace lexrow::cuda {
 
 /// Rows of bytes in the caller's memory.
 struct Area {
-  const u8* data = nullptr;
+  u8* data = nullptr;
   u64 width = 0;
   u64 rows = 1;
   u64 pitch = 0;
+
+  [[nodiscard]] u64 bytes() const { return rows * width; }
+  [[nodiscard]] bool contiguous() const { return rows == 1 || pitch == width; }
 };
 
-/// Gives kernels aligned device copies of those arrays of one call that are in host memory or
-/// misaligned, and passes the others through.
+enum class Direction { in, out };
+
+/// Copies between an area and device memory in which its rows lie back to back.
+class Mover {
+ public:
+  virtual ~Mover() = default;
+  virtual void move(Direction direction, const Area& area, u8* packed) = 0;
+};
+
 class Staging {
  public:
-  enum class Use { read, write, update };
-
   Staging(Memory memory, const Workspace& workspace) : memory_(memory), workspace_(workspace) {}
 
-  /// The copy's rows lie back to back. Returns `area.data` if no copy is needed.
-  u8* stage(const Area& area, u32 alignment, Use use);
-  core::Indices stage(core::Indices indices, u64 count, Use use);
+  /// These take the buffers, and return the job that the kernels will see. They copy nothing.
+  core::WordJob stage(core::WordJob job);
+  /// `first` and `last` are the range of a job's segments.
+  core::RowJob stage(core::RowJob job, u64 first, u64 last);
+  core::Indices stage_offsets(core::Indices offsets, u64 count);
 
-  /// Shortens what `finish` copies back from a staged array of one row.
-  void truncate(const u8* staged, u64 bytes);
-
-  /// Copies the outputs back, and waits for them if they are in host memory.
-  void finish();
+  /// Copies in the inputs staged since the last such call.
+  void copy_in(Mover& mover);
+  /// Of a word job's `first` and `counts`, only `distinct` entries are copied out.
+  void copy_out(Mover& mover, u64 distinct = 0);
 
  private:
+  enum class Use { read, write, update, write_distinct };
+
   struct Copy {
     Area area;
     Buffer<u8> buffer;
     Use use;
   };
 
-  void copy_rows(u8* to, u64 to_pitch, const u8* from, u64 from_pitch, const Area& area) const;
+  /// Returns `data` itself if no copy is needed.
+  u8* stage(const u8* data, u64 width, u64 rows, u64 pitch, u32 alignment, Use use);
+  core::Indices stage(core::Indices indices, u64 count, Use use);
 
   Memory memory_;
   const Workspace& workspace_;
   std::vector<Copy> copies_;
+  u64 copied_in_ = 0;
 };
 
 }  // namespace lexrow::cuda

@@ -7,7 +7,7 @@ namespace lexrow::cuda::tuning {
 
 // Block sorts
 
-/// Of every eight comparators on 32-bit items, how many get their maximum from the multiplier.
+/// Of every eight comparators of 32-bit items or doubles, how many use the multiplier.
 constexpr int multiplier_eighths = 4;
 
 // Rows
@@ -63,5 +63,23 @@ constexpr u32 dictionary_least_repeats = 16;
 constexpr u32 dictionary_most_entries = 1 << 21;
 constexpr u32 dictionary_mean_size = 64;
 constexpr u32 dictionary_longest_word = 1024;
+
+// Host data
+
+/// Each lane is a thread. Even with one core, three keep both directions of the link busy.
+constexpr unsigned least_lanes = 3;
+constexpr unsigned most_lanes = 16;
+/// Small enough to still be in a core's cache when it crosses the link.
+constexpr u64 ring_buffer_bytes = 1 << 20;
+/// The device memory of one block of rows.
+constexpr u64 block_bytes = 4 << 20;
+/// Of the free device memory, this much is left to the driver and to the rounding of allocations.
+constexpr u64 reserved_bytes = 256 << 20;
+
+// K-mers
+
+/// The text that is sorted at a time, and the pinned buffers that it and the table pass through.
+constexpr u64 kmer_batch_letters = 1 << 27;
+constexpr u64 kmer_buffer_bytes = 16 << 20;
 
 }  // namespace lexrow::cuda::tuning

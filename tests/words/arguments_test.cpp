@@ -85,6 +85,11 @@ TEST_P(WordArguments, MemoryLimit) {
   EXPECT_LE(context().last_call().scratch_bytes, options.memory_limit);
 
   const WordTable table = random_words(2'000'000, 8, every_byte);
+  if (on_gpu() && memory() == Memory::host) {
+    check_argsort(table);  // In pieces.
+    EXPECT_LE(context().last_call().scratch_bytes, options.memory_limit);
+    return;
+  }
   const GuardedBuffer<u8> bytes(memory(), table.bytes);
   expect_error(ErrorCode::out_of_memory, "limit", [&] {
     sort(context(), Words{bytes.data(), table.count(), 8, 0, memory()}, bytes.data());

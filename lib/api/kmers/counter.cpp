@@ -61,7 +61,7 @@ class Table {
     if (spill_) {
       spill_run();
       accumulator_.reset();
-      engine_.scratch().release();
+      engine_.release();
       api::merge_runs(*spill_, runs_, memory / 2, scratch, context_.pool(), pass);
     } else {
       accumulator_->drain(pass);

@@ -66,15 +66,16 @@ u64 write_distinct(const core::WordJob& job, const Order& order, core::ThreadPoo
 
 }  // namespace
 
-core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace) {
+core::WordResult write_outputs(const core::WordJob& job, const Workspace& workspace,
+                               const std::function<unsigned(const Order&)>& find) {
   const core::Table& table = job.table;
-  if (job.order) return {.rounds = find_order(table, job.descending, {job.order}, workspace)};
+  if (job.order) return {.rounds = find({job.order})};
 
   const u32 index_width = table.count <= std::numeric_limits<u32>::max() ? 4 : 8;
   const core::Buffer<u8> indices = workspace.scratch.take<u8>(table.count * index_width);
   const core::Buffer<u8> repeats = workspace.scratch.take<u8>(job.counts ? table.count : 0);
   const Order order{{indices.data(), index_width}, repeats.data()};
-  core::WordResult result{.rounds = find_order(table, job.descending, order, workspace)};
+  core::WordResult result{.rounds = find(order)};
 
   if (job.counts) {
     result.distinct = write_distinct(job, order, workspace.pool);
@@ -87,6 +88,12 @@ core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace
            workspace.pool);
   }
   return result;
+}
+
+core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace) {
+  return write_outputs(job, workspace, [&](const Order& order) {
+    return find_order(job.table, job.descending, order, workspace);
+  });
 }
 
 }  // namespace lexrow::cpu

@@ -11,9 +11,8 @@ namespace lexrow::cuda::block {
 
 static __constant__ u32 opaque_one = 1;
 static __constant__ u32 opaque_minus_one = ~0U;
-static __constant__ double opaque_real_one = 1;
 
-/// Data-centre GPUs compare or move a double in one instruction, on a pipe of its own.
+/// Data-centre GPUs compare two doubles in one instruction, on a pipe of its own.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 constexpr bool has_fast_doubles = true;
 #else
@@ -48,19 +47,15 @@ struct Item {
   }
 };
 
-/// Two parts that are the bits of a double. It must not be NaN.
-struct RealItem : Item<2> {
-  [[nodiscard]] __device__ double real() const { return __hiloint2double(part[1], part[0]); }
+/// A double that is not NaN. It converts to and from its bits.
+struct RealItem {
+  static constexpr int parts = 2;
+  double real;
 
-  __device__ bool operator<(const RealItem& other) const { return real() < other.real(); }
-
-  __device__ void assign_if(bool condition, const RealItem& other) {
-    double value = real();
-    asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p mul.f64 %0, %2, %3; }"
-        : "+d"(value)
-        : "r"(u32{condition}), "d"(other.real()), "d"(opaque_real_one));
-    part[0] = __double2loint(value);
-    part[1] = __double2hiint(value);
+  RealItem() = default;
+  __device__ RealItem(Item<2> bits) { real = __longlong_as_double(bits.top()); }
+  __device__ operator Item<2>() const {
+    return {{static_cast<u32>(__double2loint(real)), static_cast<u32>(__double2hiint(real))}};
   }
 };
 
@@ -73,27 +68,55 @@ __device__ inline Item<3> make_item(u64 key, u32 index) {
 }
 
 /// Puts the smaller of two items in `low` and the larger in `high`.
-template <bool UseMultiplier, class AnyItem>
-__device__ void order(AnyItem& low, AnyItem& high) {
-  if constexpr (AnyItem::parts == 1) {
-    const u32 a = low.part[0];
-    const u32 b = high.part[0];
-    low.part[0] = min(a, b);
-    high.part[0] = UseMultiplier ? low.part[0] * opaque_minus_one + (a * opaque_one + b) : max(a, b);
-  } else {
-    const bool swap = high < low;
-    AnyItem smaller;
+template <bool UseMultiplier>
+__device__ void order(Item<1>& low, Item<1>& high) {
+  const u32 a = low.part[0];
+  const u32 b = high.part[0];
+  low.part[0] = min(a, b);
+  high.part[0] = UseMultiplier ? low.part[0] * opaque_minus_one + (a * opaque_one + b) : max(a, b);
+}
+
+template <bool UseMultiplier, int Parts>
+__device__ void order(Item<Parts>& low, Item<Parts>& high) {
+  const bool swap = high < low;
+  Item<Parts> smaller;
 #pragma unroll
-    for (int p = 0; p < AnyItem::parts; ++p) smaller.part[p] = swap ? high.part[p] : low.part[p];
-    high.assign_if(swap, low);
-    low = smaller;
+  for (int p = 0; p < Parts; ++p) smaller.part[p] = swap ? high.part[p] : low.part[p];
+  high.assign_if(swap, low);
+  low = smaller;
+}
+
+template <bool UseMultiplier>
+__device__ void order(RealItem& low, RealItem& high) {
+  const double a = low.real;
+  const double b = high.real;
+  if constexpr (UseMultiplier) {
+    // In one piece, or the halves of each double end up in registers that are not a pair.
+    asm(R"({ .reg .pred swap; .reg .b32 a0, a1, b0, b1;
+             setp.lt.f64 swap, %1, %2;
+             selp.f64 %0, %1, %2, swap;
+             mov.b64 {a0, a1}, %2;
+             mov.b64 {b0, b1}, %1;
+             @swap mul.lo.u32 b0, a0, %3;
+             @swap mul.lo.u32 b1, a1, %3;
+             mov.b64 %1, {b0, b1}; })"
+        : "=&d"(low.real), "+d"(high.real)
+        : "d"(a), "r"(opaque_one));
+  } else {
+    const bool swap = b < a;
+    low.real = swap ? b : a;
+    high.real = swap ? a : b;
   }
 }
 
 /// One thread's half of an exchange with another thread.
-template <class AnyItem>
-__device__ void keep(bool smaller, AnyItem& mine, const AnyItem& other) {
+template <int Parts>
+__device__ void keep(bool smaller, Item<Parts>& mine, const Item<Parts>& other) {
   mine.assign_if((other < mine) == smaller, other);
+}
+
+__device__ inline void keep(bool smaller, RealItem& mine, RealItem other) {
+  if ((other.real < mine.real) == smaller) mine = other;
 }
 
 }  // namespace lexrow::cuda::block

@@ -36,10 +36,14 @@ struct RegisterNetwork {
 };
 
 template <class AnyItem>
+using BitsOf = Item<AnyItem::parts>;
+
+template <class AnyItem>
 __device__ AnyItem shuffle_xor(AnyItem item, u32 mask) {
+  BitsOf<AnyItem> bits = item;
 #pragma unroll
-  for (u32& part : item.part) part = __shfl_xor_sync(all_lanes, part, mask);
-  return item;
+  for (u32& part : bits.part) part = __shfl_xor_sync(all_lanes, part, mask);
+  return bits;
 }
 
 /// One level of comparators between this thread and the one whose index differs by `mask`, in the
@@ -59,25 +63,26 @@ __device__ void exchange_in_warp(AnyItem (&items)[N], u32 mask) {
 /// The same between warps, four registers at a time through shared memory.
 template <bool Mirrored, class AnyItem, int N>
 __device__ void exchange_in_block(AnyItem (&items)[N], u32 mask, uint4* shared) {
-  constexpr u32 pitch = shared_pitch(AnyItem::parts * N);
+  constexpr int parts = AnyItem::parts;
+  constexpr u32 pitch = shared_pitch(parts * N);
   uint4* mine = shared + threadIdx.x * pitch;
   const uint4* theirs = shared + (threadIdx.x ^ mask) * pitch;
 #pragma unroll
   for (int i = 0; i < N; i += 4) {
+    const BitsOf<AnyItem> own[] = {items[i], items[i + 1], items[i + 2], items[i + 3]};
 #pragma unroll
-    for (int p = 0; p < AnyItem::parts; ++p) {
-      mine[i / 4 * AnyItem::parts + p] = {items[i].part[p], items[i + 1].part[p], items[i + 2].part[p],
-                                 items[i + 3].part[p]};
+    for (int p = 0; p < parts; ++p) {
+      mine[i / 4 * parts + p] = {own[0].part[p], own[1].part[p], own[2].part[p], own[3].part[p]};
     }
   }
   __syncthreads();
   const bool smaller = mine < theirs;
 #pragma unroll
   for (int i = 0; i < N; i += 4) {
-    AnyItem other[4];
+    BitsOf<AnyItem> other[4];
 #pragma unroll
-    for (int p = 0; p < AnyItem::parts; ++p) {
-      const uint4 four = theirs[i / 4 * AnyItem::parts + p];
+    for (int p = 0; p < parts; ++p) {
+      const uint4 four = theirs[i / 4 * parts + p];
       other[0].part[p] = four.x;
       other[1].part[p] = four.y;
       other[2].part[p] = four.z;

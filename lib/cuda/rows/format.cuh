@@ -42,18 +42,19 @@ class KeyFormat {
     }
   }
 
-  __device__ static u32 column(const Item& item) {
+  __device__ static u32 column(const block::Item<parts>& item) {
     return IndexBytes == 2 ? item.part[0] & 0xFFFF : item.part[0];
   }
 
   /// An argsort's keys forget the bits of zeros and NaNs, so those are read again from the row.
   [[nodiscard]] __device__ Key value(const Item& item, const Key* row, u64 row_size) const {
     const Key value = codec_.decode(key(item));
-    return indexed && codec_.is_folded(value) && column(item) < row_size ? row[column(item)] : value;
+    return indexed && codec_.is_folded(value) && column(item) < row_size ? row[column(item)]
+                                                                         : value;
   }
 
  private:
-  __device__ static Key key(const Item& item) {
+  __device__ static Key key(const block::Item<parts>& item) {
     if constexpr (parts == 1) {
       return item.part[0] >> column_bits;
     } else {
@@ -65,7 +66,7 @@ class KeyFormat {
   Key largest_;
 };
 
-/// Sorts doubles as they are, in two thirds of the instructions. It takes neither NaN nor -0,
+/// Sorts doubles as they are, with no keys to encode. It takes neither NaN nor -0,
 /// whose order the hardware does not fix.
 class PlainDoubleFormat {
  public:
@@ -73,7 +74,8 @@ class PlainDoubleFormat {
   using Value = u64;
   using Item = block::RealItem;
 
-  __device__ explicit PlainDoubleFormat(const Batch& batch) : negation_(batch.descending ? sign : 0) {}
+  __device__ explicit PlainDoubleFormat(const Batch& batch)
+      : negation_(batch.descending ? sign : 0) {}
 
   [[nodiscard]] __device__ u64 largest() const { return u64{infinity ^ negation_} << 32; }
 
@@ -81,12 +83,13 @@ class PlainDoubleFormat {
     return {block::make_item(value ^ u64{negation_} << 32)};
   }
 
-  [[nodiscard]] __device__ u64 value(const Item& item, const u64* /*row*/, u64 /*size*/) const {
-    return item.top() ^ u64{negation_} << 32;
+  [[nodiscard]] __device__ u64 value(const block::Item<2>& item, const u64* /*row*/,
+                                     u64 /*size*/) const {
+    return item.top() ^ u64 { negation_ } << 32;
   }
 
   [[nodiscard]] __device__ bool takes(const Item& item) const {
-    return !isnan(item.real()) & (item.part[1] != (sign ^ negation_));
+    return !isnan(item.real) & (block::Item<2>(item).part[1] != (sign ^ negation_));
   }
 
  private:

@@ -30,7 +30,8 @@ struct SortedRun {
   u64 size;
 
   __device__ SortedRun(const MergeJob& job, const Row& row, u64 first)
-      : values(reinterpret_cast<decltype(values)>(job.from.values) + row.values_in(job.from) + first),
+      : values(reinterpret_cast<decltype(values)>(job.from.values) + row.values_in(job.from) +
+               first),
         columns(reinterpret_cast<const u32*>(job.from.order.data) + row.order_in(job.from) + first),
         size(min(min(job.run_size, job.batch.kept), row.size - min(row.size, first))) {}
 
@@ -104,7 +105,8 @@ __global__ void merge_runs_kernel(MergeJob job, Format format) {
 
   const Value* input =
       reinterpret_cast<const Value*>(job.batch.input.values) + row.values_in(job.batch.input);
-  Value* values = reinterpret_cast<Value*>(job.to.values) + row.values_in(job.to) + pair_begin + rank;
+  Value* values =
+      reinterpret_cast<Value*>(job.to.values) + row.values_in(job.to) + pair_begin + rank;
   const core::Indices order = job.to.order + (row.order_in(job.to) + pair_begin + rank);
 #pragma unroll 1
   for (u32 done = 0; done < size; done += tuning::merge_items * warp_size) {

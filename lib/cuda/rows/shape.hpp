@@ -23,7 +23,9 @@ LEXROW_HOST_DEVICE constexpr u32 item_parts(u32 key_bytes, u32 index_bytes) {
 }
 
 /// Half of a thread's registers go to its items, and a block has 65,536.
-LEXROW_HOST_DEVICE constexpr u32 most_threads(u32 registers) { return registers <= 32 ? 1024 : 512; }
+LEXROW_HOST_DEVICE constexpr u32 most_threads(u32 registers) {
+  return registers <= 32 ? 1024 : 512;
+}
 
 constexpr u32 most_items(u32 parts) { return tuning::most_items[parts - 1]; }
 

@@ -61,7 +61,8 @@ void RowKernels<Key>::sort_pieces(const Batch& batch, u32 piece_size, Shape shap
     if (batch.segments != nullptr) return Access::values;
     const bool whole_vectors = (stride | columns | batch.columns) % vector_width(bytes) == 0;
     if (whole_vectors && reinterpret_cast<std::uintptr_t>(data) % 16 == 0) return Access::vectors;
-    return stride == columns && shape.lanes <= tuning::most_flat_lanes ? Access::flat : Access::values;
+    return stride == columns && shape.lanes <= tuning::most_flat_lanes ? Access::flat
+                                                                       : Access::values;
   };
   const PieceJob job{
       .batch = batch,
@@ -69,7 +70,8 @@ void RowKernels<Key>::sort_pieces(const Batch& batch, u32 piece_size, Shape shap
       .pieces_per_row = divide_up(batch.columns, piece_size),
       .piece_size = piece_size,
       .lanes_log2 = static_cast<u32>(std::countr_zero(shape.lanes)),
-      .input_access = access(batch.input.values, batch.input.values_stride, batch.columns, sizeof(Key)),
+      .input_access =
+          access(batch.input.values, batch.input.values_stride, batch.columns, sizeof(Key)),
       .values_access = access(to.values, to.values_stride, batch.kept, sizeof(Key)),
       .order_access = access(to.order.data, to.order_stride, batch.kept, sizeof(u32))};
   if (batch.indexed()) {

@@ -10,7 +10,6 @@
 #include <lexrow/error.hpp>
 
 #include "core/number_keys.hpp"
-#include "cuda/offsets.hpp"
 #include "cuda/rows/kernels.hpp"
 #include "cuda/rows/segments.hpp"
 
@@ -61,7 +60,8 @@ void sort_long_rows(const Batch& all, u32 longest_piece, u32 parts, const Worksp
 
   const u64 stride = round_up(all.columns, 4);
   const u64 row_bytes = 2 * stride * (sizeof(Key) + (all.indexed() ? sizeof(u32) : 0));
-  const u64 fitting = std::min(tuning::merge_batch / stride, workspace.scratch.available() / row_bytes);
+  const u64 fitting =
+      std::min(tuning::merge_batch / stride, workspace.scratch.available() / row_bytes);
   const u64 rows = std::clamp<u64>(fitting, 1, all.rows);
   const Runs<Key> even(rows, stride, all.indexed(), workspace);
   const Runs<Key> odd(pieces > 2 ? rows : 0, stride, all.indexed(), workspace);
@@ -90,22 +90,24 @@ void sort_batch(const Batch& batch, const Workspace& workspace) {
 }
 
 void sort_segments(const core::RowJob& job, Batch batch, const Workspace& workspace) {
-  const u64 longest = check_rising(job.offsets, job.rows, 0, job.offset_limit, workspace).largest_gap;
-  if (longest > job.length_limit) {
-    throw Error(ErrorCode::index_too_small,
-                "the type of `order` cannot index the longest segment: use 64-bit integers");
-  }
   const Bins bins = bin_segments(job.offsets, job.rows, job.order ? 1 : 2, workspace);
   // The longest go first: only they can run out of scratch, and then nothing has been written.
   for (auto bin = bins.bins.rbegin(); bin != bins.bins.rend(); ++bin) {
     batch.segments = bin->segments;
     batch.rows = bin->count;
-    batch.columns = batch.kept = std::min(bin->columns, longest);
+    batch.columns = batch.kept = std::min(bin->columns, job.columns);
     sort_batch(batch, workspace);
   }
 }
 
 }  // namespace
+
+OffsetRange check_segments(const core::RowJob& job, const Workspace& workspace) {
+  const OffsetRange range = check_rising(job.offsets, job.rows, 0, job.offset_limit, workspace);
+  if (range.largest_gap <= job.length_limit) return range;
+  throw Error(ErrorCode::index_too_small,
+              "the type of `order` cannot index the longest segment: use 64-bit integers");
+}
 
 void sort_rows(const core::RowJob& job, const Workspace& workspace) {
   const bool segmented = static_cast<bool>(job.offsets);

@@ -73,7 +73,8 @@ __global__ void assign_digits(const SymbolSets* seen, Alphabet* alphabet) {
 
 }  // namespace
 
-Buffer<Alphabet> guess_alphabet(const Text& text, const Sample& sample, const Workspace& workspace) {
+Buffer<Alphabet> guess_alphabet(const Text& text, const Sample& sample,
+                                const Workspace& workspace) {
   const auto seen = workspace.take_zeroed<SymbolSets>(1);
   auto alphabet = workspace.take<Alphabet>(1);
   launch(workspace, collect_symbols, grid_for(sample.count, 128), text, sample, seen.data());

@@ -15,7 +15,9 @@ struct Dictionary {
   u32 entry_count = 0;
   Pairs<u32> pairs;  ///< Every word, with its slot for a key.
 
-  [[nodiscard]] Selection distinct() const { return {.count = entry_count, .list = entries.data()}; }
+  [[nodiscard]] Selection distinct() const {
+    return {.count = entry_count, .list = entries.data()};
+  }
 };
 
 /// Gives up early if there are too many distinct words. `words` has no list. Waits for the stream.

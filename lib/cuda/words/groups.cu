@@ -1,8 +1,7 @@
 // After a sort by the top bits of the keys, pairs that share those bits form a group. In a small
 // group each pair counts the keys below its own, which is cheaper than the radix passes it spares.
-#include <type_traits>
-
 #include <cuda/std/array>
+#include <type_traits>
 
 #include "cuda/launch.cuh"
 #include "cuda/tuning.hpp"
@@ -130,7 +129,8 @@ struct FoundTies {
   __device__ void publish(TiedWord* list, u32* list_size) {
     __syncthreads();
     if (count == 0) return;
-    for (u32 t = threadIdx.x; t < count; t += threads) ties[t].offset = atomicAdd(&words, ties[t].size);
+    for (u32 t = threadIdx.x; t < count; t += threads)
+      ties[t].offset = atomicAdd(&words, ties[t].size);
     __syncthreads();
     if (threadIdx.x == 0) first_entry = atomicAdd(list_size, words);
     __syncthreads();
@@ -179,8 +179,9 @@ __global__ __launch_bounds__(threads) void settle_kernel(GroupJob<Key> job) {
     } else if (is_complete(key)) {
       rank = window.count_below(begin, end, window.rank_key(key, me))[0];
     } else {
-      const auto [below, before, through] = window.count_below(
-          begin, end, window.rank_key(key, 0), window.rank_key(key, me), window.rank_key(key, window.size));
+      const auto [below, before, through] =
+          window.count_below(begin, end, window.rank_key(key, 0), window.rank_key(key, me),
+                             window.rank_key(key, window.size));
       rank = before;
       if (before == below && through - below > 1) found.add(group_slot + rank, through - below);
     }

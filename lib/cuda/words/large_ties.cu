@@ -25,9 +25,11 @@ __device__ u32 find_tie(const LargeTie* ties, u32 count, u32 slot) {
   return slot - ties[tie].next_slot < ties[tie].size ? tie : tie + 1;
 }
 
-__global__ __launch_bounds__(threads, 4) void compare_with_pivots(
-    Text text, const LargeTie* ties, u32 tie_count, u32 count, PivotCode code, const u32* order,
-    u64* keys, u32* words, u32* any_differs) {
+__global__ __launch_bounds__(threads, 4) void compare_with_pivots(Text text, const LargeTie* ties,
+                                                                  u32 tie_count, u32 count,
+                                                                  PivotCode code, const u32* order,
+                                                                  u64* keys, u32* words,
+                                                                  u32* any_differs) {
   const bool active = thread_index() < count;
   const u32 slot = min(thread_index(), u64{count} - 1);
   const u32 number = find_tie(ties, tie_count, slot);

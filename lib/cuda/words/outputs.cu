@@ -1,6 +1,5 @@
-#include <thrust/iterator/counting_iterator.h>
-
 #include <cub/device/device_select.cuh>
+#include <thrust/iterator/counting_iterator.h>
 
 #include "cuda/launch.cuh"
 #include "cuda/words/match.cuh"
@@ -54,7 +53,8 @@ void permute_offsets(const Ranking& ranking, core::Indices offsets, const Worksp
            [=] __device__(u64 i) { offsets.set(i, unsorted[ranking[i]]); });
 }
 
-void gather_words(const Text& text, const Ranking& ranking, u8* sorted, const Workspace& workspace) {
+void gather_words(const Text& text, const Ranking& ranking, u8* sorted,
+                  const Workspace& workspace) {
   const u64 size = ranking.count * text.table.width;
   const auto copy = workspace.take<u8>(sorted == text.table.bytes ? size : 0);
   u8* target = copy.size() > 0 ? copy.data() : sorted;

@@ -68,8 +68,8 @@ __global__ __launch_bounds__(threads, 2) void finish_kernel(Text text, const Tie
 
 void finish_small_ties(const Text& text, const TiedWord* tied, u32 count, const u64* keys,
                        const Origin& origin, u32* order, const Workspace& workspace) {
-  launch(workspace, finish_kernel, {divide_up(count, entries_per_block), threads}, text, tied, count,
-         keys, origin, order);
+  launch(workspace, finish_kernel, {divide_up(count, entries_per_block), threads}, text, tied,
+         count, keys, origin, order);
 }
 
 }  // namespace lexrow::cuda

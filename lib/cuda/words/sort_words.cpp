@@ -34,7 +34,8 @@ unsigned argsort(const Text& text, const Selection& words, u32* order, const Wor
   if (plan.try_dictionary && words.list == nullptr) {
     if (auto dictionary = build_dictionary(text, words, workspace)) {
       const auto sorted_entries = workspace.take<u32>(dictionary->entry_count);
-      const unsigned rounds = argsort(text, dictionary->distinct(), sorted_entries.data(), workspace);
+      const unsigned rounds =
+          argsort(text, dictionary->distinct(), sorted_entries.data(), workspace);
       sort_by_rank(std::move(*dictionary), words, sorted_entries.data(), order, workspace);
       return rounds;
     }

@@ -50,7 +50,8 @@ __global__ void count_repeats(Text text, Sample sample, const Alphabet* alphabet
     const core::Word word = text[sampled_word(sample, i)];
     if (trait == whole_word) {
       constexpr u64 most_hashed = 2 * tuning::dictionary_mean_size;
-      repeat = seen_before(set, capacity, hash_word(text, {word.bytes, min(word.size, most_hashed)}));
+      repeat =
+          seen_before(set, capacity, hash_word(text, {word.bytes, min(word.size, most_hashed)}));
     } else if (const u64 key = dense_key(text, word, *alphabet, shape.positions);
                trait == incomplete_key) {
       repeat = !is_complete(key) && seen_before(set, capacity, key);

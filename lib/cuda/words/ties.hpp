@@ -9,8 +9,8 @@ namespace lexrow::cuda {
 
 /// A tie that is too large for a block.
 struct LargeTie {
-  u64 depth;      ///< Its words share at least this many bytes.
-  u32 place;      ///< Where it starts in the order.
+  u64 depth;  ///< Its words share at least this many bytes.
+  u32 place;  ///< Where it starts in the order.
   u32 size;
   u32 next_slot;  ///< Where it starts among the next round's pairs. Rises from tie to tie.
 };

@@ -1,2 +1,2 @@
-lexrow_add_benchmark(gpu harness.cpp row_baselines.cu rows.cu word_baselines.cu words.cu)
+lexrow_add_benchmark(gpu harness.cpp host.cpp row_baselines.cu rows.cu word_baselines.cu words.cu)
 target_link_libraries(bench_gpu PRIVATE CUDA::cudart_static)

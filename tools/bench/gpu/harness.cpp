@@ -1,7 +1,6 @@
 #include "bench/gpu/harness.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <stdexcept>
 #include <string_view>
 #include <vector>
@@ -9,19 +8,13 @@
 #include <benchmark/benchmark.h>
 #include <cuda_profiler_api.h>
 
+#include "cuda/resources.hpp"
+
 namespace lexrow::bench {
 namespace {
 
 Settings chosen;
 bool failed = false;
-
-using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
-
-Event make_event() {
-  cudaEvent_t event = nullptr;
-  cuda::check(cudaEventCreate(&event));
-  return {event, cudaEventDestroy};
-}
 
 class StateResults final : public Results {
  public:
@@ -44,12 +37,13 @@ const cuda::Workspace& device() {
 }
 
 double median_milliseconds(const Step& run, const Step& restore) {
-  const Event start = make_event();
-  const Event stop = make_event();
+  const cuda::Event start = cuda::make_event(cudaEventDefault);
+  const cuda::Event stop = cuda::make_event(cudaEventDefault);
   restore();
   run();
   std::vector<float> times;
-  for (float total = 0; times.size() < 5 || (total < 10 && times.size() < 51); total += times.back()) {
+  for (float total = 0; times.size() < 5 || (total < 10 && times.size() < 51);
+       total += times.back()) {
     restore();
     cuda::check(cudaEventRecord(start.get()));
     run();
@@ -114,6 +108,7 @@ int main(int argc, char** argv) {
   }
   lexrow::bench::add_word_benchmarks();
   lexrow::bench::add_row_benchmarks();
+  lexrow::bench::add_host_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   return lexrow::bench::failed ? 1 : 0;
 }

@@ -46,5 +46,6 @@ void expect_no_fault(const Buffer<u32>& fault, const std::string& who);
 
 void add_word_benchmarks();
 void add_row_benchmarks();
+void add_host_benchmarks();
 
 }  // namespace lexrow::bench

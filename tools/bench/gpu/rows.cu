@@ -111,8 +111,11 @@ void measure_matrix(u64 rows, u64 columns, Results& results) {
   check_row_order(values.data(), order, input.size, columns);
   if (!settings().baselines) return;
 
-  measure_segmented(input, values.data(), sorted.data(), even_offsets(rows, columns).data(), results);
-  const auto tuned = [&] { return sort_with_tuned_tile(values.data(), sorted.data(), rows, columns); };
+  measure_segmented(input, values.data(), sorted.data(), even_offsets(rows, columns).data(),
+                    results);
+  const auto tuned = [&] {
+    return sort_with_tuned_tile(values.data(), sorted.data(), rows, columns);
+  };
   if (!tuned()) return;
   results.counter("cub_tuned", median_milliseconds(tuned));
   check_sorted(input, sorted.data(), "tuned CUB");
@@ -175,10 +178,10 @@ void add_row_benchmarks() {
 
   constexpr u64 size = 200'000'000;
   for (const u64 columns :
-       {1,    2,    3,    4,    5,    7,     8,     9,     12,     16,     17,      25,   32,
-        33,   50,   64,   65,   99,   100,   128,   129,   200,    256,    257,     500,  513,
-        1000, 1023, 1025, 2049, 4096, 5000,  8193,  16384, 16385,  32768,  32769,   65537, 131073,
-        262145, 524289, 1000000}) {
+       {1,     2,     3,     4,     5,     7,      8,      9,      12,     16,   17,
+        25,    32,    33,    50,    64,    65,     99,     100,    128,    129,  200,
+        256,   257,   500,   513,   1000,  1023,   1025,   2049,   4096,   5000, 8193,
+        16384, 16385, 32768, 32769, 65537, 131073, 262145, 524289, 1000000}) {
     add_matrix<float>("row_lengths", size / columns, columns);
     add_matrix<double>("row_lengths", size / 2 / columns, columns);
   }

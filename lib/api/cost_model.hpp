@@ -1,0 +1,26 @@
+// Estimates whether a GPU would finish a job in host memory sooner than the CPU.
+#pragma once
+
+#include <lexrow/context.hpp>
+
+#include "core/row_job.hpp"
+#include "core/word_job.hpp"
+
+namespace lexrow::api {
+
+/// Loading the driver, creating a context and pinning the first buffers.
+constexpr double cuda_start_seconds = 0.4;
+
+/// What the choice of an engine needs to know about a call.
+struct Work {
+  Memory memory = Memory::host;
+  const void* data = nullptr;  ///< Any array of the call, to find its GPU by.
+  /// The time that a running GPU would save on host data, transfers counted. May be negative.
+  double gpu_gain_seconds = 0;
+  u64 gpu_bytes = 0;  ///< The device memory that the gain depends on.
+};
+
+Work describe(const core::WordJob& job, const ContextOptions& options, unsigned threads);
+Work describe(const core::RowJob& job, const ContextOptions& options, unsigned threads);
+
+}  // namespace lexrow::api

@@ -1,0 +1,62 @@
+// Every engine reads all the text and counts one range of k-mers, so their tables just follow one
+// another.
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "api/fleet/fleet.hpp"
+
+namespace lexrow::api {
+namespace {
+
+class RangedAccumulator final : public core::KmerAccumulator {
+ public:
+  explicit RangedAccumulator(std::vector<std::unique_ptr<core::KmerAccumulator>> ranges)
+      : ranges_(std::move(ranges)), buffers_(ranges_.size()) {}
+
+  std::span<u8> next_buffer() override {
+    u64 size = ~u64{0};
+    for (u64 i = 0; i < ranges_.size(); ++i) {
+      buffers_[i] = ranges_[i]->next_buffer();
+      size = std::min(size, buffers_[i].size());
+    }
+    return buffers_.front().first(size);
+  }
+
+  void submit(u64 size) override {
+    for (u64 i = 1; i < ranges_.size(); ++i)
+      std::memcpy(buffers_[i].data(), buffers_[0].data(), size);
+    for (const auto& range : ranges_) range->submit(size);
+  }
+
+  void drain(const KmerCounter::Sink& sink) override {
+    for (const auto& range : ranges_) range->drain(sink);
+  }
+
+ private:
+  std::vector<std::unique_ptr<core::KmerAccumulator>> ranges_;
+  std::vector<std::span<u8>> buffers_;
+};
+
+/// The first limb that this share of random k-mers lies below. A canonical k-mer is the smaller of
+/// two, so they crowd at the low end.
+u64 quantile(double share, bool canonical) {
+  return static_cast<u64>(std::ldexp(canonical ? 1 - std::sqrt(1 - share) : share, 64));
+}
+
+}  // namespace
+
+std::unique_ptr<core::KmerAccumulator> Fleet::make_kmer_accumulator(const core::KmerJob& job) {
+  std::vector<std::unique_ptr<core::KmerAccumulator>> ranges;
+  core::KmerJob range = job;
+  for (const Worker& worker : workers_) {
+    const double share = (ranges.size() + 1.0) / workers_.size();
+    range.highest = share < 1 ? quantile(share, job.canonical) : job.highest;
+    ranges.push_back(worker.engine->make_kmer_accumulator(range));
+    range.lowest = range.highest + 1;
+  }
+  return std::make_unique<RangedAccumulator>(std::move(ranges));
+}
+
+}  // namespace lexrow::api

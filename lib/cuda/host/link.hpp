@@ -1,0 +1,47 @@
+// Moves host data at the speed of the link. The driver copies pageable memory on one thread, at a
+// fraction of that, so several lanes each copy a part through pinned buffers of their own.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "core/thread_pool.hpp"
+#include "cuda/host/ring.hpp"
+#include "cuda/staging.hpp"
+
+namespace lexrow::cuda {
+
+/// One thread's way to the device. Its copies return when they are done.
+class Lane final : public Mover {
+ public:
+  Lane();
+
+  void move(Direction direction, const Area& area, u8* packed) override {
+    move(direction, area, packed, 0, area.bytes());
+  }
+
+  /// Only the bytes from `begin` up to `end` of the packed rows.
+  void move(Direction direction, const Area& area, u8* packed, u64 begin, u64 end);
+
+ private:
+  Ring ring_;
+};
+
+class Link final : public Mover {
+ public:
+  Link(int device, unsigned threads);
+
+  /// Shares the copy among all lanes.
+  void move(Direction direction, const Area& area, u8* packed) override;
+
+  /// Runs the tasks side by side on at most `most_lanes` lanes.
+  void for_each(u64 count, u64 most_lanes, const std::function<void(u64 index, Lane& lane)>& task);
+
+ private:
+  int device_;
+  core::ThreadPool pool_;
+  std::vector<std::unique_ptr<Lane>> lanes_;
+};
+
+}  // namespace lexrow::cuda

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <mutex>
+
+#include "cuda/devices.hpp"
+#include "cuda/resources.hpp"
+
+namespace lexrow::cuda {
+
+/// A GPU's stream and scratch, shared by the threads that feed it host data.
+class Station {
+ public:
+  /// The device must be current.
+  Station(int device, u64 memory_limit)
+      : device_(device),
+        scratch_(make_device_allocator(device), memory_limit),
+        workspace_{stream_.get(), scratch_, shared_bytes_of(device)} {}
+
+  [[nodiscard]] int device() const { return device_; }
+  [[nodiscard]] const Workspace& workspace() const { return workspace_; }
+
+  /// Buffers are taken and kernels launched only in a turn, and a turn leaves the stream idle. So
+  /// a buffer that another stream copies into is never one that a queued kernel still uses.
+  template <class Work>
+  void take_turn(const Work& work) {
+    const std::lock_guard lock(turn_);
+    try {
+      work();
+    } catch (...) {
+      cudaStreamSynchronize(stream_.get());
+      throw;
+    }
+    workspace_.wait();
+  }
+
+ private:
+  int device_;
+  Stream stream_ = make_stream();
+  core::Scratch scratch_;
+  Workspace workspace_;
+  std::mutex turn_;
+};
+
+}  // namespace lexrow::cuda

@@ -1,0 +1,76 @@
+#include <thread>
+
+#include "cuda/gpu_test.hpp"
+
+namespace lexrow::test {
+namespace {
+
+using Streams = GpuTest;
+
+// Capturing fails if the call allocates or synchronises.
+TEST_F(Streams, AGraphCapturesAWarmRowSort) {
+  const cuda::Stream stream = cuda::make_stream();
+  for (const u64 columns : {100, 2048, 100'000}) {
+    Context context({.backend = Backend::cuda, .stream = stream.get()});
+    const GuardedBuffer<float> values(Memory::device, 7 * columns);
+    const Matrix matrix{values.data(), 7, columns, 0, Memory::device};
+    cuda::check(cudaDeviceSynchronize());
+    sort_rows(context, matrix);
+
+    cudaGraph_t captured = nullptr;
+    cuda::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal));
+    sort_rows(context, matrix);
+    cuda::check(cudaStreamEndCapture(stream.get(), &captured));
+    const std::unique_ptr<CUgraph_st, cuda::Freer<cudaGraphDestroy>> graph(captured);
+    cudaGraphExec_t instantiated = nullptr;
+    cuda::check(cudaGraphInstantiate(&instantiated, graph.get()));
+    const std::unique_ptr<CUgraphExec_st, cuda::Freer<cudaGraphExecDestroy>> replay(instantiated);
+
+    const cuda::Workspace ordered{stream.get(), device_memory, 0};
+    for (int launch = 0; launch < 2; ++launch) {
+      const auto input = random_values<float>(values.size(), 1'000'000);
+      ordered.copy(values.data(), input.data(), input.size() * sizeof(float));
+      cuda::check(cudaGraphLaunch(replay.get(), stream.get()));
+      ordered.wait();
+      EXPECT_TRUE(values.read() == with_sorted_rows(input, columns)) << columns;
+    }
+  }
+}
+
+TEST_F(Streams, AWordSortFollowsEarlierWorkOnItsStream) {
+  const cuda::Stream stream = cuda::make_stream();
+  Context context({.stream = stream.get()});
+  const GuardedBuffer<u8> bytes(Memory::device, std::vector<u8>{1, 2, 3});
+  const GuardedBuffer<u32> order(Memory::device, 3);
+  const Words words{bytes.data(), 3, 1, 0, Memory::device};
+  cuda::check(cudaDeviceSynchronize());
+  argsort(context, words, order.data());
+
+  const auto delay = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(20)); };
+  cuda::check(cudaLaunchHostFunc(stream.get(), delay, nullptr));
+  cuda::check(cudaMemsetAsync(bytes.data(), 9, 1, stream.get()));
+  argsort(context, words, order.data());
+  cuda::check(cudaStreamSynchronize(stream.get()));
+  EXPECT_EQ(order.read(), (std::vector<u32>{1, 2, 0}));
+}
+
+TEST_F(Streams, SeparateContextsWorkFromSeparateThreads) {
+  constexpr u64 columns = 20'000;
+  const auto input = random_values<int>(100 * columns, 1 << 30);
+  std::vector<std::vector<int>> results(4, input);
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(results.size());
+    for (std::vector<int>& values : results) {
+      threads.emplace_back([&values] {
+        Context context({.backend = Backend::cuda, .threads = 2});
+        sort_rows(context, {values, 100, columns});
+      });
+    }
+  }
+  const auto expected = with_sorted_rows(input, columns);
+  for (const std::vector<int>& values : results) EXPECT_TRUE(values == expected);
+}
+
+}  // namespace
+}  // namespace lexrow::test

@@ -1,0 +1,1 @@
+lexrow_add_test(fleet fleet_test.cpp)
