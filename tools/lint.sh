@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-install_packages clang-format-19 clang-tidy-19
+install_packages clang-format-19 clang-tidy-19 libomp-19-dev  # IPS⁴o includes omp.h.
 install_python_tools
 
 sources() { git ls-files -z --cached --others --exclude-standard -- "$@"; }

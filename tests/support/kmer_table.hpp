@@ -34,7 +34,7 @@ inline KmerTable count_naively(const std::vector<std::string>& sequences, unsign
     const std::string_view kmer(&forward[end - k], k);
     kmers.push_back(canonical ? std::min(kmer, {&reverse[forward.size() - end], k}) : kmer);
   }
-  std::ranges::stable_sort(kmers);
+  std::ranges::sort(kmers);
   KmerTable table;
   for (const std::string_view kmer : kmers) {
     if (table.empty() || table.back().first != kmer) table.emplace_back(kmer, 0);

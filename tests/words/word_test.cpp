@@ -1,3 +1,6 @@
+// Clang 19 warns about a call inside the std::stable_sort of libstdc++ 12.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #include "words/word_test.hpp"
 
 #include <algorithm>
