@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-oracle_packages=(jellyfish bowtie2-examples ragout-examples)
+oracle_packages=(kmc jellyfish bowtie2-examples ragout-examples)
 install_packages "${build_packages[@]}" libgtest-dev "${oracle_packages[@]}"
 install_python_tools
 configure -DLEXROW_BUILD_TESTS=ON "$@"
