@@ -5,6 +5,7 @@ project(lexrow VERSION 0.1.0 LANGUAGES CXX
 include(cmake/Toolchain.cmake)
 
 option(LEXROW_BUILD_CLI "Build the lexrow command" ${PROJECT_IS_TOP_LEVEL})
+option(LEXROW_BUILD_PYTHON "Build the Python package" OFF)
 option(LEXROW_BUILD_TESTS "Build the tests" OFF)
 option(LEXROW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 

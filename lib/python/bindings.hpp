@@ -1,0 +1,16 @@
+// lexrow._native mirrors the C++ interface and trusts the addresses that it is given. The Python
+// package around it knows the array libraries, and keeps their memory alive during a call.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace lexrow::python {
+
+namespace nb = nanobind;
+
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+void bind_kmers(nb::module_& module);
+void bind_lists(nb::module_& module);
+
+}  // namespace lexrow::python

@@ -1,0 +1,86 @@
+"""Settings, and the native contexts that hold threads and scratch memory between calls."""
+
+import functools
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from lexrow import _native
+
+_PER_THREAD_STREAM = 2  # cudaStreamPerThread: one handle, but another stream in every thread.
+
+
+class Context:
+    """Settings for calls, and the threads and scratch memory that they reuse.
+
+    Any number of threads may share a context. It survives a fork, and pickles as its settings.
+
+    Args:
+        backend: Where arrays in host memory are sorted. Those on a GPU are sorted there.
+        devices: The GPUs that sort host data; by default the current one.
+        threads: For each call; by default every core that the process may use.
+        memory_limit: The most scratch bytes of a call, on the host and on each GPU.
+        temporary_directory: Where k-mers past the memory limit spill.
+    """
+
+    def __init__(
+        self,
+        *,
+        backend: Literal["auto", "cpu", "cuda"] = "auto",
+        devices: Iterable[int] = (),
+        threads: int | None = None,
+        memory_limit: int | None = None,
+        temporary_directory: str | os.PathLike[str] | None = None,
+    ) -> None:
+        if backend not in _native.Backend.__members__:
+            raise ValueError(f"backend must be 'auto', 'cpu' or 'cuda', not {backend!r}")
+        for name, value in ("threads", threads), ("memory_limit", memory_limit):
+            if value is not None and value < 1:
+                raise ValueError(f"{name} must be at least 1, not {value}")
+        self._backend = backend
+        self._devices = tuple(devices)
+        self._threads = threads
+        self._memory_limit = memory_limit
+        self._temporary_directory = os.fspath(temporary_directory or "")
+        self._idle: dict[tuple[int | None, ...], list[_native.Context]] = {}
+
+    def release_scratch(self) -> None:
+        """Frees the memory and the threads that earlier calls left for reuse."""
+        self._idle = {}
+
+    def __reduce__(self) -> tuple[Callable[..., "Context"], tuple[Any, ...]]:
+        settings = ("backend", "devices", "threads", "memory_limit", "temporary_directory")
+        return _unpickle, tuple((name, getattr(self, f"_{name}")) for name in settings)
+
+    @contextmanager
+    def _borrow(self, device: int | None = None, stream: int = 0) -> Iterator[_native.Context]:
+        # A native context serves one call at a time, and its scratch memory one stream. The child
+        # of a fork cannot use its parent's GPU state. Each step on `_idle` is atomic, so there is
+        # no lock for a fork to leave held.
+        thread = threading.get_ident() if stream == _PER_THREAD_STREAM else None
+        idle = self._idle.setdefault((os.getpid(), device, stream, thread), [])
+        try:
+            native = idle.pop()
+        except IndexError:
+            native = _native.Context(
+                _native.Backend[self._backend],
+                self._devices,
+                stream,
+                self._threads or 0,
+                self._memory_limit or 0,
+                self._temporary_directory,
+            )
+        yield native
+        idle.append(native)  # Not after an exception, whose traceback may hold on to a user of it.
+
+
+@functools.cache
+def _unpickle(*settings: tuple[str, Any]) -> Context:
+    """The tasks that a worker process receives share one context, and so reuse its memory."""
+    return Context(**dict(settings))
+
+
+default_context = Context()
+"""Serves the calls that name no context."""

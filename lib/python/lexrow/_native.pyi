@@ -1,0 +1,102 @@
+import enum
+from typing import Any
+
+from numpy.typing import NDArray
+
+version: str
+
+class Backend(enum.Enum):
+    auto = 0
+    cpu = 1
+    cuda = 2
+
+class Memory(enum.Enum):
+    host = 0
+    device = 1
+
+class Type(enum.Enum):
+    int8 = 0
+    int16 = 1
+    int32 = 2
+    int64 = 3
+    uint8 = 4
+    uint16 = 5
+    uint32 = 6
+    uint64 = 7
+    float16 = 8
+    bfloat16 = 9
+    float32 = 10
+    float64 = 11
+
+class Context:
+    def __init__(
+        self,
+        backend: Backend,
+        devices: tuple[int, ...],
+        stream: int,
+        threads: int,
+        memory_limit: int,
+        temporary_directory: str,
+        /,
+    ) -> None: ...
+
+class Array:
+    def __init__(self, address: int, type: Type, size: int, /) -> None: ...
+
+class Words:
+    def __init__(
+        self, address: int, count: int, width: int, stride: int, memory: Memory, /
+    ) -> None: ...
+
+class Strings:
+    def __init__(self, address: int, offsets: Array, count: int, /) -> None: ...
+
+class Matrix:
+    def __init__(
+        self, values: Array, rows: int, columns: int, stride: int, memory: Memory, /
+    ) -> None: ...
+
+class Segments:
+    def __init__(self, values: Array, offsets: Array, count: int, memory: Memory, /) -> None: ...
+
+class RowOptions:
+    top: int
+    def __init__(self, descending: bool, nan_first: bool, /) -> None: ...
+
+class Counter:
+    def __init__(
+        self,
+        context: Context,
+        k: int,
+        canonical: bool,
+        min_count: int,
+        max_count: int,
+        expected_bases: int,
+        /,
+    ) -> None: ...
+    def add(self, data: NDArray[Any], offsets: NDArray[Any], /) -> None: ...
+    def finish(self) -> tuple[bytearray, bytearray, bytearray]: ...
+
+class Reader:
+    def __init__(self, counter: Counter, name: str, threads: int, /) -> None: ...
+    def read(self, chunk: NDArray[Any], /) -> None: ...
+    def finish(self) -> bool: ...
+
+def argsort(
+    context: Context, table: Words | Strings, order: Array, descending: bool, /
+) -> None: ...
+def count_distinct(
+    context: Context, table: Words | Strings, first: Array, counts: Array, descending: bool, /
+) -> int: ...
+def sort(context: Context, words: Words, sorted_address: int, descending: bool, /) -> None: ...
+def sort_rows(context: Context, matrix: Matrix, sorted: Matrix, options: RowOptions, /) -> None: ...
+def argsort_rows(
+    context: Context, matrix: Matrix, order: Array, options: RowOptions, /
+) -> None: ...
+def sort_segments(context: Context, segments: Segments, options: RowOptions, /) -> None: ...
+def decode_kmers(packed: NDArray[Any], letters: NDArray[Any], /) -> None: ...
+def pack(items: list[Any], offsets: NDArray[Any], /) -> bytearray: ...
+def take(items: list[Any], positions: NDArray[Any], /) -> list[Any]: ...
+def read_dlpack(capsule: object, /) -> tuple[int, int, int, list[int], list[int]]: ...
+def wait_for_default_stream(device: int, /) -> None: ...
+def usable_cores() -> int: ...

@@ -1,0 +1,181 @@
+#include <cstdint>
+#include <exception>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <lexrow/lexrow.hpp>
+
+#include "python/bindings.hpp"
+
+#ifdef LEXROW_WITH_CUDA
+#include "cuda/workspace.hpp"
+#endif
+
+namespace lexrow::python {
+namespace {
+
+using Address = std::uintptr_t;
+using std::size_t;
+
+void* pointer(Address address) { return reinterpret_cast<void*>(address); }
+
+PyObject* exception_type(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::invalid_argument:
+    case ErrorCode::malformed_input:
+      return PyExc_ValueError;
+    case ErrorCode::index_too_small:
+      return PyExc_OverflowError;
+    case ErrorCode::out_of_memory:
+      return PyExc_MemoryError;
+    case ErrorCode::io_failure:
+      return PyExc_OSError;
+    default:
+      return PyExc_RuntimeError;
+  }
+}
+
+void translate(const std::exception_ptr& exception, void* /*payload*/) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const Error& error) {
+    // A message may quote bytes of the input, which need not be UTF-8.
+    PyErr_Format(exception_type(error.code()), "%s", error.what());
+  }
+}
+
+/// The capsule is not consumed, so it keeps the memory alive for as long as it lives.
+nb::tuple read_dlpack(nb::handle capsule) {
+  const auto* tensor =
+      static_cast<const nb::dlpack::dltensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
+  if (tensor == nullptr) throw nb::python_error();
+  const std::vector<std::int64_t> shape(tensor->shape, tensor->shape + tensor->ndim);
+  std::vector<std::int64_t> strides(shape.size());
+  // Unsigned, because some versions of CuPy export a negative stride as a huge one, which wraps
+  // back when it is scaled to bytes.
+  const std::uint64_t item_size = tensor->dtype.bits / 8;
+  std::uint64_t dense = 1;
+  for (size_t axis = shape.size(); axis-- > 0; dense *= shape[axis]) {
+    strides[axis] = item_size * (tensor->strides ? tensor->strides[axis] : dense);
+  }
+  return nb::make_tuple(reinterpret_cast<Address>(tensor->data) + tensor->byte_offset,
+                        tensor->dtype.code, item_size, shape, strides);
+}
+
+void wait_for_default_stream([[maybe_unused]] int device) {
+#ifdef LEXROW_WITH_CUDA
+  const cuda::DeviceScope scope(device);
+  cuda::check(cudaStreamSynchronize(nullptr));
+#endif
+}
+
+void bind_context(nb::module_& module) {
+  nb::enum_<Backend>(module, "Backend")
+      .value("auto", Backend::automatic)
+      .value("cpu", Backend::cpu)
+      .value("cuda", Backend::cuda);
+  nb::class_<Context>(module, "Context")
+      .def("__init__",
+           [](Context* self, Backend backend, const std::vector<int>& devices, Address stream,
+              unsigned threads, size_t memory_limit, const std::string& temporary_directory) {
+             const nb::gil_scoped_release starting_cuda_is_slow;
+             new (self) Context({.backend = backend,
+                                 .devices = devices,
+                                 .stream = static_cast<CUstream_st*>(pointer(stream)),
+                                 .threads = threads,
+                                 .memory_limit = memory_limit,
+                                 .temporary_directory = temporary_directory});
+           });
+}
+
+void bind_views(nb::module_& module) {
+  nb::enum_<Memory>(module, "Memory").value("host", Memory::host).value("device", Memory::device);
+  nb::enum_<Type>(module, "Type")
+      .value("int8", Type::int8)
+      .value("int16", Type::int16)
+      .value("int32", Type::int32)
+      .value("int64", Type::int64)
+      .value("uint8", Type::uint8)
+      .value("uint16", Type::uint16)
+      .value("uint32", Type::uint32)
+      .value("uint64", Type::uint64)
+      .value("float16", Type::float16)
+      .value("bfloat16", Type::bfloat16)
+      .value("float32", Type::float32)
+      .value("float64", Type::float64);
+  nb::class_<Array>(module, "Array")
+      .def("__init__", [](Array* self, Address data, Type type, size_t size) {
+        new (self) Array(pointer(data), type, size);
+      });
+  nb::class_<Words>(module, "Words")
+      .def("__init__",
+           [](Words* self, Address bytes, size_t count, size_t width, size_t stride,
+              Memory memory) { new (self) Words{pointer(bytes), count, width, stride, memory}; });
+  nb::class_<Strings>(module, "Strings")
+      .def("__init__", [](Strings* self, Address bytes, Array offsets, size_t count) {
+        new (self) Strings{pointer(bytes), offsets, count};
+      });
+  nb::class_<Matrix>(module, "Matrix").def(nb::init<Array, size_t, size_t, size_t, Memory>());
+  nb::class_<Segments>(module, "Segments").def(nb::init<Array, Array, size_t, Memory>());
+  nb::class_<RowOptions>(module, "RowOptions")
+      .def(nb::init<bool, bool>())
+      .def_rw("top", &RowOptions::top);
+}
+
+template <class Table>
+void bind_table(nb::module_& module) {
+  module.def(
+      "argsort",
+      [](Context& context, const Table& table, Array order, bool descending) {
+        argsort(context, table, order, {descending});
+      },
+      WithoutGil());
+  module.def(
+      "count_distinct",
+      [](Context& context, const Table& table, Array first, Array counts, bool descending) {
+        return count_distinct(context, table, first, counts, {descending});
+      },
+      WithoutGil());
+}
+
+void bind_sorts(nb::module_& module) {
+  bind_table<Words>(module);
+  bind_table<Strings>(module);
+  module.def(
+      "sort",
+      [](Context& context, const Words& words, Address sorted, bool descending) {
+        sort(context, words, pointer(sorted), {descending});
+      },
+      WithoutGil());
+  module.def(
+      "sort_rows",
+      nb::overload_cast<Context&, const Matrix&, const Matrix&, const RowOptions&>(&sort_rows),
+      WithoutGil());
+  module.def("argsort_rows",
+             nb::overload_cast<Context&, const Matrix&, Array, const RowOptions&>(&argsort_rows),
+             WithoutGil());
+  module.def("sort_segments", &sort_segments, WithoutGil());
+}
+
+}  // namespace
+
+NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
+  // Contexts may outlive the module in daemon threads and in the children of a fork.
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate);
+  module.attr("version") = LEXROW_VERSION;
+  module.def("read_dlpack", read_dlpack);
+  module.def("wait_for_default_stream", wait_for_default_stream, WithoutGil());
+  bind_context(module);
+  bind_views(module);
+  bind_sorts(module);
+  bind_kmers(module);
+  bind_lists(module);
+}
+
+}  // namespace lexrow::python

@@ -1,0 +1,194 @@
+"""PyTorch, CuPy and JAX arrays, against NumPy. Each new shape costs JAX a compilation.
+
+A library that is not installed is skipped, and so is the GPU where there is none. With
+LEXROW_REQUIRE_GPU set, the GPU tests of all three fail instead.
+"""
+
+import functools
+import importlib.util
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import lexrow
+
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+RNG = np.random.default_rng(1)
+MATRIX = RNG.integers(-99, 99, (300, 100)).astype(np.float32)
+WORDS = RNG.choice([1, 128, 255], (500, 5)).astype(np.uint8)
+DELAY_CYCLES = 200_000_000
+
+
+class Library(NamedTuple):
+    module: Any
+    upload: Callable
+    download: Callable
+    address: Callable
+
+
+def require(name, place):
+    problem = None if importlib.util.find_spec(name) else f"{name} is not installed"
+    if place == "gpu":
+        try:
+            lexrow.sort([b""], context=lexrow.Context(backend="cuda"))
+        except RuntimeError as error:
+            problem = str(error)
+    if problem:
+        required = place == "gpu" and os.environ.get("LEXROW_REQUIRE_GPU")
+        (pytest.fail if required else pytest.skip)(problem)
+    return importlib.import_module(name)
+
+
+@functools.cache
+def load(kind):
+    name, place = kind.split("-")
+    module = require(name, place)
+    if name == "torch":
+        upload = functools.partial(module.tensor, device="cuda" if place == "gpu" else "cpu")
+        return Library(module, upload, lambda a: a.cpu().numpy(), lambda a: a.data_ptr())
+    if name == "cupy":
+        return Library(module, module.array, module.asnumpy, lambda a: a.data.ptr)
+    upload = functools.partial(module.device_put, device=module.devices(place)[0])
+    return Library(module, upload, np.asarray, lambda a: a.unsafe_buffer_pointer())
+
+
+MUTABLE = ["torch-cpu", "torch-gpu", "cupy-gpu"]
+JAX = ["jax-cpu", "jax-gpu"]
+
+
+def check(library, result, like, expected):
+    assert type(result) is type(like)
+    assert result.device == like.device
+    assert_array_equal(library.download(result), expected)
+
+
+@pytest.mark.parametrize("kind", MUTABLE + JAX)
+def test_rows_and_segments(kind):
+    library = load(kind)
+    array = library.upload(MATRIX)
+    check(library, lexrow.sort_rows(array), array, np.sort(MATRIX))
+    check(library, lexrow.argsort_rows(array), array, np.argsort(MATRIX, stable=True))
+    check(library, lexrow.sort_rows(array, 0, top=7), array, np.sort(MATRIX, 0)[:7])
+    check(library, array, array, MATRIX)
+
+    row = library.upload(MATRIX[0])
+    expected = np.concatenate([np.sort(MATRIX[0, :30]), np.sort(MATRIX[0, 30:])])
+    for offsets in [0, 30, 100], library.upload(np.array([0, 30, 100], np.int32)):
+        check(library, lexrow.sort_segments(row, offsets), row, expected)
+    check(library, row, row, MATRIX[0])
+
+
+@pytest.mark.parametrize("kind", MUTABLE + JAX)
+def test_words(kind):
+    library = load(kind)
+    words = library.upload(WORDS)
+    order = np.lexsort(WORDS.T[::-1])
+    check(library, lexrow.argsort(words), words, order)
+    check(library, lexrow.sort(words), words, WORDS[order])
+    expected = np.unique(WORDS, axis=0, return_counts=True)
+    for result, wanted in zip(lexrow.count_distinct(words), expected, strict=True):
+        check(library, result, words, wanted)
+
+
+@pytest.mark.parametrize("kind", MUTABLE)
+def test_views_are_sorted_where_they_lie(kind):
+    library = load(kind)
+    parts = [np.s_[:], np.s_[5:, 3:50], np.s_[:, ::2], np.s_[:0]]
+    for part in parts + [np.s_[::-1]] * (kind == "cupy-gpu"):
+        array, expected = library.upload(MATRIX), MATRIX.copy()
+        view = array[part]
+        assert lexrow.sort_rows(view, out=view) is view
+        expected[part].sort()
+        check(library, array, array, expected)
+    with pytest.raises(TypeError, match="like the input"):
+        lexrow.sort_rows(array, out=MATRIX.copy())
+
+
+@pytest.mark.parametrize("kind", MUTABLE + JAX)
+def test_the_input_is_not_copied(kind, monkeypatch):
+    library = load(kind)
+    array, addresses = library.upload(MATRIX), []
+    native_array = lexrow._native.Array
+    monkeypatch.setattr(
+        lexrow._native, "Array", lambda *a: addresses.append(a[0]) or native_array(*a)
+    )
+    result = lexrow.sort_rows(array)
+    assert addresses == [library.address(array), library.address(result)]
+
+
+@pytest.mark.parametrize("kind", ["torch-cpu", "torch-gpu"])
+def test_torch_types(kind):
+    library = load(kind)
+    array = library.upload(MATRIX)
+    for dtype in library.module.bfloat16, library.module.float16, library.module.int8:
+        result = lexrow.sort_rows(array.to(dtype))
+        assert result.dtype == dtype
+        check(library, result.float(), array, np.sort(MATRIX))
+    with pytest.raises((BufferError, RuntimeError), match="detach"):
+        lexrow.sort_rows(array.requires_grad_())
+
+
+# In the next two tests the input is written late, on a stream that the default one does not wait
+# for. The second pass counts: the first allocates and loads kernels, which synchronises.
+
+
+def test_torch_stream_order():
+    library = load("torch-gpu")
+    torch, values = library.module, library.upload(MATRIX)
+    with torch.cuda.stream(torch.cuda.Stream()):
+        for _ in range(2):
+            array = torch.zeros_like(values)
+            torch.cuda.synchronize()
+            torch.cuda._sleep(DELAY_CYCLES)
+            array.copy_(values)
+            result = lexrow.sort_rows(array)
+            array.zero_()
+            check(library, result.clone(), values, np.sort(MATRIX))
+            result.zero_()
+
+
+def test_cupy_stream_order():
+    library = load("cupy-gpu")
+    cupy, values = library.module, library.upload(MATRIX)
+    code = (
+        'extern "C" __global__ void delay(long long n) { n += clock64(); while (clock64() < n); }'
+    )
+    delay = cupy.RawKernel(code, "delay")
+    cupy.cuda.Device().synchronize()
+    with cupy.cuda.Stream(non_blocking=True):
+        for _ in range(2):
+            array = cupy.zeros_like(values)
+            delay((1,), (1,), (np.int64(DELAY_CYCLES),))
+            array[...] = values
+            result = lexrow.sort_rows(array)
+            array.fill(0)
+            check(library, result.copy(), values, np.sort(MATRIX))
+            result.fill(0)
+
+
+@pytest.mark.parametrize("kind", JAX)
+def test_jax_waits_for_pending_work(kind):
+    library = load(kind)
+    jax, values = library.module, library.upload(MATRIX)
+    slow = jax.jit(lambda a: jax.lax.fori_loop(0, 3000, lambda _, b: b + 1, a))
+    for _ in range(2):
+        check(library, lexrow.sort_rows(slow(values)), values, np.sort(MATRIX) + 3000)
+    with pytest.raises(TypeError, match="immutable"):
+        lexrow.sort_rows(values, out=values)
+    with pytest.raises(TypeError, match="outside jit"):
+        jax.jit(lexrow.sort_rows)(values)
+
+
+def test_host_arrays_through_the_gpu():
+    require("numpy", "gpu")
+    context = lexrow.Context(backend="cuda")
+    assert_array_equal(lexrow.sort_rows(MATRIX, context=context), np.sort(MATRIX))
+    words = [bytes(word[: i % 6]) for i, word in enumerate(WORDS)]
+    assert lexrow.sort(words, context=context) == sorted(words)
+    table = lexrow.count_kmers(sequences="ACGTACG", k=3, context=context)
+    assert (table.decode().tolist(), table.counts.tolist()) == ([b"ACG", b"GTA"], [3, 2])

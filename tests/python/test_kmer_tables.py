@@ -1,0 +1,106 @@
+"""count_kmers, against a count in plain Python."""
+
+import collections
+import gzip
+import random
+
+import pytest
+from matplotlib.figure import Figure
+
+import lexrow
+
+COMPLEMENT = str.maketrans("ACGT", "TGCA")
+
+
+def reads(count=200):
+    rng = random.Random(1)
+    genome = "".join(rng.choices("ACGTN", [50, 50, 50, 50, 1], k=2000))
+    return [genome[start : start + 120] for start in rng.choices(range(2000), k=count)]
+
+
+def fastq(sequences):
+    return "".join(f"@read\n{bases}\n+\n{'I' * len(bases)}\n" for bases in sequences).encode()
+
+
+def count(sequences, k, canonical=True):
+    kmers = (bases[i : i + k] for bases in sequences for i in range(len(bases) - k + 1))
+    if canonical:
+        kmers = (min(kmer, kmer.translate(COMPLEMENT)[::-1]) for kmer in kmers)
+    return sorted(collections.Counter(kmer.encode() for kmer in kmers if "N" not in kmer).items())
+
+
+def rows(table):
+    return list(zip(table.decode().tolist(), table.counts.tolist(), strict=True))
+
+
+@pytest.mark.parametrize("canonical", [False, True])
+@pytest.mark.parametrize("k", [1, 31, 32, 33, 100, 255])
+def test_sequences(k, canonical):
+    table = lexrow.count_kmers(sequences=iter(reads()), k=k, canonical=canonical)
+    assert rows(table) == count(reads(), k, canonical)
+    assert table.packed.shape == (len(table), (k + 31) // 32)
+
+
+def test_one_sequence_and_its_packing():
+    for sequence in "cgu", b"CGT":
+        table = lexrow.count_kmers(sequences=sequence, k=3, canonical=False)
+        assert table.packed.tolist() == [[0b01_10_11 << 58]]
+
+
+def test_files_of_every_kind_together(tmp_path):
+    sequences = reads()
+    contents = [
+        fastq(sequences[:50]),
+        gzip.compress(fastq(sequences[50:80])) + gzip.compress(fastq(sequences[80:100])),
+        "".join(f">r\r\n{s[:60]}\r\n{s[60:]}\r\n" for s in sequences[100:150]).encode(),
+        b"",
+    ]
+    paths = [tmp_path / str(i) for i in range(len(contents))]
+    for path, content in zip(paths, contents, strict=True):
+        path.write_bytes(content)
+    assert rows(lexrow.count_kmers(paths, sequences=sequences[150:])) == count(sequences, 31)
+
+
+def test_a_file_of_many_chunks_past_the_memory_limit(tmp_path):
+    (tmp_path / "reads.fq").write_bytes(fastq(reads()) * 100)
+    context = lexrow.Context(threads=2, memory_limit=4 << 20, temporary_directory=tmp_path)
+    table = lexrow.count_kmers(tmp_path / "reads.fq", context=context)
+    assert rows(table) == [(kmer, 100 * times) for kmer, times in count(reads(), 31)]
+
+
+def test_bounds_apply_to_the_table_and_not_to_the_spectrum():
+    expected = count(reads(), 21)
+    table = lexrow.count_kmers(sequences=reads(), k=21, min_count=3, max_count=8)
+    assert rows(table) == [row for row in expected if 3 <= row[1] <= 8]
+    spectrum = [list(row) for row in sorted(collections.Counter(n for _, n in expected).items())]
+    assert table.spectrum.tolist() == spectrum
+    assert table.plot_spectrum(Figure().subplots()).lines[0].get_xydata().tolist() == spectrum
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"@a\nACGT\n+\nIIII\n@b\nACGT\n+\nII\n", "record 2"),
+        (b"\xff\xfe\0", "record 1"),
+        (gzip.compress(fastq(reads()))[:-9], "damaged gzip"),
+        (gzip.compress(fastq(reads())) + b"more", "damaged gzip"),
+        (gzip.compress(b"")[:10] + b"\xff" * 99, "damaged gzip"),
+    ],
+    ids=["short quality", "binary", "cut gzip", "gzip and more", "corrupt gzip"],
+)
+def test_bad_files_are_named(tmp_path, content, message):
+    (tmp_path / "bad.fq").write_bytes(content)
+    with pytest.raises(ValueError, match=rf"bad\.fq.*{message}"):
+        lexrow.count_kmers(tmp_path / "bad.fq")
+
+
+def test_other_mistakes(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        lexrow.count_kmers(tmp_path / "absent.fa")
+    with pytest.raises(ValueError, match="from 1 to 255"):
+        lexrow.count_kmers(sequences="ACGT", k=0)
+    with pytest.raises(ValueError, match="min_count"):
+        lexrow.count_kmers(sequences="ACGT", min_count=3, max_count=2)
+    (tmp_path / "protein.fa").write_text(">p\nMEEPQLFIPLEQ\n")
+    with pytest.warns(UserWarning, match="looks like protein"):
+        lexrow.count_kmers(tmp_path / "protein.fa")
