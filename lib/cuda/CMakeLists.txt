@@ -30,4 +30,4 @@ target_sources(lexrow PRIVATE
   words/small_ties.cu
   words/sort_words.cpp
   words/survey.cu)
-target_link_libraries(lexrow PRIVATE CUDA::cudart_static)
+target_link_libraries(lexrow PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)

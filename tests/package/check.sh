@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Uses lexrow in every way that it is shipped, from a folder outside the checkout.
+#
+#   tests/package/check.sh [installed] [archives] [fetched] [wheel]     (by default all four)
+#
+# The first two take the finished build/, or LEXROW_BUILD. The others compile the last commit again,
+# without CUDA.
+set -euo pipefail
+source "$(dirname "$0")/../../tools/setup.sh"
+build=$(realpath "${LEXROW_BUILD:-$root/build}")
+commit=$(git -C "$root" rev-parse HEAD)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+expect() { diff <(printf '%s\n' "${@:2}") <("$1"); }
+expect_fruit() { expect "$1" apple lemon mango peach; }
+
+check_command() {
+  "$1" sort "$root/corpora/sample.txt" | cmp - <(LC_ALL=C sort "$root/corpora/sample.txt")
+}
+
+# check_consumer FOLDER CMAKE_OPTION...
+check_consumer() {
+  mkdir "$1"
+  cp -r "$root/tests/package/CMakeLists.txt" "$root/examples" "$1"
+  cmake -S "$1" -B "$1/build" -G Ninja --log-level=WARNING --no-warn-unused-cli "${@:2}" \
+    -DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON
+  cmake --build "$1/build"
+  expect_fruit "$1/build/examples/example_ptr_array"
+  expect_fruit "$1/build/through_shared"
+  expect "$1/build/examples/example_kmers" "AAA 2" "ACG 3" "GTA 2"
+}
+
+installed() {
+  cmake --install "$build" --prefix "$work/first" >/dev/null
+  mv first moved
+  check_command moved/bin/lexrow
+  if grep -rF -e "$root" -e "$work" -e /cuda --include='*.cmake' --include='*.pc' moved; then
+    echo "The installed files name a folder of this machine." >&2
+    return 1
+  fi
+  check_consumer found -DCMAKE_PREFIX_PATH="$work/moved"
+
+  local folder flags
+  folder=$(dirname "$(find "$work/moved" -name lexrow.pc)")
+  read -ra flags <<<"$(PKG_CONFIG_PATH=$folder pkg-config --cflags --libs lexrow)"
+  g++ -std=c++20 -fPIC -c "$root/examples/ptr_array.cpp" "${flags[0]}"
+  g++ ptr_array.o "${flags[@]}" -o program
+  g++ ptr_array.o "${flags[@]}" -shared -Wl,--no-undefined -o shared.so
+  expect_fruit ./program
+}
+
+archives() {
+  install_packages dpkg-dev file
+  cpack --config "$build/CPackConfig.cmake" -B packages
+  dpkg-deb --field packages/lexrow_*.deb Depends | grep libisal
+  dpkg-deb --extract packages/lexrow_*.deb deb
+  mkdir tarball
+  tar -xf packages/lexrow-*.tar.gz -C tarball --strip-components=1
+  diff -r deb/usr tarball
+  test -f tarball/include/lexrow/lexrow.hpp
+  check_command tarball/bin/lexrow
+}
+
+fetched() {
+  check_consumer fetching -DLEXROW_URL="file://$root" -DLEXROW_COMMIT="$commit" -DLEXROW_CUDA=OFF
+}
+
+wheel() {
+  python3 -m venv venv
+  local pip=(venv/bin/pip --quiet --disable-pip-version-check)
+  SKBUILD_CMAKE_DEFINE=LEXROW_CUDA=OFF \
+    "${pip[@]}" wheel --no-deps --wheel-dir wheels "git+file://$root@$commit"
+  "${pip[@]}" install wheels/lexrow-*.whl
+  printf '>read\nACGTACG\n' | gzip >read.fa.gz
+  venv/bin/python - <<'PYTHON'
+from importlib import metadata, resources
+
+import lexrow
+
+assert lexrow.sort(["pear", "fig"]) == ["fig", "pear"]
+assert lexrow.count_kmers("read.fa.gz", k=3).counts.tolist() == [3, 2]
+assert lexrow.__version__ == metadata.version("lexrow")
+assert resources.files(lexrow).joinpath("py.typed").is_file()
+PYTHON
+}
+
+if (($# == 0)); then set -- installed archives fetched wheel; fi
+for way in "$@"; do
+  "$way"
+  echo "$way: passed"
+done
