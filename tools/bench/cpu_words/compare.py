@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import stringzilla  # type: ignore[import-not-found]
+import stringzilla
 
 WORKLOADS = ["seed", "letters", "dna", "words", "prefix", "staircase", "equal", "list"]
 

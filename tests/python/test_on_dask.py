@@ -1,0 +1,149 @@
+"""lexrow.dask on a cluster of two processes, against pandas, NumPy and one process."""
+
+import os
+import random
+
+import dask
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster, WorkerPlugin
+from numpy.testing import assert_array_equal
+from pandas.testing import assert_frame_equal
+
+import lexrow
+import lexrow.dask
+
+
+@pytest.fixture(scope="module", autouse=True)
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": None}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def make_frame(vocabulary, count=4000):
+    words = random.Random(1).choices(vocabulary, k=count)
+    return pd.DataFrame({"word": words, "row": range(count)}, index=np.arange(count) // 3)
+
+
+def partitions_of(frame):
+    return dask.compute(*frame.to_delayed())
+
+
+MANY = [f"{i * 7919 % 1000}{'éż😀'[i % 3]}" for i in range(3000)]
+VOCABULARIES = {
+    "many": [*MANY, "", None],
+    "heavy duplicates": ["the"] * 90 + ["a", "z", None, None],
+    "one word": ["same"],
+    "nulls": [None] * 50 + ["a"],
+}
+
+
+@pytest.mark.parametrize("descending", [False, True])
+@pytest.mark.parametrize("vocabulary", VOCABULARIES)
+def test_sort_values_is_stable_and_balanced(vocabulary, descending):
+    frame = dd.from_pandas(make_frame(VOCABULARIES[vocabulary]), npartitions=5)
+    parts = partitions_of(lexrow.dask.sort_values(frame, "word", descending=descending))
+    expected = frame.compute().sort_values("word", ascending=not descending, kind="stable")
+    assert_frame_equal(pd.concat(parts), expected)
+    assert [700 <= len(part) <= 900 for part in parts] == [True] * 5
+
+
+def test_bytes_head_and_tail():
+    source = make_frame([b"\xff", b"\x80a", b"\0", b"a"])
+    with dask.config.set({"dataframe.convert-string": False}):
+        frame = dd.from_pandas(source, npartitions=3)
+    result = lexrow.dask.sort_values(frame, "word", npartitions=2)
+    expected = source.sort_values("word", kind="stable")
+    assert_frame_equal(result.compute(), expected)
+    assert_frame_equal(result.head(), expected.head())
+    assert_frame_equal(result.tail(), expected.tail())
+
+
+@pytest.mark.parametrize("npartitions", [1, 6])
+@pytest.mark.parametrize("rows", [0, 2])
+def test_fewer_rows_than_partitions(rows, npartitions):
+    frame = dd.from_pandas(make_frame(MANY, 30), npartitions=3)
+    frame = frame[frame["row"] < rows]
+    result = lexrow.dask.sort_values(frame, "word", npartitions=npartitions)
+    assert_frame_equal(result.compute(), frame.compute().sort_values("word"))
+
+
+def test_mistakes_are_reported_before_computing():
+    frame = dd.from_pandas(make_frame(MANY, 30), npartitions=3)
+    with pytest.raises(TypeError, match="not int64"):
+        lexrow.dask.sort_values(frame, "row")
+    with pytest.raises(TypeError, match="one column"):
+        lexrow.dask.sort_values(frame, ["word", "row"])
+    with pytest.raises(ValueError, match="npartitions"):
+        lexrow.dask.sort_values(frame, "word", npartitions=0)
+    with pytest.raises(ValueError, match="no files"):
+        lexrow.dask.count_kmers([])
+
+
+@pytest.mark.parametrize("axis", [0, -1])
+def test_sort_rows(axis):
+    array = np.random.default_rng(1).random((300, 40), np.float32)
+    result = lexrow.dask.sort_rows(da.from_array(array, (70, 40)), axis, descending=True)
+    assert_array_equal(result.compute(), -np.sort(-array, axis), strict=True)
+
+
+@pytest.fixture
+def files(tmp_path):
+    rng = random.Random(1)
+    genome = "".join(rng.choices("ACGT", k=3000)) + "A" * 2000
+    paths = [tmp_path / f"{i}.fa" for i in range(4)]
+    for path, reads in zip(paths, [100, 0, 300, 20], strict=True):
+        starts = rng.choices(range(len(genome)), k=reads)
+        path.write_text("".join(f">r\n{genome[i : i + 100]}\n" for i in starts))
+    return paths
+
+
+def check_kmers(files, **options):
+    result = lexrow.dask.count_kmers(files, **options).compute()
+    table = lexrow.count_kmers(files, **options)
+    assert result["kmer"].tolist() == table.decode().astype(str).tolist()
+    assert_array_equal(result["count"], table.counts, strict=True)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"k": 1}, {"k": 70, "canonical": False}, {"k": 200}, {"min_count": 5, "max_count": 9}],
+    ids=str,
+)
+def test_count_kmers(files, options):
+    check_kmers(files, **options)
+
+
+class DieOnce(WorkerPlugin):
+    """Ends the first worker that has split a run, and loses everything that it holds."""
+
+    def __init__(self, marker):
+        self.marker = marker
+
+    def transition(self, key, start, finish, **_):
+        if finish == "memory" and str(key).startswith("split"):
+            try:
+                self.marker.touch(exist_ok=False)
+            except FileExistsError:
+                return
+            os._exit(1)
+
+
+@pytest.mark.parametrize("job", ["strings", "k-mers"])
+def test_a_worker_is_lost_midway(client, files, tmp_path, job):
+    client.wait_for_workers(2)
+    client.register_plugin(DieOnce(tmp_path / "died"), name="die")
+    if job == "strings":
+        frame = dd.from_pandas(make_frame(MANY + ["the"] * 3000), npartitions=6)
+        result = lexrow.dask.sort_values(frame, "word").compute()
+        assert_frame_equal(result, frame.compute().sort_values("word", kind="stable"))
+    else:
+        check_kmers(files)
+    assert (tmp_path / "died").exists()
