@@ -3,6 +3,7 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
 
 namespace lexrow::python {
 
@@ -10,6 +11,10 @@ namespace nb = nanobind;
 
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
+template <class T>
+using Vector = nb::ndarray<T, nb::ndim<1>, nb::c_contig>;
+
+void bind_gather(nb::module_& module);
 void bind_kmers(nb::module_& module);
 void bind_lists(nb::module_& module);
 

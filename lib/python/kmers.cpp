@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
 
 #include <lexrow/kmers.hpp>
@@ -14,7 +13,7 @@
 namespace lexrow::python {
 namespace {
 
-using Bytes = nb::ndarray<const u8, nb::ndim<1>, nb::c_contig>;
+using Bytes = Vector<const u8>;
 
 const char* text_of(const Bytes& bytes) { return reinterpret_cast<const char*>(bytes.data()); }
 
@@ -38,8 +37,7 @@ class Counter {
     counter_.add(sequences);
   }
 
-  void add_packed(const Bytes& bytes,
-                  const nb::ndarray<const std::int64_t, nb::ndim<1>, nb::c_contig>& offsets) {
+  void add_packed(const Bytes& bytes, const Vector<const std::int64_t>& offsets) {
     std::vector<std::string_view> sequences;
     for (u64 i = 1; i < offsets.size(); ++i) {
       sequences.emplace_back(text_of(bytes) + offsets(i - 1), text_of(bytes) + offsets(i));

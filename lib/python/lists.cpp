@@ -3,8 +3,6 @@
 #include <cstring>
 #include <string_view>
 
-#include <nanobind/ndarray.h>
-
 #include "python/bindings.hpp"
 
 namespace lexrow::python {
@@ -30,8 +28,7 @@ std::string_view encode(PyObject* text, nb::object& owner) {
 }
 
 /// Returns the items' bytes, perhaps with unused ones after them, and fills in Arrow's offsets.
-nb::bytearray pack(const nb::list& list,
-                   const nb::ndarray<std::int64_t, nb::ndim<1>, nb::c_contig>& offsets) {
+nb::bytearray pack(const nb::list& list, const Vector<std::int64_t>& offsets) {
   nb::bytearray bytes;
   const size_t count = offsets.size() - 1;
   const bool text = list.size() > 0 && PyUnicode_Check(PyList_GET_ITEM(list.ptr(), 0));
@@ -58,8 +55,7 @@ nb::bytearray pack(const nb::list& list,
   return bytes;
 }
 
-nb::object take(const nb::list& list,
-                const nb::ndarray<const std::int64_t, nb::ndim<1>, nb::c_contig>& positions) {
+nb::object take(const nb::list& list, const Vector<const std::int64_t>& positions) {
   const size_t count = positions.size();
   nb::object taken = nb::steal(PyList_New(count));
   if (!taken.is_valid()) throw nb::python_error();

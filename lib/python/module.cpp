@@ -174,6 +174,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   bind_context(module);
   bind_views(module);
   bind_sorts(module);
+  bind_gather(module);
   bind_kmers(module);
   bind_lists(module);
 }

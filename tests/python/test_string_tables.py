@@ -98,6 +98,13 @@ def test_arrow(kind, null_share):
         assert result.type == kind or "view" in str(kind) or pa.types.is_dictionary(kind)
 
 
+def test_arrow_strings_are_gathered_by_several_threads():
+    words = [str(i * 7919 % 100_003) for i in range(100_000)]
+    result = lexrow.sort(pa.array([None, *words]), context=lexrow.Context(threads=3))
+    result.validate(full=True)
+    assert result.to_pylist() == [*sorted(words), None]
+
+
 def test_anything_that_exports_arrow():
     check(pd.Series(["b", None, "a", "b"]), ["b", None, "a", "b"], pa.ChunkedArray.to_pylist)
 

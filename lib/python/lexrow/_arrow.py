@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from lexrow import _native
-from lexrow._context import Context
+from lexrow._context import Context, default_context
 from lexrow._tables import Table
 
 _SMALL = pa.string(), pa.binary()
@@ -23,7 +23,8 @@ _WIDENED = {
 class ArrowTable(Table):
     """The native table leaves out the nulls, which then go last in their own order."""
 
-    def __init__(self, words: Any) -> None:
+    def __init__(self, words: Any, context: Context | None) -> None:
+        self._threads = (context or default_context)._threads or 0
         if not isinstance(words, pa.Array | pa.ChunkedArray):
             is_stream = hasattr(words, "__arrow_c_stream__")
             words = pa.chunked_array(words) if is_stream else pa.array(words)
@@ -34,7 +35,10 @@ class ArrowTable(Table):
         self.native = _describe(self._present)
 
     def take(self, positions: Any) -> Any:
-        taken = self._words.take(positions)
+        if isinstance(self.native, _native.Words) or len(positions) == 0:
+            taken = self._words.take(positions)
+        else:
+            taken = _gather(self._words, positions, self._threads)
         return pa.chunked_array([taken]) if self._chunked else taken
 
     def argsort(self, descending: bool, context: Context | None) -> Any:
@@ -81,3 +85,17 @@ def _describe(words: Any) -> _native.Words | _native.Strings:
     size, kind = (4, _native.Type.int32) if words.type in _SMALL else (8, _native.Type.int64)
     offsets = _native.Array(addresses[1] + words.offset * size, kind, len(words) + 1)
     return _native.Strings(addresses[2], offsets, len(words))
+
+
+def _gather(words: Any, positions: Any, threads: int) -> Any:
+    _, offset_buffer, data_buffer = words.buffers()
+    kind = np.dtype(np.int32 if words.type in _SMALL else np.int64)
+    offsets = np.frombuffer(offset_buffer, kind, len(words) + 1, words.offset * kind.itemsize)
+    data = np.frombuffer(data_buffer or b"", np.uint8)
+    out_offsets = np.empty(len(positions) + 1, kind)
+    out_data = np.empty(offsets[-1] - offsets[0], np.uint8)
+    _native.gather(data, offsets, positions, out_data, out_offsets, threads)
+    out_data.resize(out_offsets[-1], refcheck=False)
+    validity = words.is_valid().take(positions).buffers()[1] if words.null_count else None
+    buffers = [validity, pa.py_buffer(out_offsets), pa.py_buffer(out_data)]
+    return pa.Array.from_buffers(words.type, len(positions), buffers)

@@ -5,12 +5,15 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 from lexrow import _native
 from lexrow._context import Context
-from lexrow._libraries import Library, library_of
+from lexrow._libraries import NUMPY, Library, library_of
 from lexrow._view import View
+
+_PLAIN_TYPES = {np.dtype(kind.name): kind for kind in _native.Type if kind.name != "bfloat16"}
 
 
 def sort_rows(
@@ -35,6 +38,8 @@ def sort_rows(
         context: Replaces `default_context`.
     """
     options = _native.RowOptions(bool(descending), bool(nan_first))
+    if axis == -1 and top is None and out is None and _is_plain(array):
+        return _sort_plain(array, options, context)
     return _Sort(array, options, context).run(array, axis, top, out)
 
 
@@ -91,6 +96,24 @@ def sort_segments(
             return result
         out[...] = result
         return out
+
+
+def _is_plain(array: Any) -> bool:
+    if type(array) is not np.ndarray or array.dtype not in _PLAIN_TYPES:
+        return False
+    return array.flags.c_contiguous and array.ndim > 0 and array.size > 0
+
+
+def _sort_plain(array: Any, options: _native.RowOptions, context: Context | None) -> Any:
+    """The commonest call skips the study of layouts, which outlasts a sort of 10,000 values."""
+    result = np.empty_like(array)
+    kind, size, columns = _PLAIN_TYPES[array.dtype], array.size, array.shape[-1]
+    layout = size // columns, columns, columns, _native.Memory.host
+    source = _native.Matrix(_native.Array(array.ctypes.data, kind, size), *layout)
+    target = _native.Matrix(_native.Array(result.ctypes.data, kind, size), *layout)
+    with NUMPY.borrow(context) as native:
+        _native.sort_rows(native, source, target, options)
+    return result
 
 
 class _Sort:

@@ -23,13 +23,13 @@ def argsort(words: Any, *, descending: bool = False, context: Context | None = N
         descending: Puts the largest word first.
         context: Replaces `default_context`.
     """
-    with _table_of(words) as table:
+    with _table_of(words, context) as table:
         return table.argsort(bool(descending), context)
 
 
 def sort(words: Any, *, descending: bool = False, context: Context | None = None) -> Any:
     """Returns the words in sorted order, as a new table of the same kind. See `argsort`."""
-    with _table_of(words) as table:
+    with _table_of(words, context) as table:
         return table.sort(bool(descending), context)
 
 
@@ -37,13 +37,13 @@ def count_distinct(
     words: Any, *, descending: bool = False, context: Context | None = None
 ) -> tuple[Any, Any]:
     """Returns the distinct words in sorted order, and how often each occurs. See `argsort`."""
-    with _table_of(words) as table:
+    with _table_of(words, context) as table:
         first, counts = table.find_distinct(bool(descending), context)
         return table.take(first), counts
 
 
 @contextmanager
-def _table_of(words: Any) -> Iterator[Table]:
+def _table_of(words: Any, context: Context | None) -> Iterator[Table]:
     library = library_of(words)
     with library.on_device():
         if isinstance(words, list | tuple):
@@ -51,7 +51,7 @@ def _table_of(words: Any) -> Iterator[Table]:
         elif hasattr(words, "__arrow_c_array__") or hasattr(words, "__arrow_c_stream__"):
             from lexrow._arrow import ArrowTable
 
-            yield ArrowTable(words)
+            yield ArrowTable(words, context)
         elif library is NUMPY and not isinstance(words, np.ndarray):
             raise TypeError(f"expected a list or an array of words, not {type(words).__name__}")
         else:
