@@ -22,7 +22,7 @@ option(LEXROW_CUDA "Build the CUDA back end" ${lexrow_nvcc_found})
 if(LEXROW_CUDA)
   # Machine code for the card that the kernels are tuned on, and PTX for every other from Turing on.
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real CACHE STRING "GPU architectures to compile for")
+    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90 CACHE STRING "GPU architectures to compile for")
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <vector>
 
 #include <lexrow/error.hpp>
 
@@ -12,6 +13,8 @@ namespace {
 
 // No address space comes near this, and sizes below it can be scaled to bytes without wrapping.
 constexpr u64 largest_size = u64{1} << 56;
+
+constexpr u64 check_grain = 1 << 18;
 
 std::string quoted(std::string_view name) { return '`' + std::string(name) + '`'; }
 
@@ -69,21 +72,34 @@ u64 largest_index(Type type) {
 
 u64 largest_offset(Type type) { return std::min(largest_index(type), largest_size); }
 
-u64 check_rising(Array offsets, u64 count, u64 least_gap) {
+u64 check_rising(Array offsets, u64 count, u64 least_gap, core::ThreadPool& pool) {
   const core::Indices entries = checked_input_indices(offsets, count + 1, "offsets");
   const u64 largest = largest_offset(offsets.type());
-  u64 largest_gap = 0;
-  for (u64 i = 0, before = entries[0]; i <= count; ++i) {
-    const u64 offset = entries[i];
-    if (offset > largest) reject("offset " + std::to_string(i) + " is negative or too large");
-    if (offset < before) reject("offset " + std::to_string(i) + " is below the one before it");
-    if (i > 0 && offset - before < least_gap) {
-      reject("string " + std::to_string(i - 1) + " is shorter than its terminator");
+  if (entries[0] > largest) reject("offset 0 is negative or too large");
+  std::vector<u64> largest_gaps(divide_up(count, check_grain));
+  pool.for_ranges(count, check_grain, [=, &largest_gaps](u64 begin, u64 end, unsigned /*thread*/) {
+    u64 largest_gap = 0;
+    for (u64 i = begin + 1; i <= end; ++i) {
+      const u64 before = entries[i - 1];
+      const u64 offset = entries[i];
+      if (offset > largest) reject("offset " + std::to_string(i) + " is negative or too large");
+      if (offset < before) reject("offset " + std::to_string(i) + " is below the one before it");
+      if (offset - before < least_gap) {
+        reject("string " + std::to_string(i - 1) + " is shorter than its terminator");
+      }
+      largest_gap = std::max(largest_gap, offset - before);
     }
-    largest_gap = std::max(largest_gap, offset - before);
-    before = offset;
-  }
-  return largest_gap;
+    largest_gaps[begin / check_grain] = largest_gap;
+  });
+  return std::ranges::max(largest_gaps);
+}
+
+void check_at_most(core::Indices offsets, u64 count, u64 limit, core::ThreadPool& pool) {
+  pool.for_ranges(count, check_grain, [=](u64 begin, u64 end, unsigned /*thread*/) {
+    for (u64 i = begin; i < end; ++i) {
+      if (offsets[i] > limit) reject("offset " + std::to_string(i) + " points outside the table");
+    }
+  });
 }
 
 void check_disjoint(std::initializer_list<Region> regions) {

@@ -8,6 +8,7 @@
 
 #include "core/basics.hpp"
 #include "core/indices.hpp"
+#include "core/thread_pool.hpp"
 
 namespace lexrow::api {
 
@@ -32,8 +33,11 @@ u64 largest_index(Type type);
 u64 largest_offset(Type type);
 
 /// Checks, in host memory, that `count + 1` offsets start at 0 or more and that each is at least
-/// `least_gap` above the one before. Returns the largest gap.
-u64 check_rising(Array offsets, u64 count, u64 least_gap);
+/// `least_gap` above the one before. `count` is at least 1. Returns the largest gap.
+u64 check_rising(Array offsets, u64 count, u64 least_gap, core::ThreadPool& pool);
+
+/// Checks, in host memory, that no offset of a word is above `limit`.
+void check_at_most(core::Indices offsets, u64 count, u64 limit, core::ThreadPool& pool);
 
 struct Region {
   const void* data;

@@ -47,6 +47,7 @@ core::Engine& Context::State::choose_engine(const api::Work& work) {
   }
   if (options_.backend == Backend::cuda) return fleet();
   if (options_.backend == Backend::cpu || work.gpu_gain_seconds <= 0) return *cpu_;
+  if (options_.memory_limit != 0 && work.gpu_bytes > options_.memory_limit) return *cpu_;
   if (work.gpu_gain_seconds <= api::cuda_start_seconds && !cuda::is_running()) return *cpu_;
   try {
     return fleet().room(work.gpu_bytes) == work.gpu_bytes ? fleet() : *cpu_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <lexrow/context.hpp>
+#include <lexrow/kmers.hpp>
 
 #include "core/row_job.hpp"
 #include "core/word_job.hpp"
@@ -9,7 +10,7 @@
 namespace lexrow::api {
 
 /// Loading the driver, creating a context and pinning the first buffers.
-constexpr double cuda_start_seconds = 0.4;
+constexpr double cuda_start_seconds = 0.3;
 
 /// What the choice of an engine needs to know about a call.
 struct Work {
@@ -20,6 +21,7 @@ struct Work {
   u64 gpu_bytes = 0;  ///< The device memory that the gain depends on.
 };
 
+Work describe(const KmerOptions& job, unsigned threads);
 Work describe(const core::WordJob& job, const ContextOptions& options, unsigned threads);
 Work describe(const core::RowJob& job, const ContextOptions& options, unsigned threads);
 

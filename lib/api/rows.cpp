@@ -85,8 +85,10 @@ void run(Context& context, const RowJob& job) {
 }
 
 /// Checks segments in host memory against their offsets. `order` is null for a value sort.
-void check_host_segments(const RowJob& job, const Segments& segments, const Array* order) {
-  const u64 longest = api::check_rising(segments.offsets, job.rows, 0);
+void check_host_segments(Context& context, const RowJob& job, const Segments& segments,
+                         const Array* order) {
+  const u64 longest =
+      api::check_rising(segments.offsets, job.rows, 0, Context::State::of(context).pool());
   const u64 end = job.offsets[job.rows];
   api::checked_input(segments.values, end, "values");
   if (order) api::checked_output_indices(*order, end, std::max<u64>(longest, 1) - 1, "order");
@@ -135,7 +137,7 @@ void sort_segments(Context& context, const Segments& segments, const RowOptions&
   RowJob job = make_job(segments, options);
   if (job.rows == 0) return;
   job.output = api::checked_output(segments.values, job.offset_limit > 0 ? 1 : 0, "values");
-  if (job.memory == Memory::host) check_host_segments(job, segments, nullptr);
+  if (job.memory == Memory::host) check_host_segments(context, job, segments, nullptr);
   if (job.input != nullptr || job.memory == Memory::device) run(context, job);
 }
 
@@ -146,7 +148,7 @@ void argsort_segments(Context& context, const Segments& segments, Array order,
   job.offset_limit = std::min<u64>(job.offset_limit, order.data() ? order.size() : 0);
   job.order = api::checked_output_indices(order, job.offset_limit > 0 ? 1 : 0, 0, "order");
   job.length_limit = std::min(api::largest_index(order.type()), ~u64{0} - 1) + 1;
-  if (job.memory == Memory::host) check_host_segments(job, segments, &order);
+  if (job.memory == Memory::host) check_host_segments(context, job, segments, &order);
   if (job.order || job.memory == Memory::device) run(context, job);
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <string>
 
 #include <lexrow/words.hpp>
 
@@ -26,12 +25,13 @@ WordJob make_job(const Words& words, const WordOptions& options) {
           .descending = options.descending};
 }
 
-WordJob make_job(const Strings& strings, const WordOptions& options) {
+WordJob make_job(Context& context, const Strings& strings, const WordOptions& options) {
   if (strings.count == 0) return {};
   const u64 entries = api::checked_extent(strings.count, 2, 1, "strings");
   const core::Indices offsets = api::checked_input_indices(strings.offsets, entries, "offsets");
   if (strings.memory == Memory::host) {
-    api::check_rising(strings.offsets, strings.count, strings.terminator_size);
+    api::check_rising(strings.offsets, strings.count, strings.terminator_size,
+                      Context::State::of(context).pool());
     api::checked_input({strings.bytes, Type::uint8}, offsets[strings.count], "bytes");
   }
   return {.table = {.layout = Layout::strings,
@@ -42,14 +42,6 @@ WordJob make_job(const Strings& strings, const WordOptions& options) {
                     .terminator_size = strings.terminator_size},
           .memory = strings.memory,
           .descending = options.descending};
-}
-
-void check_offsets_inside(const core::Table& table) {
-  for (u64 i = 0; i < table.count; ++i) {
-    if (table.offsets[i] > table.offset_limit) {
-      api::reject("offset " + std::to_string(i) + " points outside the table");
-    }
-  }
 }
 
 /// The bytes of the table, as far as the host can tell.
@@ -103,7 +95,7 @@ void argsort(Context& context, const Words& words, Array order, const WordOption
 }
 
 void argsort(Context& context, const Strings& strings, Array order, const WordOptions& options) {
-  run_argsort(context, make_job(strings, options), order);
+  run_argsort(context, make_job(context, strings, options), order);
 }
 
 void sort(Context& context, const Words& words, void* sorted, const WordOptions& options) {
@@ -118,7 +110,10 @@ void sort_offsets(Context& context, const Words& words, Array offsets, const Wor
   job.table.offsets = api::checked_output_indices(offsets, words.count, 0, "offsets");
   job.table.offset_limit =
       std::min(job.table.extent() - words.width, api::largest_offset(offsets.type()));
-  if (words.memory == Memory::host) check_offsets_inside(job.table);
+  if (words.memory == Memory::host) {
+    api::check_at_most(job.table.offsets, words.count, job.table.offset_limit,
+                       Context::State::of(context).pool());
+  }
   run(context, job);
 }
 
@@ -129,7 +124,7 @@ std::size_t count_distinct(Context& context, const Words& words, Array first, Ar
 
 std::size_t count_distinct(Context& context, const Strings& strings, Array first, Array counts,
                            const WordOptions& options) {
-  return run_count_distinct(context, make_job(strings, options), first, counts);
+  return run_count_distinct(context, make_job(context, strings, options), first, counts);
 }
 
 }  // namespace lexrow

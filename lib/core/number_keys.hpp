@@ -96,10 +96,14 @@ struct KeyCodec {
     return flip_negative(static_cast<Key>(key - rotation) ^ flip);
   }
 
-  /// For argsort: both zeros get one key and all NaNs another, so that they tie.
-  [[nodiscard]] LEXROW_HOST_DEVICE constexpr Key encode_folded(Key bits) const {
+  /// For argsort: both zeros become one value and all NaNs another, so that they tie.
+  [[nodiscard]] LEXROW_HOST_DEVICE constexpr Key fold(Key bits) const {
     const Key size = bits & magnitude;
-    return encode(size == 0 ? 0 : size > infinity ? magnitude : bits);
+    return size == 0 ? 0 : size > infinity ? magnitude : bits;
+  }
+
+  [[nodiscard]] LEXROW_HOST_DEVICE constexpr Key encode_folded(Key bits) const {
+    return encode(fold(bits));
   }
 
   /// Whether other bits may have the same folded key.

@@ -1,13 +1,13 @@
 // Finds the GPUs, and says why one cannot be used.
 #include "cuda/devices.hpp"
 
-#include <dlfcn.h>
+#include <optional>
 
 #include <lexrow/error.hpp>
 
 #include "cuda/engine.hpp"
 #include "cuda/offsets.hpp"
-#include "cuda/resources.hpp"
+#include "cuda/workspace.hpp"
 
 namespace lexrow::cuda {
 namespace {
@@ -22,6 +22,12 @@ int count_devices() {
   throw Error(ErrorCode::unavailable,
               std::string("no usable GPU: ") +
                   (driver == 0 ? "no NVIDIA driver is installed" : cudaGetErrorString(status)));
+}
+
+cudaMemoryType memory_type(const void* data) {
+  cudaPointerAttributes attributes{};
+  if (cudaPointerGetAttributes(&attributes, data) != cudaSuccess) cudaGetLastError();
+  return attributes.type;
 }
 
 /// Empty if lexrow's kernels run on the device.
@@ -70,26 +76,13 @@ int device_of(const void* data) {
 }
 
 bool is_running() {
-  // The runtime has no such query, so ask the driver, if something has loaded it.
-  const std::unique_ptr<void, Freer<dlclose>> driver(
-      dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD));
-  if (!driver) return false;
-  using GetState = int (*)(int device, unsigned* flags, int* active);
-  const auto get_state =
-      reinterpret_cast<GetState>(dlsym(driver.get(), "cuDevicePrimaryCtxGetState"));
-  unsigned flags = 0;
-  int active = 0;
-  for (int device = 0; get_state != nullptr && get_state(device, &flags, &active) == 0; ++device) {
-    if (active != 0) return true;
+  for (int device = 0; const std::optional<bool> started = has_context(device); ++device) {
+    if (*started) return true;
   }
   return false;
 }
 
-bool is_pinned(const void* data) {
-  cudaPointerAttributes attributes{};
-  if (cudaPointerGetAttributes(&attributes, data) != cudaSuccess) cudaGetLastError();
-  return attributes.type == cudaMemoryTypeHost;
-}
+bool is_pinned(const void* data) { return memory_type(data) == cudaMemoryTypeHost; }
 
 u32 shared_bytes_of(int device) {
   int bytes = 0;
@@ -106,6 +99,15 @@ void require_usable(int device) {
   }
   if (const std::string problem = problem_with(device); !problem.empty()) {
     throw Error(ErrorCode::unavailable, name + " is not usable: " + problem);
+  }
+}
+
+void require_on_host(std::initializer_list<const void*> arrays) {
+  for (const void* array : arrays) {
+    if (array != nullptr && memory_type(array) == cudaMemoryTypeDevice) {
+      throw Error(ErrorCode::invalid_argument,
+                  "an array is in device memory: set the view's `memory` to `Memory::device`");
+    }
   }
 }
 

@@ -16,4 +16,7 @@ void require_usable(int device);
 /// pointer would end the process's whole CUDA context.
 void require_on_device(int device, std::initializer_list<const void*> arrays);
 
+/// Throws if an array is in device memory, which the host cannot read.
+void require_on_host(std::initializer_list<const void*> arrays);
+
 }  // namespace lexrow::cuda

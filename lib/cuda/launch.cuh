@@ -56,6 +56,7 @@ void for_each(const Workspace& workspace, u64 count, const Function& function) {
 /// Makes a CUB call twice: to size its temporary storage, and to run.
 template <class Call>
 void run_cub(const Workspace& workspace, const Call& call) {
+  cudaGetLastError();  // CUB would report an error that the caller had left unread.
   std::size_t bytes = 0;
   check(call(nullptr, bytes));
   const Buffer<u8> storage = workspace.take<u8>(bytes);

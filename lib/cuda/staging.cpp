@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <lexrow/error.hpp>
+
 #include "core/footprint.hpp"
 #include "core/number_keys.hpp"
 
@@ -77,7 +79,12 @@ void Staging::copy_in(Mover& mover) {
 void Staging::copy_out(Mover& mover, u64 distinct) {
   for (auto& [area, buffer, use] : copies_) {
     if (use == Use::write_distinct) area.rows = distinct;
-    if (use != Use::read) mover.move(Direction::out, area, buffer.data());
+    try {
+      if (use != Use::read) mover.move(Direction::out, area, buffer.data());
+    } catch (const Error& error) {
+      // Running out of memory promises that the data is whole, and it may be half written by now.
+      throw Error(ErrorCode::device_failure, error.what());
+    }
   }
 }
 

@@ -7,8 +7,13 @@ namespace lexrow::cuda::tuning {
 
 // Block sorts
 
-/// Of every eight comparators of 32-bit items or doubles, how many use the multiplier.
+/// Of every eight comparators of 32-bit items, how many get their maximum from the multiplier.
 constexpr int multiplier_eighths = 4;
+
+/// Doubles are sorted by 32-bit proxies where a thread holds this many, and by the full network if
+/// this many passes do not repair the result.
+constexpr int proxy_least_items = 20;
+constexpr u32 proxy_repair_passes = 4;
 
 // Rows
 
@@ -69,10 +74,14 @@ constexpr u32 dictionary_longest_word = 1024;
 /// Each lane is a thread. Even with one core, three keep both directions of the link busy.
 constexpr unsigned least_lanes = 3;
 constexpr unsigned most_lanes = 16;
+/// Pinned memory needs no copying, and more lanes only take longer to fill the pipeline.
+constexpr unsigned pinned_lanes = 4;
 /// Small enough to still be in a core's cache when it crosses the link.
 constexpr u64 ring_buffer_bytes = 1 << 20;
-/// The device memory of one block of rows.
-constexpr u64 block_bytes = 4 << 20;
+/// The device memory of a block of rows. Long rows get more, so that a block fills the GPU.
+constexpr u64 block_bytes = 8 << 20;
+constexpr u64 block_rows = 256;
+constexpr u64 largest_block_bytes = 128 << 20;
 /// Of the free device memory, this much is left to the driver and to the rounding of allocations.
 constexpr u64 reserved_bytes = 256 << 20;
 

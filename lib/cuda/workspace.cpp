@@ -2,7 +2,11 @@
 
 #include <string>
 
+#include <dlfcn.h>
+
 #include <lexrow/error.hpp>
+
+#include "cuda/resources.hpp"
 
 namespace lexrow::cuda {
 namespace {
@@ -41,12 +45,30 @@ void check(cudaError_t status) {
       std::string("CUDA: ") + cudaGetErrorString(status));
 }
 
-DeviceScope::DeviceScope(int device) {
+std::optional<bool> has_context(int device) {
+  // The runtime has no such query, so ask the driver, if something has loaded it.
+  const std::unique_ptr<void, Freer<dlclose>> driver(
+      dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD));
+  using GetState = int (*)(int device, unsigned* flags, int* active);
+  const auto get_state =
+      driver ? reinterpret_cast<GetState>(dlsym(driver.get(), "cuDevicePrimaryCtxGetState"))
+             : nullptr;
+  unsigned flags = 0;
+  int active = 0;
+  if (get_state == nullptr || get_state(device, &flags, &active) != 0) return std::nullopt;
+  return active != 0;
+}
+
+DeviceScope::DeviceScope(int device) : device_(device) {
   check(cudaGetDevice(&previous_));
   check(cudaSetDevice(device));
 }
 
-DeviceScope::~DeviceScope() { cudaSetDevice(previous_); }
+// A thread that never chose a device reports device 0. Setting that would start it, and take memory
+// on a GPU that the caller may want left alone.
+DeviceScope::~DeviceScope() {
+  if (previous_ != device_ && has_context(previous_).value_or(true)) cudaSetDevice(previous_);
+}
 
 std::unique_ptr<core::Allocator> make_device_allocator(int device) {
   return std::make_unique<DeviceAllocator>(device);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <vector>
+#include <optional>
 
 #include <cuda_runtime_api.h>
 
@@ -15,6 +15,10 @@ using core::Buffer;
 /// Throws unless `status` is success.
 void check(cudaError_t status);
 
+/// Whether this process has started the device; nothing if CUDA is not loaded or has no such
+/// device.
+std::optional<bool> has_context(int device);
+
 /// Makes a device current, and the caller's again afterwards.
 class DeviceScope {
  public:
@@ -24,6 +28,7 @@ class DeviceScope {
   ~DeviceScope();
 
  private:
+  int device_;
   int previous_ = 0;
 };
 

@@ -66,6 +66,13 @@ def test_broken_gzip_is_refused(lexrow, tmp_path, data, message):
     assert message in error
 
 
+def test_a_gzip_input_is_not_replaced_by_plain_text(lexrow, tmp_path):
+    data = gzip.compress(TEXT)
+    (tmp_path / "in.gz").write_bytes(data)
+    assert "not compressed" in lexrow.error("sort", "in.gz", "-o", "./in.gz", cwd=tmp_path)
+    assert (tmp_path / "in.gz").read_bytes() == data
+
+
 def test_standard_input_is_read_from_its_position(lexrow, tmp_path):
     (tmp_path / "in").write_bytes(b"skipped\n" + TEXT * 10)
     with open(tmp_path / "in", "rb", buffering=0) as file:

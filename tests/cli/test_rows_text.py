@@ -164,3 +164,8 @@ def test_column_names_longer_than_the_sample(lexrow):
     names = ";".join(f"column{i}" for i in range(200_000))
     assert rows(lexrow, f"{names}\n2;1\n") == "1;2\n"
     assert rows(lexrow, f"{names}\n2;1\n", "--header", 1) == "1;2\n"
+
+
+def test_inferred_labels_get_a_note(lexrow):
+    assert b"as labels" in lexrow.run("rows", stdin=b"1O,5,3\n").stderr
+    assert lexrow.run("rows", "--labels", stdin=b"1O,5,3\n").stderr == b""

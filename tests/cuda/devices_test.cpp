@@ -37,6 +37,24 @@ TEST_F(Devices, HostMemoryInADeviceViewIsRefused) {
   EXPECT_TRUE(cuda::is_running());
 }
 
+TEST_F(Devices, DeviceMemoryInAHostViewIsRefused) {
+  Context context({.backend = Backend::cuda});
+  const GuardedBuffer<u32> values(Memory::device, 2);
+  EXPECT_EQ(error_of([&] { sort_rows(context, {values.data(), 1, 2}); }),
+            ErrorCode::invalid_argument);
+}
+
+TEST_F(Devices, AnErrorThatTheCallerLeftUnreadDoesNotFailASort) {
+  const GuardedBuffer<u8> bytes(Memory::device, std::vector<u8>{7, 3, 7});
+  const GuardedBuffer<u32> first(Memory::device, 3);
+  const GuardedBuffer<u32> counts(Memory::device, 3);
+  void* too_large = nullptr;
+  ASSERT_EQ(cudaMalloc(&too_large, u64{1} << 50), cudaErrorMemoryAllocation);
+  Context context;
+  const Words words{bytes.data(), 3, 1, 0, Memory::device};
+  EXPECT_EQ(count_distinct(context, words, first.data(), counts.data()), 2);
+}
+
 TEST_F(Devices, PinnedMemorySortsLikeAnyOther) {
   constexpr u64 columns = 99;
   const auto input = random_values<float>(50'000 * columns, 1000);

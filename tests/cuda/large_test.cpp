@@ -1,4 +1,8 @@
 // Positions past 32 bits.
+
+// Clang 19 warns about a call inside the std::stable_sort of libstdc++ 12.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #include <numeric>
 
 #include "cuda/gpu_test.hpp"

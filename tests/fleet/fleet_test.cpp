@@ -1,4 +1,8 @@
 // The planning for several GPUs of bounded memory, with CPU engines in their place.
+
+// Clang 19 warns about a call inside the std::stable_sort of libstdc++ 12.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 #include "api/fleet/fleet.hpp"
 
 #include <algorithm>

@@ -15,23 +15,16 @@
 namespace lexrow {
 namespace {
 
-// What the CPU back end takes for each base and limb, nearly all of which a GPU saves.
-constexpr double cpu_thread_seconds = 15e-9;
-
 constexpr u64 smallest_shared_copy = 16 << 10;
 constexpr u64 largest_shared_copy = 256 << 10;
-
-core::Engine& choose_engine(Context::State& context, const KmerOptions& options) {
-  const double work = double(options.expected_bases) * double(kmer_limbs(options.k));
-  return context.choose_engine(
-      {.gpu_gain_seconds = work * cpu_thread_seconds / context.pool().size()});
-}
 
 /// One table, from its first sequence to its last batch.
 class Table {
  public:
   Table(Context::State& context, const KmerOptions& options)
-      : context_(context), options_(options), engine_(choose_engine(context, options)) {
+      : context_(context),
+        options_(options),
+        engine_(context.choose_engine(api::describe(options, context.pool().size()))) {
     engine_.scratch().reset_peak();
     accumulator_ = engine_.make_kmer_accumulator({options.k, options.canonical});
   }
@@ -181,9 +174,9 @@ void KmerCounter::add(std::span<const std::string_view> sequences) {
 }
 
 KmerSummary KmerCounter::finish(const Sink& sink) {
+  api::require(sink != nullptr, "`sink` is empty");
   KmerSummary summary;
   State::of(*this).with_table([&](std::unique_ptr<Table> table) {
-    api::require(sink != nullptr, "`sink` is empty");
     summary = table->finish(sink);
     return nullptr;
   });

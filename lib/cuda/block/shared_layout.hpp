@@ -12,7 +12,7 @@ LEXROW_HOST_DEVICE constexpr u32 shared_pitch(u32 registers) { return registers 
 constexpr u32 team_sort_bytes(u32 registers) { return 16 * shared_pitch(registers); }
 
 LEXROW_HOST_DEVICE constexpr u32 store_runs_bytes(u32 registers) {
-  return 16 * shared_pitch(registers) + sizeof(u64);
+  return 16 * (shared_pitch(registers) + 1);
 }
 
 }  // namespace lexrow::cuda::block

@@ -8,76 +8,65 @@
 namespace lexrow::cuda::block {
 
 /// Where a lane's values go, and how many of them do.
-class Run {
- public:
-  __device__ Run(u64 offset, u32 size) : bits_(offset << 8 | size) {}
-
-  [[nodiscard]] __device__ u64 offset() const { return bits_ >> 8; }
-  [[nodiscard]] __device__ u32 size() const { return bits_ & 0xFF; }
-
- private:
-  u64 bits_;
+template <class Out>
+struct alignas(16) Run {
+  Out* to;
+  u32 size;
 };
 
-template <class T>
-struct alignas(16) Vector {
-  static constexpr u32 size = 16 / sizeof(T);
-  T values[size];
-};
-
-/// One warp's runs in shared memory. `T` is 32 or 64 bits wide.
-template <class T, u32 N>
+/// One warp's runs in shared memory. `T` is 32 or 64 bits wide, and is converted to `Out`.
+template <class T, u32 N, class Out>
 class StagedRuns {
  public:
   /// Every lane of the warp must call. `shared` has `store_runs_bytes` for each of them.
-  __device__ StagedRuns(const T (&values)[N], Run run, void* shared)
-      : vectors_(static_cast<Vector<T>*>(shared)),
-        runs_(reinterpret_cast<Run*>(vectors_ + warp_size * pitch)) {
+  __device__ StagedRuns(const T (&values)[N], Run<Out> run, uint4* shared)
+      : vectors_(shared), runs_(reinterpret_cast<Run<Out>*>(shared + warp_size * pitch)) {
     __syncwarp();
     runs_[lane_index()] = run;
 #pragma unroll
     for (u32 v = 0; v < N / per_vector; ++v) {
-      Vector<T> vector;
-#pragma unroll
-      for (u32 i = 0; i < per_vector; ++i) vector.values[i] = values[v * per_vector + i];
-      vectors_[lane_index() * pitch + v] = vector;
+      vectors_[lane_index() * pitch + v] = make_vector(&values[v * per_vector]);
     }
     __syncwarp();
   }
 
-  /// Every run must start and end on a 16-byte boundary.
-  __device__ void store_vectors(T* out) const {
-    constexpr u32 units = N / per_vector;
-#pragma unroll
-    for (u32 step = 0; step < units; ++step) {
-      const u32 unit = step * warp_size + lane_index();
-      const u32 owner = unit / units;
-      const u32 v = unit % units;
-      const Run run = runs_[owner];
-      if (v * per_vector >= run.size()) continue;
-      reinterpret_cast<Vector<T>*>(out + run.offset())[v] = vectors_[owner * pitch + v];
-    }
+  /// `Out` is `T`, and every run starts and ends on a 16-byte boundary.
+  __device__ void store_vectors() const {
+    store<N / per_vector, pitch, uint4>(vectors_, per_vector);
   }
 
-  template <class Out>
-  __device__ void store_values(Out* out) const {
-    const T* values = reinterpret_cast<const T*>(vectors_);
-#pragma unroll 4
-    for (u32 step = 0; step < N; ++step) {
-      const u32 unit = step * warp_size + lane_index();
-      const u32 owner = unit / N;
-      const u32 i = unit % N;
-      const Run run = runs_[owner];
-      if (i < run.size()) out[run.offset() + i] = values[owner * pitch * per_vector + i];
-    }
+  __device__ void store_values() const {
+    store<N, pitch * per_vector, Out>(reinterpret_cast<const T*>(vectors_), 1);
   }
 
  private:
-  static constexpr u32 per_vector = Vector<T>::size;
+  static constexpr u32 per_vector = sizeof(uint4) / sizeof(T);
   static constexpr u32 pitch = shared_pitch(N * sizeof(T) / 4);
 
-  Vector<T>* vectors_;
-  Run* runs_;
+  __device__ static uint4 make_vector(const u32* values) {
+    return make_uint4(values[0], values[1], values[2], values[3]);
+  }
+  __device__ static uint4 make_vector(const u64* values) {
+    return make_uint4(values[0], values[0] >> 32, values[1], values[1] >> 32);
+  }
+
+  /// Each lane has staged `Units` units, of `unit_size` values each.
+  template <u32 Units, u32 Pitch, class OutUnit, class Unit>
+  __device__ void store(const Unit* staged, u32 unit_size) const {
+#pragma unroll
+    for (u32 step = 0; step < Units; ++step) {
+      const u32 unit = step * warp_size + lane_index();
+      const u32 owner = unit * (0x10000 / Units + 1) >> 16;  // Exact for these few.
+      const u32 i = unit - owner * Units;
+      const Run<Out> run = runs_[owner];
+      const Unit content = staged[unit + owner * (Pitch - Units)];
+      __builtin_assume(__isGlobal(run.to));
+      if (i * unit_size < run.size) reinterpret_cast<OutUnit*>(run.to)[i] = content;
+    }
+  }
+
+  uint4* vectors_;
+  Run<Out>* runs_;
 };
 
 }  // namespace lexrow::cuda::block

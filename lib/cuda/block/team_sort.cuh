@@ -24,65 +24,60 @@ struct RegisterNetwork {
   template <int I>
   static constexpr int high = network.comparators[I].high;
 
-  template <class AnyItem, int... I>
-  __device__ static void run(AnyItem (&items)[N], std::integer_sequence<int, I...> /*steps*/) {
+  template <int Parts, int... I>
+  __device__ static void run(Item<Parts> (&items)[N], std::integer_sequence<int, I...> /*steps*/) {
     (order<(I % 8 < tuning::multiplier_eighths)>(items[low<I>], items[high<I>]), ...);
   }
 
-  template <class AnyItem>
-  __device__ static void run(AnyItem (&items)[N]) {
+  template <int Parts>
+  __device__ static void run(Item<Parts> (&items)[N]) {
     run(items, std::make_integer_sequence<int, network.size>{});
   }
 };
 
-template <class AnyItem>
-using BitsOf = Item<AnyItem::parts>;
-
-template <class AnyItem>
-__device__ AnyItem shuffle_xor(AnyItem item, u32 mask) {
-  BitsOf<AnyItem> bits = item;
+template <int Parts>
+__device__ Item<Parts> shuffle_xor(Item<Parts> item, u32 mask) {
 #pragma unroll
-  for (u32& part : bits.part) part = __shfl_xor_sync(all_lanes, part, mask);
-  return bits;
+  for (u32& part : item.part) part = __shfl_xor_sync(all_lanes, part, mask);
+  return item;
 }
 
 /// One level of comparators between this thread and the one whose index differs by `mask`, in the
 /// same warp. A mirrored level pairs the first item with the other thread's last.
-template <bool Mirrored, class AnyItem, int N>
-__device__ void exchange_in_warp(AnyItem (&items)[N], u32 mask) {
+template <bool Mirrored, int Parts, int N>
+__device__ void exchange_in_warp(Item<Parts> (&items)[N], u32 mask) {
   const bool smaller = threadIdx.x < (threadIdx.x ^ mask);
 #pragma unroll
   for (int i = 0; i < N / 2; ++i) {
-    const AnyItem front = shuffle_xor(items[i], mask);
-    const AnyItem back = shuffle_xor(items[N - 1 - i], mask);
+    const Item<Parts> front = shuffle_xor(items[i], mask);
+    const Item<Parts> back = shuffle_xor(items[N - 1 - i], mask);
     keep(smaller, items[i], Mirrored ? back : front);
     keep(smaller, items[N - 1 - i], Mirrored ? front : back);
   }
 }
 
 /// The same between warps, four registers at a time through shared memory.
-template <bool Mirrored, class AnyItem, int N>
-__device__ void exchange_in_block(AnyItem (&items)[N], u32 mask, uint4* shared) {
-  constexpr int parts = AnyItem::parts;
-  constexpr u32 pitch = shared_pitch(parts * N);
+template <bool Mirrored, int Parts, int N>
+__device__ void exchange_in_block(Item<Parts> (&items)[N], u32 mask, uint4* shared) {
+  constexpr u32 pitch = shared_pitch(Parts * N);
   uint4* mine = shared + threadIdx.x * pitch;
   const uint4* theirs = shared + (threadIdx.x ^ mask) * pitch;
 #pragma unroll
   for (int i = 0; i < N; i += 4) {
-    const BitsOf<AnyItem> own[] = {items[i], items[i + 1], items[i + 2], items[i + 3]};
 #pragma unroll
-    for (int p = 0; p < parts; ++p) {
-      mine[i / 4 * parts + p] = {own[0].part[p], own[1].part[p], own[2].part[p], own[3].part[p]};
+    for (int p = 0; p < Parts; ++p) {
+      mine[i / 4 * Parts + p] = {items[i].part[p], items[i + 1].part[p], items[i + 2].part[p],
+                                 items[i + 3].part[p]};
     }
   }
   __syncthreads();
   const bool smaller = mine < theirs;
 #pragma unroll
   for (int i = 0; i < N; i += 4) {
-    BitsOf<AnyItem> other[4];
+    Item<Parts> other[4];
 #pragma unroll
-    for (int p = 0; p < parts; ++p) {
-      const uint4 four = theirs[i / 4 * parts + p];
+    for (int p = 0; p < Parts; ++p) {
+      const uint4 four = theirs[i / 4 * Parts + p];
       other[0].part[p] = four.x;
       other[1].part[p] = four.y;
       other[2].part[p] = four.z;
@@ -96,8 +91,8 @@ __device__ void exchange_in_block(AnyItem (&items)[N], u32 mask, uint4* shared) 
 
 /// `lanes` is a power of two. Every thread of the warp must call, and of the block if the team is
 /// larger than a warp.
-template <class AnyItem, int N>
-__device__ void team_sort(AnyItem (&items)[N], u32 lanes, uint4* shared) {
+template <int Parts, int N>
+__device__ void team_sort(Item<Parts> (&items)[N], u32 lanes, uint4* shared) {
   static_assert(N % 4 == 0);
   RegisterNetwork<N, false>::run(items);
 #pragma unroll 1
@@ -117,8 +112,8 @@ __device__ void team_sort(AnyItem (&items)[N], u32 lanes, uint4* shared) {
 }
 
 /// Sorts a bitonic sequence that is striped over a warp: item i of a lane is number 32 i + lane.
-template <class AnyItem, int N>
-__device__ void sort_striped_bitonic(AnyItem (&items)[N]) {
+template <int Parts, int N>
+__device__ void sort_striped_bitonic(Item<Parts> (&items)[N]) {
   RegisterNetwork<N, true>::run(items);
 #pragma unroll 1
   for (u32 distance = warp_size / 2; distance > 0; distance /= 2) {

@@ -32,6 +32,7 @@ class HostEngine final : public core::Engine {
 
   core::WordResult sort_words(const core::WordJob& job) override {
     const DeviceScope scope(station_.device());
+    require_on_host({job.table.bytes, job.order.data, job.sorted, job.first.data, job.counts.data});
     Staging staging(Memory::host, station_.workspace());
     core::WordJob staged;
     core::WordResult result;
@@ -44,11 +45,17 @@ class HostEngine final : public core::Engine {
 
   void sort_rows(const core::RowJob& job) override {
     const DeviceScope scope(station_.device());
-    const u64 share = room(tuning::most_lanes * tuning::block_bytes) / tuning::most_lanes;
+    require_on_host({job.input, job.output, job.order.data});
+    const u64 typical_row = core::row_footprint(job, core::value_count(job) / job.rows);
+    const u64 wanted = std::clamp(tuning::block_rows * typical_row, tuning::block_bytes,
+                                  tuning::largest_block_bytes);
+    const u64 share = room(tuning::most_lanes * wanted) / tuning::most_lanes;
     const std::vector<core::RowBlock> blocks = core::plan_blocks(job, share);
     const u64 largest =
         core::fixed_footprint + std::ranges::max(blocks, {}, &core::RowBlock::footprint).footprint;
-    const u64 lanes = room(largest * std::min<u64>(blocks.size(), tuning::most_lanes)) / largest;
+    const bool pinned = is_pinned(job.input) && is_pinned(job.order ? job.order.data : job.output);
+    const u64 most_lanes = pinned ? tuning::pinned_lanes : tuning::most_lanes;
+    const u64 lanes = room(largest * std::min<u64>(blocks.size(), most_lanes)) / largest;
     if (lanes <= 1) {
       for (const core::RowBlock& block : blocks) sort_block(core::slice(job, block), link_);
       return;

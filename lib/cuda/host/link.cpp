@@ -58,8 +58,8 @@ Link::Link(int device, unsigned threads)
       lanes_(pool_.size()) {}
 
 void Link::move(Direction direction, const Area& area, u8* packed) {
-  const u64 share = std::clamp(divide_up(area.bytes(), lanes_.size()), tuning::ring_buffer_bytes,
-                               16 * tuning::ring_buffer_bytes);
+  const u64 share = std::clamp(divide_up(area.bytes(), lanes_.size()),
+                               tuning::ring_buffer_bytes / 4, 16 * tuning::ring_buffer_bytes);
   for_each(divide_up(area.bytes(), share), lanes_.size(), [&](u64 part, Lane& lane) {
     lane.move(direction, area, packed, part * share, std::min(area.bytes(), (part + 1) * share));
   });

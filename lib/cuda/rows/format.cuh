@@ -1,7 +1,4 @@
-// A format turns a value and its column into a sortable item, and back.
 #pragma once
-
-#include <type_traits>
 
 #include "core/number_keys.hpp"
 #include "cuda/block/item.cuh"
@@ -10,51 +7,77 @@
 
 namespace lexrow::cuda {
 
-/// Takes any value. `IndexBytes` is 0 in a value sort.
+/// Flips one set of bits where the top bit is clear and another where it is set. The multiplier
+/// picks the set, to spare the integer pipe.
+template <class Key>
+class FlipBySign {
+ public:
+  FlipBySign(u64 if_clear, u64 if_set)
+      : base_{static_cast<u32>(if_clear), static_cast<u32>(if_clear >> 32)},
+        step_{static_cast<u32>(if_set) - base_[0], static_cast<u32>(if_set >> 32) - base_[1]} {}
+
+  __device__ Key operator()(Key bits) const {
+    const u32 top = bits >> (8 * sizeof(Key) - 1);
+    return bits ^ (u64{mask(top, 1)} << 32 | mask(top, 0));
+  }
+
+ private:
+  [[nodiscard]] __device__ u32 mask(u32 top, int half) const {
+    u32 mask = 0;
+    asm("mad.lo.u32 %0, %1, %2, %3;" : "=r"(mask) : "r"(top), "r"(step_[half]), "r"(base_[half]));
+    return mask;
+  }
+
+  u32 base_[2];
+  u32 step_[2];
+};
+
+/// Turns a value and its column into a sortable item with `KeyCodec`'s key, and back. `IndexBytes`
+/// is 0 in a value sort.
 template <class Key, u32 IndexBytes>
 class KeyFormat {
   static constexpr int parts = item_parts(sizeof(Key), IndexBytes);
-  // A 32-bit key above a short column leaves the two top bits clear, which makes a valid double.
-  static constexpr u32 column_bits = IndexBytes == 2 && parts == 2 ? 30 : 8 * IndexBytes;
+  static constexpr u32 column_bits = IndexBytes == 0 ? 0 : parts == 1 ? 16 : 32;
 
  public:
   static constexpr bool indexed = IndexBytes > 0;
   using Value = Key;
-  using Item = std::conditional_t<column_bits == 30 && block::has_fast_doubles, block::RealItem,
-                                  block::Item<parts>>;
+  using Item = block::Item<parts>;
 
   explicit KeyFormat(const Batch& batch)
       : codec_(batch.type, batch.descending, batch.nan_first),
-        largest_(codec_.decode(static_cast<Key>(~Key{0}))) {}
+        flip_(codec_.flip, codec_.flip ^ codec_.negative_flip),
+        unflip_(flip_of(0), flip_of(codec_.sign)),
+        largest_(codec_.decode(codec_.ones)) {}
 
   /// A value that nothing sorts after. As padding it either has the very bits of the values that
   /// it ties with, or loses to them by its column.
   [[nodiscard]] __device__ Key largest() const { return largest_; }
 
   [[nodiscard]] __device__ Item item(Key value, u32 column) const {
-    const Key key = indexed ? codec_.encode_folded(value) : codec_.encode(value);
+    const Key key = flip_(indexed ? codec_.fold(value) : value) + codec_.rotation;
     if constexpr (parts == 3) {
       return block::make_item(key, column);
     } else if constexpr (parts == 2) {
-      return {block::make_item(u64{key} << column_bits | (indexed ? column : 0))};
+      return block::make_item(u64{key} << column_bits | (indexed ? column : 0));
     } else {
       return {{u32{key} << column_bits | (indexed ? column : 0)}};
     }
   }
 
-  __device__ static u32 column(const block::Item<parts>& item) {
-    return IndexBytes == 2 ? item.part[0] & 0xFFFF : item.part[0];
+  __device__ static u32 column(const Item& item) {
+    return parts == 1 ? item.part[0] & 0xFFFF : item.part[0];
   }
 
   /// An argsort's keys forget the bits of zeros and NaNs, so those are read again from the row.
   [[nodiscard]] __device__ Key value(const Item& item, const Key* row, u64 row_size) const {
-    const Key value = codec_.decode(key(item));
+    const Key value = unflip_(key(item) - codec_.rotation);
     return indexed && codec_.is_folded(value) && column(item) < row_size ? row[column(item)]
                                                                          : value;
   }
 
  private:
-  __device__ static Key key(const block::Item<parts>& item) {
+  __device__ static Key key(const Item& item) {
     if constexpr (parts == 1) {
       return item.part[0] >> column_bits;
     } else {
@@ -62,41 +85,15 @@ class KeyFormat {
     }
   }
 
+  /// The bits that were flipped in the value that gave `flipped`.
+  [[nodiscard]] Key flip_of(Key flipped) const {
+    return flipped ^ codec_.decode(flipped + codec_.rotation);
+  }
+
   core::KeyCodec<Key> codec_;
+  FlipBySign<Key> flip_;
+  FlipBySign<Key> unflip_;
   Key largest_;
-};
-
-/// Sorts doubles as they are, with no keys to encode. It takes neither NaN nor -0,
-/// whose order the hardware does not fix.
-class PlainDoubleFormat {
- public:
-  static constexpr bool indexed = false;
-  using Value = u64;
-  using Item = block::RealItem;
-
-  __device__ explicit PlainDoubleFormat(const Batch& batch)
-      : negation_(batch.descending ? sign : 0) {}
-
-  [[nodiscard]] __device__ u64 largest() const { return u64{infinity ^ negation_} << 32; }
-
-  [[nodiscard]] __device__ Item item(u64 value, u32 /*column*/) const {
-    return {block::make_item(value ^ u64{negation_} << 32)};
-  }
-
-  [[nodiscard]] __device__ u64 value(const block::Item<2>& item, const u64* /*row*/,
-                                     u64 /*size*/) const {
-    return item.top() ^ u64 { negation_ } << 32;
-  }
-
-  [[nodiscard]] __device__ bool takes(const Item& item) const {
-    return !isnan(item.real) & (block::Item<2>(item).part[1] != (sign ^ negation_));
-  }
-
- private:
-  static constexpr u32 sign = 0x80000000;  // Of the high part.
-  static constexpr u32 infinity = 0x7FF00000;
-
-  u32 negation_;
 };
 
 }  // namespace lexrow::cuda

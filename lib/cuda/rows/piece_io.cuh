@@ -16,6 +16,13 @@ enum class Access : u8 {
 
 LEXROW_HOST_DEVICE constexpr u32 vector_width(u32 value_bytes) { return value_bytes == 8 ? 2 : 4; }
 
+/// `pointer` plus `count * bytes`, in one instruction where the compiler would take seven.
+__device__ inline const void* advanced(const void* pointer, u32 count, u32 bytes) {
+  asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(pointer) : "r"(count), "r"(bytes));
+  __builtin_assume(__isGlobal(pointer));
+  return pointer;
+}
+
 struct PieceJob {
   Batch batch;
   Arrays to;
@@ -31,7 +38,7 @@ struct PieceJob {
 template <int N>
 class Piece {
  public:
-  __device__ Piece(const PieceJob& job, void* shared) : job_(job), shared_(shared) {
+  __device__ Piece(const PieceJob& job, uint4* shared) : job_(job), shared_(shared) {
     const u64 team = thread_index() >> job.lanes_log2;
     if (job.pieces_per_row == 1) {
       row_ = job.batch[team];
@@ -109,14 +116,14 @@ class Piece {
       Value values[Width];
     };
     const Unit* from = reinterpret_cast<const Unit*>(input<Value>()) + member();
-    const int left = size_ / Width - member();
+    const u32 count = (size_ / Width + lanes() - 1 - member()) >> job_.lanes_log2;
     Unit units[N / Width];
 #pragma unroll
     for (u32 u = 0; u < N / Width; ++u) {
 #pragma unroll
       for (Value& value : units[u].values) value = format.largest();
-      const int unit = u * lanes();
-      if (unit < left) units[u] = from[unit];
+      if (u < count)
+        units[u] = *static_cast<const Unit*>(advanced(from, lanes(), u * sizeof(Unit)));
     }
 #pragma unroll
     for (u32 i = 0; i < N; ++i) {
@@ -133,7 +140,7 @@ class Piece {
     Value values[N];
 #pragma unroll
     for (int i = 0; i < N; ++i) values[i] = i * 32 < span.left ? from[i * 32] : 0;
-    auto* staged = static_cast<Value*>(shared_);
+    auto* staged = reinterpret_cast<Value*>(shared_);
     __syncwarp();
 #pragma unroll
     for (int i = 0; i < N; ++i) staged[i * 32 + lane_index()] = values[i];
@@ -151,18 +158,18 @@ class Piece {
     const u32 count = min(kept - min(kept, member() * N), u32{N});
     if (access == Access::flat) return store_flat(values, count, out);
 
-    const block::Run run(row_offset + first_column_ + member() * N, count);
+    const block::Run<Out> run{out + row_offset + first_column_ + member() * N, count};
     const block::StagedRuns staged(values, run, shared_);
     if constexpr (std::is_same_v<T, Out>) {
-      if (access == Access::vectors) return staged.store_vectors(out);
+      if (access == Access::vectors) return staged.store_vectors();
     }
-    staged.store_values(out);
+    staged.store_values();
   }
 
   template <class T, class Out>
   __device__ void store_flat(const T (&values)[N], u32 count, Out* out) const {
     const FlatSpan span = flat_span(job_.batch.kept);
-    auto* staged = static_cast<T*>(shared_);
+    auto* staged = reinterpret_cast<T*>(shared_);
     __syncwarp();
 #pragma unroll
     for (u32 i = 0; i < N; ++i) {
@@ -177,7 +184,7 @@ class Piece {
   }
 
   const PieceJob& job_;
-  void* shared_;
+  uint4* shared_;
   Row row_;
   u64 first_column_ = 0;
   u32 size_ = 0;

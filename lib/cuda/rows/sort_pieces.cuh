@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "cuda/block/proxy_sort.cuh"
 #include "cuda/block/team_sort.cuh"
 #include "cuda/rows/format.cuh"
 #include "cuda/rows/kernels.hpp"
@@ -11,34 +12,22 @@
 
 namespace lexrow::cuda {
 
-/// Does nothing, and returns false, if the warp or a larger team has a value that is not plain.
-template <int N>
-__device__ bool sort_plain_doubles(const Piece<N>& piece, const Batch& batch, uint4* shared) {
-  const PlainDoubleFormat format(batch);
-  block::RealItem items[N];
-  piece.load(items, format);
-  bool plain = true;
-#pragma unroll
-  for (const block::RealItem& item : items) plain &= format.takes(item);
-  plain = piece.lanes() > warp_size ? __syncthreads_and(plain) : __all_sync(all_lanes, plain);
-  if (!plain) return false;
-  block::team_sort(items, piece.lanes(), shared);
-  piece.store(items, format);
-  return true;
-}
-
 template <class Format, int N, u32 Registers>
 __global__ __launch_bounds__(most_threads(Registers)) void sort_pieces_kernel(
     const __grid_constant__ PieceJob job, Format format) {
   extern __shared__ uint4 shared[];
   constexpr u32 warp_vectors = warp_size * block::store_runs_bytes(Registers) / sizeof(uint4);
-  const Piece<N> piece(job, shared + threadIdx.x / warp_size * warp_vectors);
-  if constexpr (block::has_fast_doubles && std::is_same_v<Format, KeyFormat<u64, 0>>) {
-    if (job.batch.type == Type::float64 && sort_plain_doubles(piece, job.batch, shared)) return;
-  }
+  uint4* warp_shared = shared + threadIdx.x / warp_size * warp_vectors;
+  const Piece<N> piece(job, warp_shared);
   typename Format::Item items[N];
   piece.load(items, format);
-  block::team_sort(items, piece.lanes(), shared);
+  bool sorted = false;
+  if constexpr (std::is_same_v<Format, KeyFormat<u64, 0>> && N >= tuning::proxy_least_items) {
+    // Integers too often differ only in their low halves.
+    sorted = job.batch.type == Type::float64 && piece.lanes() <= warp_size &&
+             block::sort_by_proxy(items, piece.lanes(), warp_shared);
+  }
+  if (!sorted) block::team_sort(items, piece.lanes(), shared);
   piece.store(items, format);
 }
 

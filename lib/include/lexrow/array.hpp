@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -39,10 +40,14 @@ class Array {
     requires std::is_arithmetic_v<T> && (sizeof(T) <= 8)
   Array(T* data, std::size_t size = unknown_size) : Array(data, type_of<T>(), size) {}
 
-  template <class Range, class T = std::remove_pointer_t<decltype(std::declval<Range&>().data())>>
+  /// A temporary container does not convert, since the array would outlive it.
+  template <class Container,
+            class T = std::remove_pointer_t<decltype(std::declval<Container&>().data())>>
     requires std::is_arithmetic_v<T>
-  Array(Range&& range)  // NOLINT(bugprone-forwarding-reference-overload): `T` rules out Array.
-      : Array(range.data(), range.size()) {}
+  Array(Container& container) : Array(container.data(), container.size()) {}
+
+  template <class T, std::size_t Extent>
+  Array(std::span<T, Extent> span) : Array(span.data(), span.size()) {}
 
   /// For types that are known only at run time, or that C++ lacks.
   Array(const void* data, Type type, std::size_t size = unknown_size)

@@ -22,7 +22,8 @@ struct ContextOptions {
   CUstream_st* stream = nullptr;
   /// 0 means every core that the process may use.
   unsigned threads = 0;
-  /// The most scratch memory, in bytes, on the host and on each GPU. 0 means no limit.
+  /// The most scratch memory, in bytes, of the CPU back end and of each entry of `devices`. 0 means
+  /// no limit. Cutting host data into pieces for a GPU takes host memory besides.
   std::size_t memory_limit = 0;
   /// Where k-mer tables past the memory limit spill. Empty means the system's temporary directory.
   std::string temporary_directory{};

@@ -4,6 +4,7 @@
 #include "cli/sort/command.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 #include <utility>
 
@@ -146,6 +147,7 @@ int run(const Options& options) {
   if (options.task == Task::check || options.task == Task::check_quietly) {
     if (!check_file(job)) status = disorder_status;
   } else {
+    check_output_is_no_gzip_input(options.settings);
     Output output(options.settings.output, job.session);
     Writer writer(output, options.form, job);
     if (options.task == Task::merge) {
@@ -157,6 +159,16 @@ int run(const Options& options) {
   }
   job.session.finish(context);
   return status;
+}
+
+/// Plain text under that name would be a file that nothing can read.
+void check_output_is_no_gzip_input(const Settings& settings) {
+  for (const std::string& file : settings.files) {
+    std::error_code ignored;
+    if (file.ends_with(".gz") && std::filesystem::equivalent(file, settings.output, ignored)) {
+      reject("cannot replace " + quote(file) + ": the output is not compressed");
+    }
+  }
 }
 
 }  // namespace

@@ -1,0 +1,91 @@
+// Sorts 64-bit items for about the price of 32-bit ones. The network moves a proxy of each item:
+// its leading bits within the team's range, above its place in shared memory. Items whose proxies
+// tie end up side by side, and a few exchanges between neighbours put them right.
+#pragma once
+
+#include "cuda/block/team_sort.cuh"
+
+namespace lexrow::cuda::block {
+
+/// Stretches the top parts of a team's items over 32 bits.
+struct ProxyScale {
+  u32 lowest = ~0U;
+  u32 range = 0;
+
+  template <int N>
+  __device__ ProxyScale(const Item<2> (&items)[N], u32 lanes) {
+    u32 above_highest = 0;  // Padding wraps round to 0, and so does not widen the range.
+#pragma unroll
+    for (const Item<2>& item : items) {
+      lowest = min(lowest, item.part[1]);
+      above_highest = max(above_highest, item.part[1] + 1);
+    }
+    for (u32 distance = 1; distance < lanes; distance *= 2) {
+      lowest = min(lowest, __shfl_xor_sync(all_lanes, lowest, distance));
+      above_highest = max(above_highest, __shfl_xor_sync(all_lanes, above_highest, distance));
+    }
+    range = above_highest - lowest;
+  }
+
+  __device__ u32 operator()(const Item<2>& item) const {
+    return __funnelshift_l(item.part[0], min(item.part[1] - lowest, range), __clz(range));
+  }
+};
+
+template <int N>
+__device__ bool warp_in_order(const Item<2> (&items)[N], u32 lanes) {
+  const u64 before = __shfl_up_sync(all_lanes, items[N - 1].top(), 1, lanes);
+  bool falls = (lane_index() & (lanes - 1)) != 0 && items[0].top() < before;
+#pragma unroll
+  for (int i = 1; i < N; ++i) falls |= items[i] < items[i - 1];
+  return !__any_sync(all_lanes, falls);
+}
+
+/// Two steps of an odd-even transposition sort.
+template <int N>
+__device__ void exchange_neighbours(Item<2> (&items)[N], u32 lanes) {
+#pragma unroll
+  for (int i = 0; i < N; i += 2) order<false>(items[i], items[i + 1]);
+#pragma unroll
+  for (int i = 1; i + 1 < N; i += 2) order<false>(items[i], items[i + 1]);
+  const u32 member = lane_index() & (lanes - 1);
+  const Item<2> before = make_item(__shfl_up_sync(all_lanes, items[N - 1].top(), 1, lanes));
+  const Item<2> after = make_item(__shfl_down_sync(all_lanes, items[0].top(), 1, lanes));
+  if (member > 0) keep(false, items[0], before);
+  if (member + 1 < lanes) keep(true, items[N - 1], after);
+}
+
+/// For teams of up to a warp, every lane of which must call; `shared` is that warp's, with
+/// `store_runs_bytes` for each lane. If too many proxies tie, it returns false and leaves the items
+/// in some other order.
+template <int N>
+__device__ bool sort_by_proxy(Item<2> (&items)[N], u32 lanes, uint4* shared) {
+  constexpr u32 pitch = N + 1;
+  const u32 member = lane_index() & (lanes - 1);
+  u64* staged = reinterpret_cast<u64*>(shared) + (lane_index() - member) * pitch;
+  const u32 place_mask = ~0U >> __clz(lanes * pitch - 1);
+  const ProxyScale scale(items, lanes);
+
+  Item<1> proxies[N];
+  __syncwarp();
+#pragma unroll
+  for (int i = 0; i < N; ++i) {
+    staged[member * pitch + i] = items[i].top();
+    proxies[i] = {{(scale(items[i]) & ~place_mask) | (member * pitch + i)}};
+  }
+  __syncwarp();
+  __builtin_assume(lanes <= warp_size);
+  team_sort(proxies, lanes, nullptr);
+#pragma unroll
+  for (int i = 0; i < N; ++i) items[i] = make_item(staged[proxies[i].part[0] & place_mask]);
+
+  if (warp_in_order(items, lanes)) return true;
+#pragma unroll 1
+  for (u32 pass = 0; pass < tuning::proxy_repair_passes; ++pass) {
+    exchange_neighbours(items, lanes);
+    if (warp_in_order(items, lanes)) return true;
+  }
+  return false;
+}
+
+}  // namespace lexrow::cuda::block
