@@ -72,7 +72,8 @@ TableLayout read_headings(TextWindow& window, const Request& request) {
     note(name + ": left out " + std::to_string(layout.headings) +
          (layout.headings == 1 ? " leading line" : " leading lines") + " with no number");
   }
-  if (layout.labels && !options.labels) note(name + ": kept the first column in front, as labels");
+  if (layout.labels && !request.options.text.labels)
+    note(name + ": kept the first column in front, as labels");
   if (layout.trailing_separators) note(name + ": left out the empty last column");
   window.drop(layout.heading_bytes);
   return layout;

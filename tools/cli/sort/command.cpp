@@ -139,6 +139,16 @@ bool check_file(Job& job) {
   return check_order(*batch, job);
 }
 
+/// Plain text under that name would be a file that nothing can read.
+void check_output_is_no_gzip_input(const Settings& settings) {
+  for (const std::string& file : settings.files) {
+    std::error_code ignored;
+    if (file.ends_with(".gz") && std::filesystem::equivalent(file, settings.output, ignored)) {
+      reject("cannot replace " + quote(file) + ": the output is not compressed");
+    }
+  }
+}
+
 int run(const Options& options) {
   require_readable(options.settings.files);
   Job job(options);
@@ -159,16 +169,6 @@ int run(const Options& options) {
   }
   job.session.finish(context);
   return status;
-}
-
-/// Plain text under that name would be a file that nothing can read.
-void check_output_is_no_gzip_input(const Settings& settings) {
-  for (const std::string& file : settings.files) {
-    std::error_code ignored;
-    if (file.ends_with(".gz") && std::filesystem::equivalent(file, settings.output, ignored)) {
-      reject("cannot replace " + quote(file) + ": the output is not compressed");
-    }
-  }
 }
 
 }  // namespace
