@@ -36,7 +36,7 @@ def partitions_of(frame):
     return dask.compute(*frame.to_delayed())
 
 
-MANY = [f"{i * 7919 % 1000}{'éż😀'[i % 3]}" for i in range(3000)]
+MANY = [f"\0{i * 7919 % 1000}{'éż😀'[i % 3]}" for i in range(3000)]
 VOCABULARIES = {
     "many": [*MANY, "", None],
     "heavy duplicates": ["the"] * 90 + ["a", "z", None, None],
@@ -53,6 +53,19 @@ def test_sort_values_is_stable_and_balanced(vocabulary, descending):
     expected = frame.compute().sort_values("word", ascending=not descending, kind="stable")
     assert_frame_equal(pd.concat(parts), expected)
     assert [700 <= len(part) <= 900 for part in parts] == [True] * 5
+
+
+def test_other_columns_and_the_index_come_along():
+    source = make_frame(MANY, 300)
+    source["kind"] = pd.Categorical(source["row"] % 3)
+    source.index = pd.date_range("2020-01-01", periods=300, name="day").tolist()
+    frame = dd.from_pandas(source.rename_axis("day"), npartitions=1)
+    result = lexrow.dask.sort_values(frame, "word", npartitions=3)
+    expected = frame.compute().sort_values("word", kind="stable")
+    assert_frame_equal(result.compute(), expected)
+    assert result[result["row"] > 9]["row"].compute().tolist() == list(
+        expected.query("row > 9").row
+    )
 
 
 def test_bytes_head_and_tail():
@@ -122,13 +135,13 @@ def test_count_kmers(files, options):
 
 
 class DieOnce(WorkerPlugin):
-    """Ends the first worker that has split a run, and loses everything that it holds."""
+    """Ends the first worker that has sent its part of a shuffle, and loses everything that it holds."""
 
     def __init__(self, marker):
         self.marker = marker
 
     def transition(self, key, start, finish, **_):
-        if finish == "memory" and str(key).startswith("split"):
+        if finish == "memory" and str(key).count("shuffle-transfer"):
             try:
                 self.marker.touch(exist_ok=False)
             except FileExistsError:

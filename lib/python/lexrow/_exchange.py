@@ -1,96 +1,89 @@
-"""Regroups sorted runs of a Dask computation into key ranges, by regular sampling.
+"""Regroups the sorted partitions of a Dask DataFrame into key ranges of about equal length.
 
-Rows are ordered by (key, run, row), so a splitter can fall inside a long tie, and heavy duplicates
-do not skew the ranges. Every task depends on its inputs alone, with nothing random, so what Dask
-computes again after losing a worker is the same.
+Nothing here is random, so what Dask computes again after losing a worker is the same.
 """
 
 import bisect
-import itertools
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-import dask
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from lexrow._context import Context
-from lexrow._words import argsort
-
-# A range then differs from its fair share by at most an eighth, plus two rows a run.
-_SAMPLES_PER_RANGE = 16
-
-_Key = str | bytes | None
-
-
-class _Sample(NamedTuple):
-    key: _Key
-    run: int
-    row: int
-    rows: int  # That it stands for, from its own on.
+_SAMPLES_PER_RANGE = 256
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+_RANGE = "_lexrow_range"
+_SAMPLE_TYPES = {"key": object, "tie": np.int64, "rows": np.int64}
 
 
 @dataclass(frozen=True)
 class Exchange:
-    """A run is a pandas frame, sorted by `column`."""
+    """A run is a partition that is sorted by the column `key`, nulls last.
 
-    column: Any
+    Rows with equal keys stay together, unless `tie` names a rising column of integers that tells
+    them apart. Then a range may end among them, and heavy duplicates do not skew the ranges.
+    """
+
+    key: Any
     ranges: int
-    context: Context
     descending: bool = False
-    keep_ties_together: bool = False
+    tie: str | None = None
 
-    def regroup(self, runs: list[Any]) -> list[list[Any]]:
-        """Takes delayed runs. Returns each range's delayed pieces, in the order of the runs."""
-        samples = [dask.delayed(self.sample)(run, i) for i, run in enumerate(runs)]
-        splitters = dask.delayed(self.choose_splitters)(samples)
-        split = dask.delayed(self.split, nout=self.ranges)
-        pieces = [split(run, i, splitters) for i, run in enumerate(runs)]
-        return [list(of_range) for of_range in zip(*pieces, strict=True)]
+    def regroup(self, runs: Any) -> Any:
+        """Partition i of the result has the rows of range i, in any order and with no index."""
+        if self.ranges == 1:
+            return runs.repartition(npartitions=1)
+        per_run = -(-_SAMPLES_PER_RANGE * self.ranges // runs.npartitions)
+        meta = _samples_frame([], [], [])
+        samples = runs.map_partitions(self.sample, per_run, meta=meta).clear_divisions()
+        # As a step of map_partitions, Dask would fuse the choice into every task that needs it.
+        splitters = samples.reduction(pd.DataFrame.copy, self.choose, meta=meta, split_every=False)
+        labelled = runs.map_partitions(
+            self.label, splitters, meta=self.label(runs._meta, meta), align_dataframes=False
+        )
+        return labelled.set_index(_RANGE, divisions=list(range(self.ranges + 1))).clear_divisions()
 
-    def sample(self, run: Any, index: int) -> list[_Sample]:
-        keys = run[self.column].array
-        step = len(run) // (_SAMPLES_PER_RANGE * self.ranges) + 1
-        rows = range(0, len(run), step)
-        return [_Sample(_key(keys[row]), index, row, min(step, len(run) - row)) for row in rows]
+    def sample(self, run: Any, count: int, partition_info: Any = None) -> Any:
+        """Evenly spaced rows. Runs start at different phases, so that their errors cancel out."""
+        step = max(1, -(-len(run) // count))
+        phase = partition_info["number"] * _GOLDEN_RATIO % 1
+        rows = run.iloc[int(phase * step) :: step]
+        ties = rows[self.tie].to_numpy() if self.tie else np.zeros(len(rows))
+        return _samples_frame(rows[self.key].tolist(), ties, np.full(len(rows), step))
 
-    def choose_splitters(self, samples_of_runs: list[list[_Sample]]) -> list[_Sample]:
-        samples = list(itertools.chain.from_iterable(samples_of_runs))
-        if not samples:
-            return [_Sample(None, 0, 0, 0)] * (self.ranges - 1)
-        keys = pa.array([sample.key for sample in samples])
-        order = argsort(keys, descending=self.descending, context=self.context)
-        rows = np.cumsum([samples[i].rows for i in order])
+    def choose(self, samples: Any) -> Any:
+        """The samples at which the second range and the later ones start."""
+        if len(samples) == 0:
+            return samples
+        # pandas' sort by two columns would compare strings only up to a NUL.
+        samples = samples.sort_values("tie")
+        samples = samples.sort_values("key", ascending=not self.descending, kind="stable")
+        rows = samples["rows"].to_numpy().cumsum()
         shares = np.arange(1, self.ranges) * rows[-1] // self.ranges
-        return [samples[i] for i in order[np.searchsorted(rows, shares, side="right")]]
+        return samples.take(np.searchsorted(rows, shares, side="right"))
 
-    def split(self, run: Any, index: int, splitters: list[_Sample]) -> list[Any]:
-        keys = run[self.column].array
-        cuts = [0, *(self._cut(keys, index, splitter) for splitter in splitters), len(run)]
-        # A slice would keep the whole run alive, and may be sent along with all of it.
-        return [run.take(np.arange(begin, end)) for begin, end in itertools.pairwise(cuts)]
+    def label(self, run: Any, splitters: Any) -> Any:
+        keys, ties = run[self.key].array, run[self.tie].to_numpy() if self.tie else None
+        starts = zip(splitters["key"], splitters["tie"], strict=True)
+        cuts = [0, *(self._rows_before(keys, ties, *start) for start in starts), len(run)]
+        labels = np.arange(len(cuts) - 1, dtype=np.int32).repeat(np.diff(cuts))
+        return run.assign(**{_RANGE: labels})
 
-    def _cut(self, keys: Any, index: int, splitter: _Sample) -> int:
-        """The number of rows of a run that come before the splitter."""
-        if index == splitter.run and not self.keep_ties_together:
-            return splitter.row
-        ties_come_before = index < splitter.run and not self.keep_ties_together
+    def _rows_before(self, keys: Any, ties: Any, key: Any, tie: int) -> int:
+        key_is_null = pd.isna(key)
 
-        def is_past(row: int) -> bool:
-            key = _key(keys[row])
-            if key == splitter.key:
-                return not ties_come_before
-            if key is None or splitter.key is None:
-                return key is None
-            return (key > splitter.key) != self.descending  # type: ignore[operator]
+        def is_reached(row: int) -> bool:
+            own = keys[row]
+            if pd.isna(own) != key_is_null:
+                return not key_is_null
+            if key_is_null or own == key:
+                return ties is None or bool(ties[row] >= tie)
+            return bool(own > key) != self.descending
 
-        return bisect.bisect_left(range(len(keys)), True, key=is_past)
+        return bisect.bisect_left(range(len(keys)), True, key=is_reached)
 
 
-def _key(value: object) -> _Key:
-    if isinstance(value, str | bytes):
-        return value
-    if pd.isna(value):
-        return None
-    raise TypeError(f"expected str or bytes, not {type(value).__name__}")
+def _samples_frame(*columns: Any) -> Any:
+    """`rows` is the number of rows that a sample stands for."""
+    named = zip(_SAMPLE_TYPES.items(), columns, strict=True)
+    return pd.DataFrame({name: pd.Series(values, dtype=kind) for (name, kind), values in named})

@@ -6,14 +6,13 @@ because Dask runs a task on each core. A `context` travels to the workers as its
 
 import functools
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
-import dask
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from dask.dataframe.dispatch import concat
 from numpy.lib.array_utils import normalize_axis_index
 
 import lexrow
@@ -24,6 +23,9 @@ from lexrow._kmers import KmerTable, Path, check_options, list_paths
 __all__ = ["count_kmers", "sort_rows", "sort_values"]
 
 _ONE_THREAD = Context(threads=1)
+_INDEX = "_lexrow_index"
+_PLACE = "_lexrow_place"  # In the input: the partition, and the row in the low bits.
+_ROW_BITS = 40
 
 
 def sort_values(
@@ -42,13 +44,12 @@ def sort_values(
     ranges = _check_partitions(frame.npartitions if npartitions is None else npartitions)
     if not isinstance(frame._meta[by], pd.Series):
         raise TypeError(f"by must name exactly one column, not {by!r}")
-    _sort_frames([frame._meta], by, descending, _ONE_THREAD)  # Refuses other types at once.
-    sort = dask.delayed(
-        functools.partial(_sort_frames, by=by, descending=descending, context=context)
-    )
-    runs = [sort([partition]) for partition in frame.to_delayed()]
-    pieces = Exchange(by, ranges, context, descending).regroup(runs)
-    return _frame_of([sort(of_range) for of_range in pieces], frame._meta)
+    sorter = _FrameSorter(by, descending, context)
+    # Sorting the empty frame refuses other types at once, and must not need a GPU here.
+    meta = _FrameSorter(by, descending, _ONE_THREAD).make_run(frame._meta, {"number": 0})
+    runs = frame.map_partitions(sorter.make_run, meta=meta).clear_divisions()
+    regrouped = Exchange(by, ranges, descending, tie=_PLACE).regroup(runs)
+    return regrouped.map_partitions(sorter.merge, frame._meta.index.name, meta=frame._meta)
 
 
 def sort_rows(
@@ -94,12 +95,11 @@ def count_kmers(
     if not paths:
         raise ValueError("there are no files")
     ranges = _check_partitions(len(paths) if npartitions is None else npartitions)
-    count = dask.delayed(functools.partial(_count_file, k=k, canonical=canonical, context=context))
-    add = dask.delayed(functools.partial(_add_counts, k=k, bounds=bounds, context=context))
-    exchange = Exchange("packed", ranges, context, keep_ties_together=True)
-    pieces = exchange.regroup([count(path) for path in paths])
+    meta = _packed_frame(np.empty((0, (k + 31) // 32), np.uint64), np.empty(0, np.uint64))
+    runs = dd.from_map(_count_file, paths, args=(k, canonical, context), meta=meta)
+    regrouped = Exchange("limb0", ranges).regroup(runs)
     meta = _kmer_frame(np.empty(0, f"S{k}"), np.empty(0, np.uint64))
-    return _frame_of([add(of_range) for of_range in pieces], meta)
+    return regrouped.map_partitions(_add_counts, k, *bounds, context, meta=meta)
 
 
 def _check_partitions(count: int) -> int:
@@ -108,45 +108,56 @@ def _check_partitions(count: int) -> int:
     return count
 
 
-def _frame_of(partitions: list[Any], meta: Any) -> Any:
-    with dask.config.set({"dataframe.convert-string": False}):  # It would decode bytes.
-        return dd.from_delayed(partitions, meta=meta, verify_meta=False)
+@dataclass(frozen=True)
+class _FrameSorter:
+    """A shuffle keeps neither the order of the rows nor their index, so both travel as columns."""
 
+    by: Any
+    descending: bool
+    context: Context
 
-def _sort_frames(frames: list[Any], by: Any, descending: bool, context: Context) -> Any:
-    frame = frames[0] if len(frames) == 1 else concat(frames)
-    keys = pa.array(frame[by], from_pandas=True)
-    return frame.take(lexrow.argsort(keys, descending=descending, context=context))
+    def make_run(self, partition: Any, partition_info: Any = None) -> Any:
+        order = self._argsort(partition[self.by])
+        run = partition.take(order)
+        places = order + (partition_info["number"] << _ROW_BITS)
+        return run.assign(**{_PLACE: places, _INDEX: run.index}).reset_index(drop=True)
+
+    def merge(self, rows: Any, index_name: Any) -> Any:
+        by_place = lexrow.argsort_rows(rows[_PLACE].to_numpy(), context=self.context)
+        order = by_place[self._argsort(rows[self.by].take(by_place))]
+        return rows.drop(columns=_PLACE).set_index(_INDEX).rename_axis(index_name).take(order)
+
+    def _argsort(self, column: Any) -> Any:
+        keys = pa.array(column, from_pandas=True)
+        return lexrow.argsort(keys, descending=self.descending, context=self.context)
 
 
 def _count_file(path: str, k: int, canonical: bool, context: Context) -> Any:
-    """K-mers travel packed and big-endian, so that their bytes compare as their letters do."""
     table = lexrow.count_kmers(path, k=k, canonical=canonical, context=context)
-    packed = _to_arrow(table.packed.astype(">u8"), 8 * table.packed.shape[1])
-    columns = {"packed": pd.arrays.ArrowExtensionArray(packed), "count": table.counts}
-    return pd.DataFrame(columns, copy=False)
+    return _packed_frame(table.packed, table.counts)
 
 
-def _add_counts(pieces: list[Any], k: int, bounds: tuple[int, int], context: Context) -> Any:
-    width = 8 * ((k + 31) // 32)
-    words = pa.concat_arrays([pa.array(piece["packed"]) for piece in pieces])
-    packed = np.frombuffer(words.buffers()[1], np.uint8, len(words) * width).reshape(-1, width)
-    order = lexrow.argsort(packed, context=context)
-    limbs = packed.view(">u8").take(order, axis=0).astype(np.uint64)
+def _add_counts(rows: Any, k: int, min_count: int, max_count: int, context: Context) -> Any:
+    # Big-endian limbs are words that compare as the k-mers do.
+    limbs = np.ascontiguousarray(rows.drop(columns="count").to_numpy(), ">u8")
+    order = lexrow.argsort(limbs.view(np.uint8), context=context)
+    limbs = limbs.take(order, axis=0).astype(np.uint64)
     is_first = np.ones(len(limbs), bool)
     is_first[1:] = (limbs[1:] != limbs[:-1]).any(axis=1)
     first = np.flatnonzero(is_first)
-    counts = np.concatenate([piece["count"].to_numpy() for piece in pieces])
-    counts = np.add.reduceat(counts[order], first)
-    kept = (bounds[0] <= counts) & (counts <= bounds[1])
+    counts = np.add.reduceat(rows["count"].to_numpy()[order], first)
+    kept = (min_count <= counts) & (counts <= max_count)
     table = KmerTable(k, limbs.take(first[kept], axis=0), counts[kept], np.empty((0, 2), np.uint64))
     return _kmer_frame(table.decode(), table.counts)
 
 
+def _packed_frame(packed: Any, counts: Any) -> Any:
+    limbs = {f"limb{i}": limb for i, limb in enumerate(packed.T)}
+    return pd.DataFrame({**limbs, "count": counts}, copy=False)
+
+
 def _kmer_frame(letters: Any, counts: Any) -> Any:
-    kmers = _to_arrow(letters, letters.itemsize).cast(pa.large_binary()).view(pa.large_string())
-    return pd.DataFrame({"kmer": pd.array(kmers, "string[pyarrow]"), "count": counts}, copy=False)
-
-
-def _to_arrow(rows: Any, width: int) -> Any:
-    return pa.Array.from_buffers(pa.binary(width), len(rows), [None, pa.py_buffer(rows)])
+    buffers = [None, pa.py_buffer(letters)]
+    kmers = pa.Array.from_buffers(pa.binary(letters.itemsize), len(letters), buffers)
+    text = pd.array(kmers.cast(pa.large_binary()).view(pa.large_string()), "string[pyarrow]")
+    return pd.DataFrame({"kmer": text, "count": counts}, copy=False)

@@ -1,17 +1,20 @@
 """Dask with lexrow beside Dask alone, on a LocalCluster with a process for each core.
 
-    python tools/bench/python/on_cluster.py [strings] [rows] [kmers]
+    python tools/bench/python/on_cluster.py [strings] [more_strings] [rows] [kmers]
 
 Input and result are held by the workers. It also prints the bytes that the workers sent each other
 for each byte of input.
 """
 
+import logging
 import sys
 import tempfile
+import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import dask
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
@@ -38,17 +41,18 @@ def print_traffic(job: str, make: Callable[[], Any], input_bytes: int) -> None:
         return int(sum(totals.values()))
 
     before = sent()
-    held(make())
+    with dask.config.set({"dataframe.shuffle.method": "tasks"}):  # P2P bypasses that counter.
+        held(make())
     print(f"{job}: {(sent() - before) / input_bytes:.2f} bytes sent for each byte of input")
 
 
-def time_strings() -> None:
-    words = pd.Series(polish_words(), dtype="string[pyarrow]")
+def time_strings(count: int) -> None:
+    words = pd.Series(polish_words(count), dtype="string[pyarrow]")
     source = pd.DataFrame({"word": words, "row": range(len(words))})
     frame = held(dd.from_pandas(source, npartitions=PARTITIONS))
     expected = source.sort_values("word")["row"]
     race(
-        "`sort_values`",
+        f"`sort_values`, {count:,} rows",
         {
             "lexrow": lambda: held(lexrow.dask.sort_values(frame, "word")),
             # Dask remembers the quantiles of a frame, so only its first run pays for them.
@@ -65,15 +69,20 @@ def time_rows() -> None:
     generator = da.random.default_rng(1)
     array = held(generator.random((rows, 100), np.float32, chunks=(rows // PARTITIONS, -1)))
     expected = np.sort(array.compute())
+
+    def renamed() -> Any:
+        """Under a name that it knows, Dask would hand back the last run's result."""
+        return array.map_blocks(np.asarray, name=uuid.uuid4().hex, meta=array._meta)
+
     race(
         "`sort_rows`",
         {
-            "lexrow": lambda: held(lexrow.dask.sort_rows(array)),
-            "`map_blocks(np.sort)`": lambda: held(array.map_blocks(np.sort)),
+            "lexrow": lambda: held(lexrow.dask.sort_rows(renamed())),
+            "`map_blocks(np.sort)`": lambda: held(renamed().map_blocks(np.sort)),
         },
         lambda result: np.array_equal(result.compute(), expected),
     )
-    print_traffic("sort_rows", lambda: lexrow.dask.sort_rows(array), array.nbytes)
+    print_traffic("sort_rows", lambda: lexrow.dask.sort_rows(renamed()), array.nbytes)
 
 
 def time_kmers() -> None:
@@ -92,8 +101,13 @@ def time_kmers() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"strings": time_strings, "rows": time_rows, "kmers": time_kmers}
+    parts: dict[str, Callable[[], None]] = {
+        "strings": lambda: time_strings(1_000_000),
+        "more_strings": lambda: time_strings(4_000_000),
+        "rows": time_rows,
+        "kmers": time_kmers,
+    }
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(**options) as cluster, Client(cluster):
+    with LocalCluster(silence_logs=logging.ERROR, **options) as cluster, Client(cluster):
         for name in sys.argv[1:] or parts:
             parts[name]()

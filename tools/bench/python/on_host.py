@@ -24,10 +24,9 @@ COUNT = 1_000_000
 RNG = np.random.default_rng(1)
 
 
-def polish_words(with_duplicates: bool = False) -> Any:
+def polish_words(count: int = COUNT) -> Any:
     words = pa.array(Path("/usr/share/dict/polish").read_text("utf-8").splitlines())
-    words = words.take(RNG.permutation(len(words))[:COUNT])
-    return words.take(RNG.zipf(1.1, COUNT) % COUNT) if with_duplicates else words
+    return words.take(RNG.permutation(len(words))[:count])
 
 
 def as_list(result: Any) -> list[Any]:
@@ -69,7 +68,7 @@ def time_arrow() -> None:
         lambda result: as_list(result) == expected,
     )
 
-    draws = polish_words(with_duplicates=True)
+    draws = words.take(RNG.zipf(1.1, COUNT) % COUNT)
 
     def with_arrow() -> Any:
         return draws.value_counts().sort(by="values").flatten()
