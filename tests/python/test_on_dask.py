@@ -135,7 +135,7 @@ def test_count_kmers(files, options):
 
 
 class DieOnce(WorkerPlugin):
-    """Ends the first worker that has sent its part of a shuffle, and loses everything that it holds."""
+    """Ends the first worker that has sent its part of a shuffle, with everything that it holds."""
 
     def __init__(self, marker):
         self.marker = marker
