@@ -31,7 +31,7 @@ std::string_view encode(PyObject* text, nb::object& owner) {
 nb::bytearray pack(const nb::list& list, const Vector<std::int64_t>& offsets) {
   nb::bytearray bytes;
   const size_t count = offsets.size() - 1;
-  const bool text = list.size() > 0 && PyUnicode_Check(PyList_GET_ITEM(list.ptr(), 0));
+  const bool text = !list.empty() && PyUnicode_Check(PyList_GET_ITEM(list.ptr(), 0));
   size_t end = offsets(0) = 0;
   for (size_t i = 0; i < count; ++i) {
     if (list.size() != count) throw nb::value_error("the list changed size during the call");
@@ -69,7 +69,7 @@ nb::object take(const nb::list& list, const Vector<const std::int64_t>& position
   }
   for (size_t i = 0; i < count; ++i) {
     if (i + 2 * prefetch_distance < count) {
-      __builtin_prefetch(from + positions(i + 2 * prefetch_distance));
+      __builtin_prefetch(static_cast<void*>(from + positions(i + 2 * prefetch_distance)));
       __builtin_prefetch(from[positions(i + prefetch_distance)], 1);
     }
     to[i] = Py_NewRef(from[positions(i)]);

@@ -135,13 +135,13 @@ def test_count_kmers(files, options):
 
 
 class DieOnce(WorkerPlugin):
-    """Ends the first worker that has sent its part of a shuffle, with everything that it holds."""
+    """Ends the first worker that has done a step of a shuffle, with everything that it holds."""
 
     def __init__(self, marker):
         self.marker = marker
 
     def transition(self, key, start, finish, **_):
-        if finish == "memory" and str(key).count("shuffle-transfer"):
+        if finish == "memory" and str(key).count("shuffle"):
             try:
                 self.marker.touch(exist_ok=False)
             except FileExistsError:
@@ -155,7 +155,7 @@ def test_a_worker_is_lost_midway(client, files, tmp_path, job):
     client.register_plugin(DieOnce(tmp_path / "died"), name="die")
     if job == "strings":
         frame = dd.from_pandas(make_frame(MANY + ["the"] * 3000), npartitions=6)
-        result = lexrow.dask.sort_values(frame, "word").compute()
+        result = lexrow.dask.sort_values(frame, "word", npartitions=17).compute()
         assert_frame_equal(result, frame.compute().sort_values("word", kind="stable"))
     else:
         check_kmers(files)

@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 _SAMPLES_PER_RANGE = 256
+# Up to here plain tasks shuffle in one stage, and sooner than P2P, which goes through the disk.
+_FEW_PARTITIONS = 16
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 _RANGE = "_lexrow_range"
 _SAMPLE_TYPES = {"key": object, "tie": np.int64, "rows": np.int64}
@@ -41,7 +43,10 @@ class Exchange:
         labelled = runs.map_partitions(
             self.label, splitters, meta=self.label(runs._meta, meta), align_dataframes=False
         )
-        return labelled.set_index(_RANGE, divisions=list(range(self.ranges + 1))).clear_divisions()
+        method = "tasks" if max(runs.npartitions, self.ranges) <= _FEW_PARTITIONS else None
+        divisions = list(range(self.ranges + 1))
+        regrouped = labelled.set_index(_RANGE, divisions=divisions, shuffle_method=method)
+        return regrouped.clear_divisions()
 
     def sample(self, run: Any, count: int, partition_info: Any = None) -> Any:
         """Evenly spaced rows. Runs start at different phases, so that their errors cancel out."""

@@ -14,7 +14,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import dask
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
@@ -41,8 +40,7 @@ def print_traffic(job: str, make: Callable[[], Any], input_bytes: int) -> None:
         return int(sum(totals.values()))
 
     before = sent()
-    with dask.config.set({"dataframe.shuffle.method": "tasks"}):  # P2P bypasses that counter.
-        held(make())
+    held(make())
     print(f"{job}: {(sent() - before) / input_bytes:.2f} bytes sent for each byte of input")
 
 
