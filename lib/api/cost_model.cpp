@@ -64,7 +64,7 @@ double row_seconds_per_byte(double columns, const ContextOptions& options) {
 Work describe(const KmerOptions& job, unsigned threads) {
   // Parsing and writing cost the same on both back ends, and hide the GPU's work.
   const double limbs = static_cast<double>(job.expected_bases) * kmer_limbs(job.k);
-  return {.gpu_gain_seconds = cpu_seconds(15 * nanosecond * limbs, 0, threads) - 20e3 * microsecond,
+  return {.gpu_gain_seconds = cpu_seconds(15 * nanosecond * limbs, 0, threads) - 0.02,
           .gpu_bytes = 256 << 20};
 }
 
@@ -78,11 +78,11 @@ Work describe(const core::WordJob& job, const ContextOptions& options, unsigned 
 
   const double count = table.count;
   const double bytes = core::table_bytes(table);
-  const double sorting = (2 * std::log2(count) * count + 0.2 * bytes) * nanosecond;
+  const double sorting = (2 * std::log2(count) * count + 0.13 * bytes) * nanosecond;
   const double moved = bytes + count * (table.offsets.width + core::output_bytes_per_word(job));
   work.gpu_gain_seconds =
       gain(cpu_seconds(sorting, 400 * microsecond, threads),
-           30 * microsecond + 0.06 * nanosecond * count, {table.bytes, moved, 1}, threads);
+           45 * microsecond + 0.06 * nanosecond * count, {table.bytes, moved, 1}, threads);
   return work;
 }
 
@@ -101,8 +101,9 @@ Work describe(const core::RowJob& job, const ContextOptions& options, unsigned t
                      ((job.output ? size : 0) + job.order.width);
   const double gpus = std::clamp<u64>(options.devices.size(), 1, job.rows);
   const double overlap = job.rows > 1 ? gpus * (in + out) / std::max({in, out, 1.0}) : 1;
+  const double sharing = (job.rows < threads ? 400 : 50) * microsecond;
   const double merging = columns > 4096 ? 100 * microsecond + 0.04 * nanosecond * values : 0;
-  work.gpu_gain_seconds = gain(cpu_seconds(sorting, 50 * microsecond, threads), merging,
+  work.gpu_gain_seconds = gain(cpu_seconds(sorting, sharing, threads), merging,
                                {job.input, in + out, overlap}, threads);
   return work;
 }

@@ -2,6 +2,7 @@
 #include "cuda/devices.hpp"
 #include "cuda/engine.hpp"
 #include "cuda/offsets.hpp"
+#include "cuda/resources.hpp"
 #include "cuda/rows/sort_rows.hpp"
 #include "cuda/staging.hpp"
 #include "cuda/words/sort_words.hpp"
@@ -42,7 +43,7 @@ class DeviceEngine final : public core::Engine {
   DeviceEngine(int device, const ContextOptions& options)
       : device_(device),
         scratch_(make_device_allocator(device), options.memory_limit),
-        workspace_{options.stream, scratch_, shared_bytes_of(device)},
+        workspace_{options.stream, scratch_, shared_bytes_of(device), mailbox_.get()},
         mover_(workspace_) {}
 
   core::WordResult sort_words(const core::WordJob& job) override {
@@ -80,6 +81,7 @@ class DeviceEngine final : public core::Engine {
  private:
   int device_;
   core::Scratch scratch_;
+  Pinned mailbox_ = make_pinned(Workspace::mailbox_bytes);
   Workspace workspace_;
   StreamMover mover_;
 };
@@ -88,6 +90,7 @@ class DeviceEngine final : public core::Engine {
 
 std::unique_ptr<core::Engine> make_device_engine(int device, const ContextOptions& options) {
   require_usable(device);
+  const DeviceScope scope(device);
   return std::make_unique<DeviceEngine>(device, options);
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 #include <string>
 
 #include <lexrow/error.hpp>
@@ -9,17 +10,25 @@
 namespace lexrow::cuda {
 namespace {
 
+constexpr u32 threads = 1024;
+
 struct Findings {
   u64 first;
   u64 last;
   Atomic64 largest_gap;
-  Atomic64 fault;  // The complement of the first bad offset's position, so that 0 means none.
+  Atomic64 first_fault;
 };
 
-__global__ void inspect_offsets(core::Indices offsets, u64 count, bool rising, u64 least_gap,
-                                u64 limit, Findings* findings) {
+constexpr u64 no_fault = ~u64{0};
+
+/// Each block reports straight to host memory, which spares a small table two more calls.
+__global__ __launch_bounds__(threads) void inspect_offsets(core::Indices offsets, u64 count,
+                                                           bool rising, u64 least_gap, u64 limit,
+                                                           Findings* reports) {
+  __shared__ Findings findings;
+  if (threadIdx.x == 0) findings = {offsets[0], offsets[count - 1], 0, no_fault};
   u64 largest_gap = 0;
-  u64 fault = 0;
+  u64 fault = no_fault;
 #pragma unroll 4
   for (u64 i = thread_index(); i < count; i += u64{gridDim.x} * blockDim.x) {
     const u64 offset = offsets[i];
@@ -29,31 +38,37 @@ __global__ void inspect_offsets(core::Indices offsets, u64 count, bool rising, u
       bad |= offset < before || offset - before < least_gap;
       largest_gap = max(largest_gap, offset - before);
     }
-    if (bad) fault = max(fault, ~i);
+    if (bad) fault = min(fault, i);
   }
   for (u32 distance = 1; distance < warp_size; distance *= 2) {
     largest_gap = max(largest_gap, __shfl_xor_sync(all_lanes, largest_gap, distance));
   }
-  if (lane_index() == 0) atomicMax(&findings->largest_gap, largest_gap);
-  if (fault != 0) atomicMax(&findings->fault, fault);
-  if (thread_index() == 0) {
-    findings->first = offsets[0];
-    findings->last = offsets[count - 1];
-  }
+  __syncthreads();
+  if (lane_index() == 0) atomicMax(&findings.largest_gap, largest_gap);
+  if (fault != no_fault) atomicMin(&findings.first_fault, fault);
+  __syncthreads();
+  if (threadIdx.x == 0) reports[blockIdx.x] = findings;
 }
 
 Findings inspect(core::Indices offsets, u64 count, bool rising, u64 least_gap, u64 limit,
                  const Workspace& workspace) {
-  constexpr u64 most_threads = 1 << 19;
-  const auto findings = workspace.take_zeroed<Findings>(1);
-  launch(workspace, inspect_offsets, grid_for(std::min(count, most_threads)), offsets, count,
-         rising, least_gap, limit, findings.data());
-  const Findings found = workspace.fetch(findings.data());
-  if (found.fault == 0) return found;
+  const u64 blocks =
+      std::min(divide_up(count, threads), Workspace::mailbox_bytes / sizeof(Findings));
+  const std::span reports(reinterpret_cast<Findings*>(workspace.mailbox), blocks);
+  launch(workspace, inspect_offsets, {blocks, threads}, offsets, count, rising, least_gap, limit,
+         reports.data());
+  workspace.wait();
+
+  Findings found = reports.front();
+  for (const Findings& report : reports) {
+    found.largest_gap = std::max(found.largest_gap, report.largest_gap);
+    found.first_fault = std::min(found.first_fault, report.first_fault);
+  }
+  if (found.first_fault == no_fault) return found;
   const char* problem = !rising         ? " points outside the table"
                         : least_gap > 0 ? " is out of range, or leaves no room for a terminator"
                                         : " is out of range, or below the one before it";
-  throw Error(ErrorCode::invalid_argument, "offset " + std::to_string(~found.fault) + problem);
+  throw Error(ErrorCode::invalid_argument, "offset " + std::to_string(found.first_fault) + problem);
 }
 
 }  // namespace

@@ -37,6 +37,9 @@ constexpr SizeClass size_classes[] = {
 /// Larger teams would meet too many bank conflicts in a flat copy of their rows.
 constexpr u32 most_flat_lanes = 8;
 
+/// Segments up to this long cost less to sort where they lie than to list.
+constexpr u64 unbinned_segment = 8;
+
 /// Threads of a block that sorts several rows.
 constexpr u32 row_block_threads = 128;
 
@@ -75,7 +78,7 @@ constexpr u32 dictionary_longest_word = 1024;
 constexpr unsigned least_lanes = 3;
 constexpr unsigned most_lanes = 16;
 /// Pinned memory needs no copying, and more lanes only take longer to fill the pipeline.
-constexpr unsigned pinned_lanes = 4;
+constexpr unsigned pinned_lanes = 6;
 /// Small enough to still be in a core's cache when it crosses the link.
 constexpr u64 ring_buffer_bytes = 1 << 20;
 /// The device memory of a block of rows. Long rows get more, so that a block fills the GPU.

@@ -37,9 +37,12 @@ std::unique_ptr<core::Allocator> make_device_allocator(int device);
 /// What every GPU algorithm works with. All its work is on one stream, so a buffer may go back to
 /// the scratch while kernels that use it are still queued.
 struct Workspace {
+  static constexpr u64 mailbox_bytes = 32 << 10;
+
   cudaStream_t stream;
   core::Scratch& scratch;
   u32 shared_bytes;  ///< The most shared memory that a block can have.
+  u8* mailbox;       ///< Pinned host memory that kernels can write.
 
   template <class T>
   [[nodiscard]] Buffer<T> take(u64 count) const {

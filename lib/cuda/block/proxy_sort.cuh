@@ -10,7 +10,7 @@ namespace lexrow::cuda::block {
 /// Stretches the top parts of a team's items over 32 bits.
 struct ProxyScale {
   u32 lowest = ~0U;
-  u32 range = 0;
+  u32 shift = 0;
 
   template <int N>
   __device__ ProxyScale(const Item<2> (&items)[N], u32 lanes) {
@@ -24,11 +24,13 @@ struct ProxyScale {
       lowest = min(lowest, __shfl_xor_sync(all_lanes, lowest, distance));
       above_highest = max(above_highest, __shfl_xor_sync(all_lanes, above_highest, distance));
     }
-    range = above_highest - lowest;
+    // The margin keeps the highest item's proxy from tying with all the padding.
+    const u32 range = above_highest - lowest;
+    shift = __clz((range + range / 1024 + 1) | 1);
   }
 
   __device__ u32 operator()(const Item<2>& item) const {
-    return __funnelshift_l(item.part[0], min(item.part[1] - lowest, range), __clz(range));
+    return __funnelshift_l(item.part[0], min(item.part[1] - lowest, ~0U >> shift), shift);
   }
 };
 

@@ -14,7 +14,7 @@ class Station {
   Station(int device, u64 memory_limit)
       : device_(device),
         scratch_(make_device_allocator(device), memory_limit),
-        workspace_{stream_.get(), scratch_, shared_bytes_of(device)} {}
+        workspace_{stream_.get(), scratch_, shared_bytes_of(device), mailbox_.get()} {}
 
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] const Workspace& workspace() const { return workspace_; }
@@ -37,6 +37,7 @@ class Station {
   int device_;
   Stream stream_ = make_stream();
   core::Scratch scratch_;
+  Pinned mailbox_ = make_pinned(Workspace::mailbox_bytes);
   Workspace workspace_;
   std::mutex turn_;
 };

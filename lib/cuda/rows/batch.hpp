@@ -38,8 +38,8 @@ struct Batch {
   u64 rows = 0;
   u64 columns = 0;  ///< For segments, a bound.
   u64 kept = 0;
-  const u64* segments = nullptr;
   core::Indices offsets{};
+  const u64* segments = nullptr;  ///< Null means all of them, with those above the bound left out.
 
   Arrays input{};
   Arrays output{};
@@ -47,9 +47,11 @@ struct Batch {
   /// A row past the last is empty.
   LEXROW_HOST_DEVICE Row operator[](u64 number) const {
     if (number >= rows) return {};
-    if (segments == nullptr) return {number, 0, columns};
-    const u64 offset = offsets[segments[number]];
-    return {number, offset, offsets[segments[number] + 1] - offset};
+    if (!offsets) return {number, 0, columns};
+    const u64 segment = segments != nullptr ? segments[number] : number;
+    const u64 offset = offsets[segment];
+    const u64 size = offsets[segment + 1] - offset;
+    return {number, offset, size <= columns ? size : 0};
   }
 
   [[nodiscard]] bool indexed() const { return static_cast<bool>(output.order); }

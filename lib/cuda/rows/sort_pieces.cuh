@@ -47,7 +47,7 @@ template <class Key>
 void RowKernels<Key>::sort_pieces(const Batch& batch, u32 piece_size, Shape shape, const Arrays& to,
                                   const Workspace& workspace) {
   const auto access = [&](const u8* data, u64 stride, u64 columns, u32 bytes) {
-    if (batch.segments != nullptr) return Access::values;
+    if (batch.offsets) return Access::values;
     const bool whole_vectors = (stride | columns | batch.columns) % vector_width(bytes) == 0;
     if (whole_vectors && reinterpret_cast<std::uintptr_t>(data) % 16 == 0) return Access::vectors;
     return stride == columns && shape.lanes <= tuning::most_flat_lanes ? Access::flat

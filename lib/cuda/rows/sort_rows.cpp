@@ -83,21 +83,29 @@ void sort_batch(const Batch& batch, const Workspace& workspace) {
     const u32 parts = item_parts(sizeof(Key), batch.indexed() ? piece_index_bytes : 0);
     const u32 longest = longest_piece(parts, workspace.shared_bytes);
     if (batch.columns > longest) return sort_long_rows<Key>(batch, longest, parts, workspace);
-    const bool dense = batch.segments == nullptr && batch.input.values_stride == batch.columns;
+    const bool dense = !batch.offsets && batch.input.values_stride == batch.columns;
     const Shape shape = shape_for(batch.columns, parts, dense);
     RowKernels<Key>::sort_pieces(batch, shape.lanes * shape.items, shape, batch.output, workspace);
   });
 }
 
-void sort_segments(const core::RowJob& job, Batch batch, const Workspace& workspace) {
-  const Bins bins = bin_segments(job.offsets, job.rows, job.order ? 1 : 2, workspace);
+void sort_binned_segments(Batch batch, const Workspace& workspace) {
+  const u64 longest = batch.columns;
+  const Bins bins =
+      bin_segments(batch.offsets, batch.rows, tuning::unbinned_segment + 1, workspace);
   // The longest go first: only they can run out of scratch, and then nothing has been written.
   for (auto bin = bins.bins.rbegin(); bin != bins.bins.rend(); ++bin) {
     batch.segments = bin->segments;
     batch.rows = bin->count;
-    batch.columns = batch.kept = std::min(bin->columns, job.columns);
+    batch.columns = batch.kept = std::min(bin->columns, longest);
     sort_batch(batch, workspace);
   }
+}
+
+void sort_segments(Batch batch, const Workspace& workspace) {
+  if (batch.columns > tuning::unbinned_segment) sort_binned_segments(batch, workspace);
+  batch.columns = batch.kept = std::min(batch.columns, tuning::unbinned_segment);
+  if (batch.columns > 0) sort_batch(batch, workspace);
 }
 
 }  // namespace
@@ -120,7 +128,7 @@ void sort_rows(const core::RowJob& job, const Workspace& workspace) {
                     .offsets = job.offsets,
                     .input = {const_cast<u8*>(job.input), job.input_stride, {}, 0, segmented},
                     .output = {job.output, job.output_stride, job.order, job.kept, segmented}};
-  segmented ? sort_segments(job, batch, workspace) : sort_batch(batch, workspace);
+  segmented ? sort_segments(batch, workspace) : sort_batch(batch, workspace);
 }
 
 }  // namespace lexrow::cuda

@@ -1,0 +1,78 @@
+"""Draws the charts of docs/performance from bench_gpu's --benchmark_format=json output.
+
+python tools/bench/gpu/plot.py docs/performance RESULTS.json...
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+Runs = dict[str, dict[str, Any]]
+
+OWN, PEER, THIRD = "#0b6fa4", "#8a8a8a", "#d1600a"
+
+
+def load(paths: list[str]) -> Runs:
+    runs = [run for path in paths for run in json.loads(Path(path).read_text())["benchmarks"]]
+    return {run["name"].split("/iterations")[0]: run for run in runs}
+
+
+def series(runs: Runs, group: str) -> tuple[list[int], list[dict[str, Any]]]:
+    """The runs whose name is the group and a number, by that number."""
+    numbered = {
+        int(name.removeprefix(group).removesuffix("kB")): run
+        for name, run in runs.items()
+        if name.startswith(group)
+    }
+    return sorted(numbered), [numbered[number] for number in sorted(numbered)]
+
+
+def finish(axes: Axes, title: str, x: str, y: str) -> None:
+    axes.set(title=title, xlabel=x, ylabel=y, xscale="log", yscale="log")
+    axes.grid(alpha=0.25)
+    axes.legend(frameon=False)
+
+
+def row_lengths(runs: Runs) -> Figure:
+    figure, panels = plt.subplots(1, 2, figsize=(10, 3.6), sharey=True, layout="constrained")
+    for axes, bits in zip(panels, (32, 64), strict=True):
+        lengths, found = series(runs, f"row_lengths/f{bits}/")
+        cub = [run["cub_segmented"] / run["copy"] for run in found]
+        axes.plot(lengths, cub, ".-", color=PEER, label="cub::DeviceSegmentedSort")
+        axes.plot(lengths, [run["copies"] for run in found], ".-", color=OWN, label="lexrow")
+        finish(axes, f"float{bits}", "Row length", "Time over a copy")
+    return figure
+
+
+def crossover(runs: Runs) -> Figure:
+    figure, panels = plt.subplots(1, 2, figsize=(10, 3.6), sharey=True, layout="constrained")
+    titles = {"sort100": "Rows of 100 floats", "letters": "Words of 32 letters"}
+    lines = [
+        ("host_warm_2_threads", "cpu", PEER, ":", "CPU, 2 threads"),
+        ("host_warm", "cpu", PEER, "-", "CPU, 16 threads"),
+        ("host_warm", "cuda", OWN, "-", "GPU, pageable memory"),
+        ("host_pinned", "cuda", THIRD, "-", "GPU, pinned memory"),
+    ]
+    for axes, (job, title) in zip(panels, titles.items(), strict=True):
+        for group, backend, color, style, label in lines:
+            sizes, found = series(runs, f"{group}/{job}/")
+            rates = [size / run[backend] / 1000 for size, run in zip(sizes, found, strict=True)]
+            bytes_in = [1000 * size for size in sizes]
+            axes.plot(bytes_in, rates, marker=".", linestyle=style, color=color, label=label)
+        finish(axes, title, "Input bytes", "GB/s, host to host")
+    return figure
+
+
+def main() -> None:
+    folder, runs = Path(sys.argv[1]), load(sys.argv[2:])
+    row_lengths(runs).savefig(folder / "row-lengths.png", dpi=100)
+    crossover(runs).savefig(folder / "crossover.png", dpi=100)
+
+
+if __name__ == "__main__":
+    main()
