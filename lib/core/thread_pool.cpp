@@ -3,7 +3,6 @@
 #include <atomic>
 #include <exception>
 #include <fstream>
-#include <system_error>
 #include <thread>
 #include <tuple>
 #include <utility>
@@ -35,8 +34,8 @@ class ThreadPool::Workers {
       for (unsigned thread = 1; thread <= count; ++thread) {
         threads_.emplace_back([this, thread] { serve(thread); });
       }
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
-      // Past the system's limit on threads, the ones that did start do the work.
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      // Without a thread or the memory to start one, those that did start do the work.
     }
   }
 
