@@ -16,6 +16,9 @@ constexpr u64 largest_size = u64{1} << 56;
 
 constexpr u64 check_grain = 1 << 18;
 
+// Made in advance: a message takes memory, but a copy of an exception does not.
+const Error no_memory(ErrorCode::out_of_memory, "out of host memory");
+
 std::string quoted(std::string_view name) { return '`' + std::string(name) + '`'; }
 
 }  // namespace
@@ -23,6 +26,8 @@ std::string quoted(std::string_view name) { return '`' + std::string(name) + '`'
 void reject(std::string_view message) {
   throw Error(ErrorCode::invalid_argument, std::string(message));
 }
+
+void report_no_memory() { throw Error(no_memory); }
 
 u64 checked_extent(u64 rows, u64 width, u64 stride, std::string_view name) {
   if (rows == 0) return 0;
@@ -76,8 +81,8 @@ u64 check_rising(Array offsets, u64 count, u64 least_gap, core::ThreadPool& pool
   const core::Indices entries = checked_input_indices(offsets, count + 1, "offsets");
   const u64 largest = largest_offset(offsets.type());
   if (entries[0] > largest) reject("offset 0 is negative or too large");
-  std::vector<u64> largest_gaps(divide_up(count, check_grain));
-  pool.for_ranges(count, check_grain, [=, &largest_gaps](u64 begin, u64 end, unsigned /*thread*/) {
+  auto largest_gaps = allocating([&] { return std::vector<u64>(divide_up(count, check_grain)); });
+  const auto check = [=, &largest_gaps](u64 begin, u64 end, unsigned /*thread*/) {
     u64 largest_gap = 0;
     for (u64 i = begin + 1; i <= end; ++i) {
       const u64 before = entries[i - 1];
@@ -90,16 +95,18 @@ u64 check_rising(Array offsets, u64 count, u64 least_gap, core::ThreadPool& pool
       largest_gap = std::max(largest_gap, offset - before);
     }
     largest_gaps[begin / check_grain] = largest_gap;
-  });
+  };
+  allocating([&] { pool.for_ranges(count, check_grain, check); });
   return std::ranges::max(largest_gaps);
 }
 
 void check_at_most(core::Indices offsets, u64 count, u64 limit, core::ThreadPool& pool) {
-  pool.for_ranges(count, check_grain, [=](u64 begin, u64 end, unsigned /*thread*/) {
+  const auto check = [=](u64 begin, u64 end, unsigned /*thread*/) {
     for (u64 i = begin; i < end; ++i) {
       if (offsets[i] > limit) reject("offset " + std::to_string(i) + " points outside the table");
     }
-  });
+  };
+  allocating([&] { pool.for_ranges(count, check_grain, check); });
 }
 
 void check_disjoint(std::initializer_list<Region> regions) {

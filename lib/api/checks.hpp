@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <new>
 #include <string_view>
 
 #include <lexrow/array.hpp>
@@ -16,6 +17,19 @@ namespace lexrow::api {
 
 inline void require(bool condition, std::string_view message) {
   if (!condition) reject(message);
+}
+
+[[noreturn]] void report_no_memory();
+
+/// Every step of a public call that may allocate goes through this, so that callers see only
+/// `Error`.
+template <class Step>
+auto allocating(const Step& step) {
+  try {
+    return step();
+  } catch (const std::bad_alloc&) {
+    report_no_memory();
+  }
 }
 
 /// The elements from the start of the first row to the end of the last.

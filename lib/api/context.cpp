@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <new>
 #include <utility>
 #include <vector>
 
@@ -19,28 +18,31 @@ constexpr unsigned most_threads = 4096;
 
 }  // namespace
 
+using detail::ContextState;
+
 Context::Context() : Context(ContextOptions{}) {}
-Context::Context(const ContextOptions& options) : state_(std::make_unique<State>(options)) {}
+Context::Context(const ContextOptions& options)
+    : state_(api::allocating([&] { return std::make_unique<ContextState>(options); })) {}
 Context::Context(Context&&) noexcept = default;
 Context& Context::operator=(Context&&) noexcept = default;
 Context::~Context() = default;
 
-Report Context::last_call() const { return State::of(*this).report(); }
+Report Context::last_call() const { return ContextState::of(*this).report(); }
 
-void Context::release_scratch() { State::of(*this).release_scratch(); }
+void Context::release_scratch() { ContextState::of(*this).release_scratch(); }
 
-Context::State::State(const ContextOptions& options)
+ContextState::ContextState(const ContextOptions& options)
     : options_(options), pool_(options.threads), cpu_(cpu::make_engine(options, pool_)) {
   api::require(options.threads <= most_threads, "a context takes at most 4096 threads");
   if (options.backend == Backend::cuda) fleet();
 }
 
-Context::State& Context::State::of(const Context& context) {
+ContextState& ContextState::of(const Context& context) {
   api::require(context.state_ != nullptr, "the context has been moved from");
   return *context.state_;
 }
 
-core::Engine& Context::State::choose_engine(const api::Work& work) {
+core::Engine& ContextState::choose_engine(const api::Work& work) {
   if (work.memory == Memory::device) {
     api::require(options_.backend != Backend::cpu, "the CPU back end cannot sort device memory");
     return device_engine(cuda::device_of(work.data));
@@ -56,14 +58,14 @@ core::Engine& Context::State::choose_engine(const api::Work& work) {
   }
 }
 
-void Context::State::run(const api::Work& work, const std::function<void(core::Engine&)>& call) {
+void ContextState::run(const api::Work& work, const std::function<void(core::Engine&)>& call) {
   const auto run_on = [&](core::Engine& engine) {
     report_ = {.backend = backend_of(engine)};
     engine.scratch().reset_peak();
     call(engine);
     report_.scratch_bytes = engine.scratch().peak();
   };
-  try {
+  api::allocating([&] {
     core::Engine& engine = choose_engine(work);
     try {
       run_on(engine);
@@ -73,25 +75,23 @@ void Context::State::run(const api::Work& work, const std::function<void(core::E
       if (!by_choice || &engine == cpu_.get() || error.code() != ErrorCode::out_of_memory) throw;
       run_on(*cpu_);
     }
-  } catch (const std::bad_alloc&) {
-    throw Error(ErrorCode::out_of_memory, "out of host memory");
-  }
+  });
 }
 
-void Context::State::release_scratch() {
+void ContextState::release_scratch() {
   cpu_->release();
   for (const auto& [device, engine] : fleets_) engine->release();
   for (const auto& [device, engine] : device_engines_) engine->release();
 }
 
-core::Engine& Context::State::device_engine(int device) {
+core::Engine& ContextState::device_engine(int device) {
   if (!device_engines_.contains(device)) {
     device_engines_.emplace(device, cuda::make_device_engine(device, options_));
   }
   return *device_engines_.at(device);
 }
 
-core::Engine& Context::State::fleet() {
+core::Engine& ContextState::fleet() {
   const std::vector<int> devices =
       options_.devices.empty() ? std::vector{cuda::current_device()} : options_.devices;
   if (!fleets_.contains(devices.front())) {

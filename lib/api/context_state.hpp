@@ -11,18 +11,20 @@
 #include "core/engine.hpp"
 #include "core/thread_pool.hpp"
 
-namespace lexrow {
+namespace lexrow::detail {
 
 /// Holds a context's engines, and picks one for each call.
-class Context::State {
+class ContextState {
  public:
-  explicit State(const ContextOptions& options);
+  explicit ContextState(const ContextOptions& options);
 
-  static State& of(const Context& context);
+  static ContextState& of(const Context& context);
 
   [[nodiscard]] const ContextOptions& options() const { return options_; }
   core::ThreadPool& pool() { return pool_; }
   Report& report() { return report_; }
+  /// The last word sort's passes over tied words, for tests and benchmarks.
+  unsigned& rounds() { return rounds_; }
 
   core::Engine& choose_engine(const api::Work& work);
   [[nodiscard]] Backend backend_of(const core::Engine& engine) const {
@@ -45,6 +47,7 @@ class Context::State {
   std::map<int, std::unique_ptr<core::Engine>> fleets_;
   std::map<int, std::unique_ptr<core::Engine>> device_engines_;
   Report report_;
+  unsigned rounds_ = 0;
 };
 
-}  // namespace lexrow
+}  // namespace lexrow::detail

@@ -13,6 +13,7 @@ namespace lexrow {
 namespace {
 
 using core::RowJob;
+using detail::ContextState;
 
 u64 stride_of(const Matrix& matrix) { return matrix.stride == 0 ? matrix.columns : matrix.stride; }
 
@@ -78,7 +79,7 @@ api::Region add_order(RowJob& job, Array order) {
 }
 
 void run(Context& context, const RowJob& job) {
-  Context::State& state = Context::State::of(context);
+  ContextState& state = ContextState::of(context);
   if (job.rows == 0 || (!job.offsets && job.kept == 0)) return;
   state.run(api::describe(job, state.options(), state.pool().size()),
             [&](core::Engine& engine) { engine.sort_rows(job); });
@@ -88,7 +89,7 @@ void run(Context& context, const RowJob& job) {
 void check_host_segments(Context& context, const RowJob& job, const Segments& segments,
                          const Array* order) {
   const u64 longest =
-      api::check_rising(segments.offsets, job.rows, 0, Context::State::of(context).pool());
+      api::check_rising(segments.offsets, job.rows, 0, ContextState::of(context).pool());
   const u64 end = job.offsets[job.rows];
   api::checked_input(segments.values, end, "values");
   if (order) api::checked_output_indices(*order, end, std::max<u64>(longest, 1) - 1, "order");

@@ -3,13 +3,15 @@
 #include <lexrow/error.hpp>
 #include <lexrow/system.hpp>
 
+#include "api/checks.hpp"
 #include "core/thread_pool.hpp"
 #include "cpu/instruction_set.hpp"
 #include "cuda/engine.hpp"
 
 namespace lexrow {
+namespace {
 
-System describe_system() {
+System probe_system() {
   System system{.version = LEXROW_VERSION,
                 .threads = core::usable_cores(),
                 .instruction_set = cpu::best_instruction_set()};
@@ -23,5 +25,9 @@ System describe_system() {
   }
   return system;
 }
+
+}  // namespace
+
+System describe_system() { return api::allocating(probe_system); }
 
 }  // namespace lexrow

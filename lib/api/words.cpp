@@ -11,6 +11,7 @@ namespace lexrow {
 namespace {
 
 using core::WordJob;
+using detail::ContextState;
 using Layout = core::Table::Layout;
 
 WordJob make_job(const Words& words, const WordOptions& options) {
@@ -31,7 +32,7 @@ WordJob make_job(Context& context, const Strings& strings, const WordOptions& op
   const core::Indices offsets = api::checked_input_indices(strings.offsets, entries, "offsets");
   if (strings.memory == Memory::host) {
     api::check_rising(strings.offsets, strings.count, strings.terminator_size,
-                      Context::State::of(context).pool());
+                      ContextState::of(context).pool());
     api::checked_input({strings.bytes, Type::uint8}, offsets[strings.count], "bytes");
   }
   return {.table = {.layout = Layout::strings,
@@ -65,13 +66,13 @@ void check_outputs_disjoint(const WordJob& job) {
 }
 
 u64 run(Context& context, const WordJob& job) {
-  Context::State& state = Context::State::of(context);
+  ContextState& state = ContextState::of(context);
   if (job.table.count == 0) return 0;
   check_outputs_disjoint(job);
   core::WordResult result;
   state.run(api::describe(job, state.options(), state.pool().size()),
             [&](core::Engine& engine) { result = engine.sort_words(job); });
-  state.report().rounds = result.rounds;
+  state.rounds() = result.rounds;
   return result.distinct;
 }
 
@@ -112,7 +113,7 @@ void sort_offsets(Context& context, const Words& words, Array offsets, const Wor
       std::min(job.table.extent() - words.width, api::largest_offset(offsets.type()));
   if (words.memory == Memory::host) {
     api::check_at_most(job.table.offsets, words.count, job.table.offset_limit,
-                       Context::State::of(context).pool());
+                       ContextState::of(context).pool());
   }
   run(context, job);
 }

@@ -4,6 +4,7 @@
 
 #include <lexrow/system.hpp>
 
+#include "api/context_state.hpp"
 #include "cpu/instruction_set.hpp"
 
 namespace lexrow::test {
@@ -38,5 +39,7 @@ void BackendTest::SetUp() {
   if (on_gpu()) require_gpu();
   if (!IsSkipped() && !HasFatalFailure()) context_ = Context(GetParam().options);
 }
+
+unsigned BackendTest::rounds() { return detail::ContextState::of(context_).rounds(); }
 
 }  // namespace lexrow::test

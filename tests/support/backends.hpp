@@ -36,6 +36,8 @@ class BackendTest : public testing::TestWithParam<test::Setup> {
   void SetUp() override;
 
   Context& context() { return context_; }
+  /// The last word sort's passes over tied words.
+  unsigned rounds();
   static Memory memory() { return GetParam().memory; }
   static bool on_gpu() { return GetParam().options.backend == Backend::cuda; }
 

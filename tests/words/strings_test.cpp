@@ -107,7 +107,7 @@ TEST_P(VariableLength, HugeStringsCostNoMoreThanTheirBytes) {
   table[5].back() = 'b';
   table[40'000] = std::string(huge - 1, 'a');
   check_every_call(table, awkward);
-  EXPECT_LE(context().last_call().rounds, 2 * std::bit_width(huge));
+  EXPECT_LE(rounds(), 2 * std::bit_width(huge));
 }
 
 TEST_P(VariableLength, RoundsGrowWithTheLogarithmOfTheSharedPrefix) {
@@ -116,7 +116,7 @@ TEST_P(VariableLength, RoundsGrowWithTheLogarithmOfTheSharedPrefix) {
     StringTable table(6000);
     for (std::string& text : table) text = base.substr(0, below(longest));
     check_argsort(table, random_variant());
-    EXPECT_LE(context().last_call().rounds, 2 * std::bit_width(longest)) << longest;
+    EXPECT_LE(rounds(), 2 * std::bit_width(longest)) << longest;
   }
 }
 

@@ -212,12 +212,12 @@ TEST_P(FixedWidth, RoundsGrowWithTheLogarithmOfTheSharedPrefix) {
       std::memcpy(table.word(i) + shared, random_string(8, letters).data(), 8);
     }
     check_argsort(table);
-    EXPECT_LE(context().last_call().rounds, most_rounds) << "a prefix of " << shared;
+    EXPECT_LE(rounds(), most_rounds) << "a prefix of " << shared;
 
     table = copies(count, shared);
     for (u64 i = 0; i < count; ++i) table.word(i)[below(shared)] = below(256);
     check_argsort(table);
-    EXPECT_LE(context().last_call().rounds, most_rounds) << "a staircase of " << shared;
+    EXPECT_LE(rounds(), most_rounds) << "a staircase of " << shared;
   }
 }
 

@@ -1,9 +1,7 @@
 #include <algorithm>
 #include <cstring>
-#include <new>
 #include <vector>
 
-#include <lexrow/error.hpp>
 #include <lexrow/kmers.hpp>
 
 #include "api/checks.hpp"
@@ -15,13 +13,15 @@
 namespace lexrow {
 namespace {
 
+using detail::ContextState;
+
 constexpr u64 smallest_shared_copy = 16 << 10;
 constexpr u64 largest_shared_copy = 256 << 10;
 
 /// One table, from its first sequence to its last batch.
 class Table {
  public:
-  Table(Context::State& context, const KmerOptions& options)
+  Table(ContextState& context, const KmerOptions& options)
       : context_(context),
         options_(options),
         engine_(context.choose_engine(api::describe(options, context.pool().size()))) {
@@ -115,7 +115,7 @@ class Table {
     runs_.push_back({begin, spill_->size()});
   }
 
-  Context::State& context_;
+  ContextState& context_;
   KmerOptions options_;
   core::Engine& engine_;
   std::unique_ptr<core::KmerAccumulator> accumulator_;
@@ -130,8 +130,7 @@ class Table {
 
 class KmerCounter::State {
  public:
-  State(Context::State& context, const KmerOptions& options)
-      : context_(context), options_(options) {}
+  State(ContextState& context, const KmerOptions& options) : context_(context), options_(options) {}
 
   static State& of(const KmerCounter& counter) {
     api::require(counter.state_ != nullptr, "the counter has been moved from");
@@ -141,15 +140,13 @@ class KmerCounter::State {
   /// Lends out the table, which is dropped unless `call` gives it back by returning it.
   template <class Call>
   void with_table(const Call& call) {
-    try {
+    api::allocating([&] {
       table_ = call(table_ ? std::move(table_) : std::make_unique<Table>(context_, options_));
-    } catch (const std::bad_alloc&) {
-      throw Error(ErrorCode::out_of_memory, "out of host memory");
-    }
+    });
   }
 
  private:
-  Context::State& context_;
+  ContextState& context_;
   KmerOptions options_;
   std::unique_ptr<Table> table_;
 };
@@ -157,7 +154,8 @@ class KmerCounter::State {
 KmerCounter::KmerCounter(Context& context, const KmerOptions& options) {
   api::require(options.k >= 1 && options.k <= core::largest_k, "k must be from 1 to 255");
   api::require(options.min_count <= options.max_count, "`min_count` is above `max_count`");
-  state_ = std::make_unique<State>(Context::State::of(context), options);
+  ContextState& state = ContextState::of(context);
+  state_ = api::allocating([&] { return std::make_unique<State>(state, options); });
 }
 
 KmerCounter::KmerCounter(KmerCounter&&) noexcept = default;

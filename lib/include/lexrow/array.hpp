@@ -26,6 +26,19 @@ enum class Type {
   float64,
 };
 
+namespace detail {
+
+template <class T, class... Others>
+concept OneOf = (std::same_as<T, Others> || ...);
+
+/// Neither `bool` nor characters, whose sign differs between processors.
+template <class T>
+concept Number =
+    OneOf<std::remove_const_t<T>, signed char, short, int, long, long long, unsigned char,
+          unsigned short, unsigned, unsigned long, unsigned long long, float, double>;
+
+}  // namespace detail
+
 /// A pointer to numbers that carries their type. It owns nothing and needs no alignment.
 ///
 /// It converts from a pointer, whose length lexrow has to trust, and from a vector, array or span,
@@ -36,17 +49,15 @@ class Array {
 
   Array() = default;
 
-  template <class T>
-    requires std::is_arithmetic_v<T> && (sizeof(T) <= 8)
+  template <detail::Number T>
   Array(T* data, std::size_t size = unknown_size) : Array(data, type_of<T>(), size) {}
 
   /// A temporary container does not convert, since the array would outlive it.
-  template <class Container,
-            class T = std::remove_pointer_t<decltype(std::declval<Container&>().data())>>
-    requires std::is_arithmetic_v<T>
+  template <class Container>
+    requires detail::Number<std::remove_pointer_t<decltype(std::declval<Container&>().data())>>
   Array(Container& container) : Array(container.data(), container.size()) {}
 
-  template <class T, std::size_t Extent>
+  template <detail::Number T, std::size_t Extent>
   Array(std::span<T, Extent> span) : Array(span.data(), span.size()) {}
 
   /// For types that are known only at run time, or that C++ lacks.

@@ -9,6 +9,10 @@ struct CUstream_st;  // What cudaStream_t points to.
 
 namespace lexrow {
 
+namespace detail {
+class ContextState;
+}
+
 enum class Backend { automatic, cpu, cuda };
 
 /// `portable` is what the compiler targets by default: SSE2 on x86-64.
@@ -34,7 +38,6 @@ struct ContextOptions {
 struct Report {
   Backend backend = Backend::automatic;  ///< `automatic` until a call has run.
   std::size_t scratch_bytes = 0;         ///< The most scratch memory in use at once.
-  unsigned rounds = 0;                   ///< Passes over tied words after the first sort.
 };
 
 /// Owns the threads and scratch memory that calls reuse. One thread uses a context at a time;
@@ -53,10 +56,10 @@ class Context {
   /// Frees the scratch memory that earlier calls left for reuse.
   void release_scratch();
 
-  class State;  // Opaque outside the library.
-
  private:
-  std::unique_ptr<State> state_;
+  friend class detail::ContextState;
+
+  std::unique_ptr<detail::ContextState> state_;
 };
 
 }  // namespace lexrow

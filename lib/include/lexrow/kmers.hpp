@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <limits>
 #include <memory>
 #include <span>
@@ -72,8 +73,11 @@ class KmerCounter {
   /// other byte, so one call may pass many reads with a newline between them.
   void add(std::string_view sequence);
   void add(std::span<const std::string_view> sequences);
+  /// `add({"AC", "GT"})` would otherwise read the two pointers as the ends of one sequence.
+  void add(std::initializer_list<std::string_view>) = delete;
 
   /// Passes the table to `sink` in order, on the calling thread, and leaves the counter empty.
+  /// What `sink` throws passes through, except that `std::bad_alloc` becomes an `Error`.
   KmerSummary finish(const Sink& sink);
 
  private:

@@ -1,4 +1,4 @@
-// The whole public interface of lexrow.
+// The whole public interface of lexrow. The namespace `detail` is not part of it.
 #pragma once
 
 #include <lexrow/array.hpp>

@@ -10,6 +10,7 @@
 
 #include <lexrow/words.hpp>
 
+#include "api/context_state.hpp"
 #include "bench/gpu/word_baselines.hpp"
 #include "bench/word_workloads.hpp"
 #include "cuda/launch.cuh"
@@ -80,7 +81,7 @@ void measure(DeviceTable table, Scope scope, Results& results) {
   check_order(table, order.data(), "lexrow");
   results.time(own);
   results.counter("scratch_per_word", 1.0 * context.last_call().scratch_bytes / table.count);
-  results.counter("rounds", context.last_call().rounds);
+  results.counter("rounds", detail::ContextState::of(context).rounds());
   context.release_scratch();
   if (scope != Scope::sweep) {
     results.counter("strings", time_as_strings(table, order.data()));
