@@ -34,6 +34,7 @@ def random_words(count, width, alphabet=b"ab\0\xff"):
         ("-ru -k1,1", b"a 1\nb 1\na 2\nb 2\n", b"b 1\na 1\n"),
         ("-g", b"1\n-nan\n-inf\nnan\nx\n", b"x\nnan\n-nan\n-inf\n1\n"),
         ("-r -r -t= -k2", b"b=1\na=2\n", b"a=2\nb=1\n"),
+        ("--parallel=99999", b"b\na\n", b"a\nb\n"),
         ("--sort=hum --rev", b"2K\n1M\n", b"1M\n2K\n"),
         ("-k99999999999999999999999", b"b\na\n", b"a\nb\n"),
         ("-m - -", b"a\nb\n", b"a\nb\n"),

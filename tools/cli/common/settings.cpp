@@ -40,11 +40,9 @@ void add_options(CommandLine& line, Settings& settings) {
              [&](const std::string& text) { settings.backend = parse_backend(text); });
   line.value("devices", "LIST", "the GPUs to use, such as 0,1", "the first",
              [&](const std::string& text) { settings.devices = parse_devices(text); });
-  const auto set_threads = [&](const std::string& text) {
-    settings.threads = parse_number(text, 1, most_threads);
-  };
-  line.value("threads", "N", "how many threads to use", "every usable core", set_threads);
-  line.value("parallel", "N", "the same as --threads", "", set_threads);
+  line.value(
+      "threads", "N", "how many threads to use", "every usable core",
+      [&](const std::string& text) { settings.threads = parse_number(text, 1, most_threads); });
   line.value("buffer-size,S", "SIZE",
              "how much memory to use: a number and b, K, M, G, T or %; a bare number means K",
              "half of the usable memory", [&](const std::string& text) {

@@ -53,6 +53,7 @@ struct Given {
   std::string modifiers;
   std::vector<Key> byte_keys;
   std::optional<Task> check;
+  std::optional<unsigned> parallel;
   bool merge = false;
   bool stable = false;
   bool order = false;
@@ -124,6 +125,9 @@ void add_task_options(CommandLine& line, Given& given) {
   line.flag(",C", "like -c, but print nothing", [=] { check(Task::check_quietly); });
   line.optional_value("check", "[=WORD]", "-c, or -C if WORD is quiet or silent",
                       [=](const std::string& word) { check(parse_check_word(word)); });
+  line.value("parallel", "N", "GNU's name for --threads", "", [&](const std::string& text) {
+    given.parallel = std::min(parse_number(text, 1), most_threads);
+  });
 }
 
 void add_input_options(CommandLine& line, Given& given) {
@@ -222,6 +226,7 @@ std::optional<Options> parse_options(Arguments arguments) {
 
   Options& options = given.options;
   options.settings = std::move(*settings);
+  if (given.parallel) options.settings.threads = *given.parallel;
   refuse_conflicts(given);
   settle_ordering(given);
   options.task = given.check.value_or(given.merge ? Task::merge : Task::sort);
