@@ -27,4 +27,13 @@ InstructionSet choose_instruction_set(InstructionSet wanted) {
   return wanted == InstructionSet::automatic ? best : wanted;
 }
 
+bool gathers_bits_quickly([[maybe_unused]] InstructionSet set) {
+#ifdef __x86_64__
+  const bool emulated = __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
+  return set != InstructionSet::portable && !emulated;
+#else
+  return false;
+#endif
+}
+
 }  // namespace lexrow::cpu

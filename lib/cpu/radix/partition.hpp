@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "cpu/radix/distribute.hpp"
 #include "cpu/radix/splitters.hpp"
 #include "cpu/radix/team.hpp"
 
@@ -97,10 +98,12 @@ class Partition {
       const u64 count = std::min(step, records.size() - begin);
       prefetch(stored + begin, count * sizeof(R));  // The scatter below would miss at random.
       splitters.classify(&records[begin], count, bucket_of + begin);
-      for (u64 i = begin; i < begin + count; ++i) ++cursors[bucket_of[i]];
     }
+    const auto bucket = [=](u64 i) { return bucket_of[i]; };
+    count_digits(records.size(), cursors, bucket);
     std::exclusive_scan(cursors, cursors + buckets_, cursors, u32{0});
-    for (u64 i = 0; i < records.size(); ++i) stored[cursors[bucket_of[i]]++] = records[i];
+    distribute(records.size(), cursors, bucket,
+               [=](u64 i, u64 place) { stored[place] = records[i]; });
   }
 
   void sum_runs(const Team& team) {

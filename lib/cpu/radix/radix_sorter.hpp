@@ -2,103 +2,118 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
+#include <numeric>
 
+#include "cpu/instruction_set.hpp"
+#include "cpu/radix/digit.hpp"
+#include "cpu/radix/distribute.hpp"
 #include "cpu/radix/record.hpp"
 #include "cpu/radix/small_sort.hpp"
 
 namespace lexrow::cpu {
 
-/// A serial MSD radix sort for records that fit the cache. Each digit is cut from the range that a
-/// group's keys really span, so bits that they share cost nothing.
+/// A serial radix sort for records that fit the cache. Two counting passes order them by the
+/// highest bits that vary, enough of them to tell most records apart. The few runs that this leaves
+/// out of order are then sorted in the same way.
 template <class R>
 class RadixSorter {
  public:
   explicit RadixSorter(InstructionSet instruction_set)
-      : small_sort_(choose_small_sort<R>(instruction_set)) {}
+      : small_sort_(choose_small_sort<R>(instruction_set)),
+        gathers_bits_(gathers_bits_quickly(instruction_set)) {}
 
   /// `spare` has room for `count` records.
   void sort(R* records, R* spare, u64 count) const {
-    if (count <= largest_small_sort) return sort_small(records, records, count);
-    sort_large(records, spare, records, count, 0);
+    if (count <= largest_small_sort) return sort_small(records, count);
+    const R sorted_bits = gathers_bits_ ? sort_by_two_digits<GatheredDigit>(records, spare, count)
+                                        : sort_by_two_digits<FieldDigit>(records, spare, count);
+    sort_runs(records, spare, count, sorted_bits);
   }
 
  private:
   // Measured on Zen 3.
-  static constexpr unsigned widest_digit = 11;
-  static constexpr unsigned largest_batch = 16;
+  static constexpr int widest_digit = 11;
+  static constexpr int surplus_bits = 8;  ///< Over those that could number the records.
 
-  struct Digit {
-    unsigned limb = 0;
-    unsigned shift = 0;
-    u64 least = 0;
-    u64 values = 1;  ///< 1 if all keys are equal.
+  static R varying_bits(const R* records, u64 count) {
+    R varying{};
+    for (u64 i = 1; i < count; ++i) {
+      for (unsigned limb = 0; limb < R::limb_count; ++limb) {
+        varying.limbs[limb] |= records[i].limbs[limb] ^ records[0].limbs[limb];
+      }
+    }
+    return varying.key();
+  }
 
-    u64 operator()(const R& record) const {
-      return (record.limbs[R::limb_count == 1 ? 0 : limb] >> shift) - least;
+  /// A digit of a record.
+  template <class Digit>
+  struct Pass {
+    unsigned limb;
+    Digit digit;
+
+    /// Removes its bits from `varying`.
+    static Pass take(R& varying, int bits) {
+      unsigned limb = 0;
+      while (limb + 1 < R::limb_count && varying.limbs[limb] == 0) ++limb;
+      const Digit digit(varying.limbs[limb], bits);
+      varying.limbs[limb] ^= digit.mask();
+      return {limb, digit};
+    }
+
+    [[gnu::noinline]] void run(const R* from, R* to, u64 count) const {
+      if (digit.mask() == 0) return void(std::copy_n(from, count, to));
+      const auto digit_of = [from, *this](u64 i) { return digit(from[i].limbs[limb]); };
+      const u64 values = digit(digit.mask()) + 1;
+      u64 cursors[1 << widest_digit];
+      std::fill_n(cursors, values, 0);
+      count_digits(count, cursors, digit_of);
+      std::exclusive_scan(cursors, cursors + values, cursors, u64{0});
+      distribute(count, cursors, digit_of, [=](u64 i, u64 place) { to[place] = from[i]; });
     }
   };
 
-  static Digit choose_digit(const R* records, u64 count, unsigned first_limb) {
-    for (unsigned limb = first_limb; limb < R::limb_count; ++limb) {
-      u64 least = ~u64{0};
-      u64 most = 0;
-      for (u64 i = 0; i < count; ++i) {
-        least = std::min(least, records[i].limbs[limb]);
-        most = std::max(most, records[i].limbs[limb]);
-      }
-      const int lowest_shift = limb + 1 == R::limb_count ? R::payload_bits : 0;
-      if (least >> lowest_shift == most >> lowest_shift) continue;
-      const int bits = std::min<int>(std::bit_width(count), widest_digit);
-      const unsigned shift = std::max<int>(lowest_shift, int(std::bit_width(most - least)) - bits);
-      return {limb, shift, least >> shift, (most >> shift) - (least >> shift) + 1};
-    }
-    return {};
+  /// Returns the bits that it went by.
+  template <class Digit>
+  static R sort_by_two_digits(R* records, R* spare, u64 count) {
+    R varying = varying_bits(records, count);
+    const int bits = std::min((int(std::bit_width(count)) + surplus_bits) / 2, widest_digit);
+    const auto high = Pass<Digit>::take(varying, bits);
+    if (high.digit.mask() == 0) return {};
+    const auto low = Pass<Digit>::take(varying, bits);
+    low.run(records, spare, count);
+    high.run(spare, records, count);
+    R used{};
+    used.limbs[high.limb] |= high.digit.mask();
+    used.limbs[low.limb] |= low.digit.mask();
+    return used;
   }
 
-  /// The records move from `from` to `other` and back with each pass, and end in `result`, which is
-  /// one of the two. They agree in the limbs before `first_limb`.
-  void sort_large(R* from, R* other, R* result, u64 count, unsigned first_limb) const {
-    const Digit digit = choose_digit(from, count, first_limb);
-    if (digit.values == 1) {
-      if (from != result) std::copy_n(from, count, result);
-      return;
+  /// Sorts the runs that agree in `bits`. It looks for disorder and not for the runs themselves, so
+  /// repeats of one key cost no branch.
+  void sort_runs(R* records, R* spare, u64 count, const R bits) const {
+    for (u64 end = 1; end < count; ++end) {
+      if (!(records[end] < records[end - 1])) [[likely]]
+        continue;
+      const R member = records[end];
+      u64 begin = end - 1;
+      while (begin > 0 && member.agrees(records[begin - 1], bits)) --begin;
+      ++end;
+      while (end < count && member.agrees(records[end], bits)) ++end;
+      sort(records + begin, spare, end - begin);
     }
-
-    u64 ends[(1 << widest_digit) + 1];
-    std::fill_n(ends, digit.values, 0);
-    for (u64 i = 0; i < count; ++i) ++ends[digit(from[i])];
-    for (u64 value = 0, sum = 0; value < digit.values; ++value) {
-      sum += std::exchange(ends[value], sum);
-    }
-    for (u64 i = 0; i < count; ++i) other[ends[digit(from[i])]++] = from[i];
-
-    // Neighbouring groups are already in order, so one small sort takes a batch of tiny ones.
-    u64 batch = 0;
-    for (u64 value = 0, begin = 0; value < digit.values; begin = ends[value++]) {
-      const u64 end = ends[value];
-      if (end - batch <= largest_batch) continue;
-      sort_small(other + batch, result + batch, begin - batch);
-      batch = end - begin <= largest_batch ? begin : end;
-      if (end - begin > largest_small_sort) {
-        sort_large(other + begin, from + begin, result + begin, end - begin, digit.limb);
-      } else if (batch == end) {
-        sort_small(other + begin, result + begin, end - begin);
-      }
-    }
-    sort_small(other + batch, result + batch, count - batch);
   }
 
-  void sort_small(const R* from, R* to, u64 count) const {
-    if (count > 2) return small_sort_(from, to, count);
-    if (count == 0) return;
-    const R pair[2] = {from[0], from[count - 1]};
+  void sort_small(R* records, u64 count) const {
+    if (count > 2) return small_sort_(records, records, count);
+    if (count < 2) return;
+    const R pair[2] = {records[0], records[1]};
     const bool swapped = pair[1] < pair[0];
-    to[0] = pair[swapped];
-    to[count - 1] = pair[!swapped];
+    records[0] = pair[swapped];
+    records[1] = pair[!swapped];
   }
 
   SmallSort small_sort_;
+  bool gathers_bits_;
 };
 
 }  // namespace lexrow::cpu

@@ -35,6 +35,13 @@ struct Record {
     return difference == 0;
   }
 
+  /// Whether the two are the same in the bits that are set in `bits`.
+  [[nodiscard]] bool agrees(const Record& other, const Record& bits) const {
+    u64 difference = 0;
+    for (unsigned i = 0; i < Limbs; ++i) difference |= (limbs[i] ^ other.limbs[i]) & bits.limbs[i];
+    return difference == 0;
+  }
+
   /// Has no branches, since a sort's comparisons cannot be predicted.
   friend bool operator<(const Record& a, const Record& b) {
     if constexpr (Limbs == 2) {

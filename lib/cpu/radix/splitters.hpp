@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <span>
+#include <numeric>
 #include <vector>
 
 #include "cpu/radix/radix_sorter.hpp"
@@ -21,10 +21,10 @@ class Splitters {
     for (R& record : sample) record = record.key();
     sorter.sort(sample.data(), std::vector<R>(sample.size()).data(), sample.size());
     pick(sample);
-    build_tree();
+    build_index();
   }
 
-  [[nodiscard]] u64 buckets() const { return lowest_.size(); }
+  [[nodiscard]] u64 buckets() const { return buckets_; }
 
   /// No record of the bucket is below this one.
   [[nodiscard]] const R& lowest(u64 bucket) const { return lowest_[bucket]; }
@@ -36,15 +36,17 @@ class Splitters {
     return bucket + 1 < buckets() && next.same_key(lowest_[bucket + 1]);
   }
 
-  /// Writes the bucket of each record. Several descend the tree together to hide its latency.
+  /// Writes the bucket of each record. Several are searched for together to hide the latency.
   void classify(const R* records, u64 count, u16* buckets) const {
     constexpr unsigned together = 8;
     u64 i = 0;
-    for (; i + together <= count; i += together) descend<together>(records + i, buckets + i);
-    for (; i < count; ++i) descend<1>(records + i, buckets + i);
+    for (; i + together <= count; i += together) search<together>(records + i, buckets + i);
+    for (; i < count; ++i) search<1>(records + i, buckets + i);
   }
 
  private:
+  static constexpr u64 cells_per_bucket = 16;
+
   /// Steps to the next key, and returns false if there is none.
   static bool advance(R& key) {
     u64 step = R::payload_mask + 1;
@@ -66,37 +68,50 @@ class Splitters {
       const bool frequent = i > samples_per_bucket && key.same_key(sorted[i - samples_per_bucket]);
       if (frequent && advance(key)) add(key);
     }
+    buckets_ = lowest_.size();
   }
 
-  /// The children of node i are 2i and 2i + 1. Spare nodes repeat the last splitter.
-  void build_tree() {
-    levels_ = std::bit_width(buckets() - 1);
-    tree_.resize(u64{1} << levels_);
-    for (u64 node = 1; node < tree_.size(); ++node) {
-      const unsigned height = levels_ - std::bit_width(node);
-      const u64 bucket = ((2 * node + 1) << height) - tree_.size();
-      tree_[node] = lowest_[std::min(bucket, buckets() - 1)];
-    }
+  /// Cuts the range of the splitters' first limbs into equal cells.
+  [[nodiscard]] u64 cell_of(const R& record) const {
+    return (std::clamp(record.limbs[0], least_, most_) - least_) >> shift_;
+  }
+
+  /// A search starts at the first bucket that reaches into the record's cell, and takes as many
+  /// steps as the most crowded cell needs: one or two, unless the keys are very uneven.
+  void build_index() {
+    least_ = lowest_[buckets_ > 1].limbs[0];
+    most_ = lowest_.back().limbs[0];
+    shift_ = std::bit_width((most_ - least_) / (buckets_ * cells_per_bucket));
+    first_bucket_.resize(cell_of(lowest_.back()) + 1);
+    for (u64 bucket = 1; bucket < buckets_; ++bucket) ++first_bucket_[cell_of(lowest_[bucket])];
+    first_step_ = std::bit_floor(std::ranges::max(first_bucket_));
+    std::exclusive_scan(first_bucket_.begin(), first_bucket_.end(), first_bucket_.begin(), u16{0});
+    lowest_.resize(buckets_ + 2 * first_step_, R(lowest_.back()));  // For searches that overshoot.
   }
 
   template <unsigned Count>
-  void descend(const R* records, u16* found) const {
-    u64 nodes[Count];
-    std::fill_n(nodes, Count, 1);
-    for (unsigned level = 0; level < levels_; ++level) {
+  void search(const R* records, u16* found) const {
+    u64 buckets[Count];
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < Count; ++i) buckets[i] = first_bucket_[cell_of(records[i])];
+    for (u64 step = first_step_; step > 0; step /= 2) {
+      const R* const probes = &lowest_[step];
 #pragma GCC unroll 8
       for (unsigned i = 0; i < Count; ++i) {
-        nodes[i] = 2 * nodes[i] + 1 - (records[i] < tree_[nodes[i]]);
+        buckets[i] += step & (u64{records[i] < probes[buckets[i]]} - 1);
       }
     }
-    for (unsigned i = 0; i < Count; ++i) {
-      found[i] = std::min(nodes[i] - tree_.size(), buckets() - 1);
-    }
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < Count; ++i) found[i] = std::min(buckets[i], buckets_ - 1);
   }
 
+  u64 buckets_ = 0;
   std::vector<R> lowest_;
-  std::vector<R> tree_;
-  unsigned levels_ = 0;
+  u64 least_ = 0;
+  u64 most_ = 0;
+  unsigned shift_ = 0;
+  std::vector<u16> first_bucket_;  // Of each cell.
+  u64 first_step_ = 0;
 };
 
 /// The place of sample `i` of `samples` among `count`: one from each stretch, at an irregular
