@@ -98,6 +98,17 @@ TEST_P(FixedWidth, BytesAreUnsignedAndNulIsOrdinary) {
   }
 }
 
+TEST_P(FixedWidth, PaddingWithOneByteAnywhereInIt) {
+  for (const u64 width : {11, 12, 16, 19, 20, 31, 32, 33, 36, 43, 44, 100}) {
+    WordTable table{std::vector<u8>(3000 * width), width};
+    for (u64 i = 0; i < table.count(); ++i) {
+      std::fill_n(table.word(i), below(std::min<u64>(width, 14) + 1), 'a');
+      table.word(i)[below(width)] |= below(2);
+    }
+    check_every_call(table, random_variant());
+  }
+}
+
 TEST_P(FixedWidth, AlphabetsOfEverySize) {
   for (const u64 size : {1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129}) {
     const std::string alphabet = random_string(size, every_byte);

@@ -20,9 +20,11 @@ using ByteSet = std::bitset<256>;
 
 /// Of the columns that every sampled word has.
 std::vector<ByteSet> sample_columns(const core::Table& table) {
+  const auto sample = [&](u64 i) { return table[sample_place(i, samples, table.count)]; };
+  for (u64 i = 0; i < samples; ++i) __builtin_prefetch(sample(i).bytes);
   std::vector<ByteSet> columns(most_columns);
   for (u64 i = 0; i < samples && columns.size() >= fewest_columns; ++i) {
-    const core::Word word = table[sample_place(i, samples, table.count)];
+    const core::Word word = sample(i);
     columns.resize(std::min(columns.size(), word.size));
     for (u64 j = 0; j < columns.size(); ++j) columns[j].set(word.bytes[j]);
   }

@@ -58,7 +58,7 @@ void BucketSorter::split_ties(u64 suffix_count) {
   for (u64 i = 0; i < std::min(ahead, suffix_count); ++i) prefetch_suffix(suffixes[i]);
   u64 next = 0;
   for (const Tie tie : ties_) {
-    const core::Word pivot = suffixes[next + tie.pivot()];
+    const core::Word pivot = keys.choose_pivot(tie, [&](u64 i) { return suffixes[next + i]; });
     WordRecord* const members = records() + tie.begin;
     for (u64 i = 0; i < tie.size; ++i, ++next) {
       if (next + ahead < suffix_count) prefetch_suffix(suffixes[next + ahead]);

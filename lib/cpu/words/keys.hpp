@@ -22,11 +22,6 @@ struct Tie {
   u64 begin;
   u64 size;
   u64 depth;
-
-  /// A member to compare the others with. The choice looks random, so no usual order defeats it.
-  [[nodiscard]] u64 pivot() const {
-    return u128{(begin + size + depth) * 0x9E3779B97F4A7C15} * size >> 64;
-  }
 };
 
 class Keys {
@@ -58,17 +53,39 @@ class Keys {
   /// alphabet.
   bool make_first(u64 first, u64 count, WordRecord* records) const {
     if (alphabet_ == nullptr) {
-      for (u64 i = 0; i < count; ++i) records[i] = by_first_chunk(first + i);
+      for (u64 i = 0; i < count; ++i) records[i] = by_first_chunk(next_word(first + i), first + i);
       return true;
     }
     for (u64 i = 0; i < count; ++i) {
-      const core::Word word = table_[first + i];
+      const core::Word word = next_word(first + i);
       const std::optional<Alphabet::Ranks> ranks = alphabet_->pack(word);
       if (!ranks) return false;
       const u64 length = word.size > alphabet_->columns() ? first_chunk + 1 : 0;
       records[i] = finish(ranks->high, ranks->low, length, first + i);
     }
     return true;
+  }
+
+  /// The member of a tie to compare the others with, given `suffix_of(member)`. The first choice
+  /// looks random, so no usual order defeats it. A large tie then climbs towards its longest
+  /// shared path, because all words that stay on that path after the pivot leaves it tie again.
+  template <class SuffixOf>
+  [[nodiscard]] core::Word choose_pivot(const Tie& tie, const SuffixOf& suffix_of) const {
+    constexpr u64 members_per_candidate = 128;
+    constexpr u64 most_candidates = 128;
+    constexpr u64 scrambler = 0x9E3779B97F4A7C15;
+    u64 draw = tie.begin + tie.size + tie.depth;
+    const auto next = [&] { return suffix_of(u128{draw++ * scrambler} * tie.size >> 64); };
+    core::Word pivot = next();
+    u64 longest = 0;
+    for (u64 i = std::min(tie.size / members_per_candidate, most_candidates); i > 0; --i) {
+      const core::Word other = next();
+      const u64 match = match_length(other, pivot, std::min({other.size, pivot.size, window}));
+      if (match < longest) continue;
+      longest = match;
+      pivot = other;
+    }
+    return pivot;
   }
 
   /// The key is where the suffix parts from its tie's pivot, then the chunk that starts there.
@@ -115,9 +132,29 @@ class Keys {
   static constexpr Masks high_bytes = masks_from(0);
   static constexpr Masks low_bytes = masks_from(8);
 
-  [[nodiscard]] WordRecord by_first_chunk(u64 index) const {
-    const core::Word word = table_[index];
-    const u64 length = std::min(word.size, first_chunk + 1);
+  /// For a walk through the table, whose pages the processor does not look ahead into by itself.
+  [[nodiscard]] core::Word next_word(u64 index) const {
+    constexpr u64 ahead = 32;
+    if (index + ahead < table_.count) __builtin_prefetch(table_[index + ahead].bytes);
+    return table_[index];
+  }
+
+  /// Among words of one width, one that has only NULs after its first chunk may as well end there.
+  /// That settles most of a padded table without a second, scattered reading.
+  [[nodiscard]] bool pads_first_chunk(core::Word word) const {
+    constexpr u64 near = 32;  // Within this many bytes, reading on costs less than a branch.
+    if (!table_.fixed_width() || word.size <= first_chunk) return false;
+    if (word.bytes[std::min(word.size, near) - 1] != 0) return false;
+    u64 rest = 0;
+    for (u64 i = first_chunk; i < word.size; i += 8) {
+      rest |= load(word.bytes + i) & high_bytes[std::min<u64>(word.size - i, 8)];
+      if ((i < near ? 0 : rest) != 0) break;
+    }
+    return rest == 0;
+  }
+
+  [[nodiscard]] WordRecord by_first_chunk(core::Word word, u64 index) const {
+    const u64 length = std::min(word.size, first_chunk + 1) - pads_first_chunk(word);
     const u64 high = load(word.bytes) & high_bytes[length];
     const u64 low = load(word.bytes + std::min<u64>(length, 8)) & low_bytes[length];
     return finish(high, low, length, index);

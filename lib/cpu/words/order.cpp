@@ -62,9 +62,16 @@ class OrderFinder {
     return std::max(largest_undivided, std::min(break_even, worth_dividing));
   }
 
-  /// Makes the records of `count` members of a tie, from member `first` on. The members of any tie
-  /// but the first lie in its part of the order.
-  void make_records(const Tie& tie, u64 first, u64 count, WordRecord* records) const {
+  /// The members of any tie but the first, which needs no pivot, lie in its part of the order.
+  [[nodiscard]] core::Word choose_pivot(const Tie& tie) const {
+    if (tie.depth == 0) return {};
+    return keys_.choose_pivot(
+        tie, [&](u64 i) { return keys_.suffix(order_.indices[tie.begin + i], tie.depth); });
+  }
+
+  /// Makes the records of `count` members of a tie, from member `first` on.
+  void make_records(const Tie& tie, core::Word pivot, u64 first, u64 count,
+                    WordRecord* records) const {
     constexpr u64 ahead = 16;
     const Keys keys = keys_;
     if (tie.depth == 0) {
@@ -73,7 +80,6 @@ class OrderFinder {
     }
     const core::Indices members = order_.indices + tie.begin;
     const u64 depth = tie.depth;
-    const core::Word pivot = keys.suffix(members[tie.pivot()], depth);
     for (u64 i = first; i < first + count; ++i) {
       if (i + ahead < first + count) prefetch_suffix(keys.suffix(members[i + ahead], depth));
       *records++ = keys.later(members[i], keys.suffix(members[i], depth), pivot);
@@ -108,17 +114,19 @@ class OrderFinder {
   }
 
   [[nodiscard]] unsigned sort_small(std::span<const Tie> ties) const {
-    return sort_buckets(
-        ties, [&](u64 i, WordRecord* records) { make_records(ties[i], 0, ties[i].size, records); });
+    return sort_buckets(ties, [&](u64 i, WordRecord* records) {
+      make_records(ties[i], choose_pivot(ties[i]), 0, ties[i].size, records);
+    });
   }
 
   unsigned sort_large(const Tie& tie) {
     const Team team(workspace_, tie.size / words_per_thread);
-    const Splitters<WordRecord> splitters(sample(tie, team), sorter_);
+    const core::Word pivot = choose_pivot(tie);
+    const Splitters<WordRecord> splitters(sample(tie, pivot, team), sorter_);
     const u64 tile_size = WordPartition::tile_size_for(tie.size);
     const auto make_tile = [&](u64 tile, WordRecord* records) {
       const u64 count = std::min(tile_size, tie.size - tile * tile_size);
-      make_records(tie, tile * tile_size, count, records);
+      make_records(tie, pivot, tile * tile_size, count, records);
       return count;
     };
     const WordPartition partition(splitters, divide_up(tie.size, tile_size), tile_size, tie.size,
@@ -129,41 +137,56 @@ class OrderFinder {
     const u64 fair_share =
         std::max(largest_undivided, tie.size / (buckets_per_thread * team.size()));
     std::vector<Tie> buckets(splitters.buckets());
+    std::vector<u64> frequent;
     for (u64 i = 0; i < buckets.size(); ++i) {
-      buckets[i] = {tie.begin + partition.start(i), partition.size(i), tie.depth};
-      if (!splitters.has_one_key(i) || buckets[i].size <= fair_share) continue;
-      buckets[i].depth = keys_.depth_after(splitters.lowest(i), tie.depth);
-      set_aside(partition, i, buckets[i], team);
-      buckets[i].size = 0;
+      if (splitters.has_one_key(i) && partition.size(i) > fair_share) {
+        frequent.push_back(i);
+      } else {
+        buckets[i] = {tie.begin + partition.start(i), partition.size(i), tie.depth};
+      }
     }
+    set_aside(partition, frequent, splitters, tie, team);
     return sort_buckets(buckets, [&](u64 i, WordRecord* records) { partition.gather(i, records); });
   }
 
-  [[nodiscard]] std::vector<WordRecord> sample(const Tie& tie, const Team& team) const {
+  [[nodiscard]] std::vector<WordRecord> sample(const Tie& tie, core::Word pivot,
+                                               const Team& team) const {
     const u64 buckets = WordPartition::buckets_for(tie.size, buckets_per_thread * team.size());
     std::vector<WordRecord> records(buckets * Splitters<WordRecord>::samples_per_bucket);
-    team.for_ranges(records.size(), 512, [&](u64 begin, u64 end) {
+    team.for_ranges(records.size(), 256, [&](u64 begin, u64 end) {
       for (u64 i = begin; i < end; ++i) {
-        make_records(tie, sample_place(i, records.size(), tie.size), 1, &records[i]);
+        make_records(tie, pivot, sample_place(i, records.size(), tie.size), 1, &records[i]);
       }
     });
     return records;
   }
 
-  /// Writes a bucket with one key to the order, where it is either done or a new tie.
-  void set_aside(const WordPartition& partition, u64 bucket, const Tie& tie, const Team& team) {
-    std::vector<u64> starts{tie.begin};
-    for (u64 tile = 0; tile < partition.tiles(); ++tile) {
-      starts.push_back(starts.back() + partition.run(tile, bucket).size());
+  /// Writes buckets with one key to the order, where each is either done or a new tie.
+  void set_aside(const WordPartition& partition, std::span<const u64> buckets,
+                 const Splitters<WordRecord>& splitters, const Tie& tie, const Team& team) {
+    if (buckets.empty()) return;
+    std::vector<u64> starts;  // Of each bucket's run in each tile.
+    for (const u64 bucket : buckets) {
+      for (u64 tile = 0, start = tie.begin + partition.start(bucket); tile < partition.tiles();) {
+        starts.push_back(start);
+        start += partition.run(tile++, bucket).size();
+      }
     }
     team.for_each(partition.tiles(), [&](u64 tile, unsigned /*member*/) {
-      const std::span<const WordRecord> run = partition.run(tile, bucket);
-      const core::Indices indices = order_.indices + starts[tile];
-      for (u64 i = 0; i < run.size(); ++i) indices.set(i, run[i].payload());
-      if (order_.repeats != nullptr) std::fill_n(order_.repeats + starts[tile], run.size(), 1);
+      for (u64 i = 0; i < buckets.size(); ++i) {
+        const std::span<const WordRecord> run = partition.run(tile, buckets[i]);
+        const u64 start = starts[i * partition.tiles() + tile];
+        const core::Indices indices = order_.indices + start;
+        for (u64 j = 0; j < run.size(); ++j) indices.set(j, run[j].payload());
+        if (order_.repeats != nullptr) std::fill_n(order_.repeats + start, run.size(), 1);
+      }
     });
-    if (order_.repeats != nullptr) order_.repeats[tie.begin] = 0;
-    if (tie.depth != Keys::equal) next_ties_.push_back(tie);
+    for (const u64 bucket : buckets) {
+      const Tie next{tie.begin + partition.start(bucket), partition.size(bucket),
+                     keys_.depth_after(splitters.lowest(bucket), tie.depth)};
+      if (order_.repeats != nullptr) order_.repeats[next.begin] = 0;
+      if (next.depth != Keys::equal) next_ties_.push_back(next);
+    }
   }
 
   Keys keys_;
