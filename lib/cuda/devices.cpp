@@ -68,11 +68,13 @@ int device_of(const void* data) {
   count_devices();
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, data));
+  // Memory on another GPU has no `devicePointer` for the current one, short of peer access.
+  if (attributes.type == cudaMemoryTypeDevice) return attributes.device;
   if (attributes.devicePointer == nullptr) {
     throw Error(ErrorCode::invalid_argument,
                 "the view says device memory, but an array is in pageable host memory");
   }
-  return attributes.type == cudaMemoryTypeDevice ? attributes.device : current_device();
+  return current_device();
 }
 
 bool is_running() {
