@@ -14,6 +14,7 @@ using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 template <class T>
 using Vector = nb::ndarray<T, nb::ndim<1>, nb::c_contig>;
 
+void bind_dlpack(nb::module_& module);
 void bind_gather(nb::module_& module);
 void bind_kmers(nb::module_& module);
 void bind_lists(nb::module_& module);

@@ -1,10 +1,8 @@
 #include <cstdint>
 #include <exception>
-#include <span>
 #include <string>
 #include <vector>
 
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -49,22 +47,15 @@ void translate(const std::exception_ptr& exception, void* /*payload*/) {
   }
 }
 
-/// The capsule is not consumed, so it keeps the memory alive for as long as it lives.
-nb::tuple read_dlpack(nb::handle capsule) {
-  const auto* tensor =
-      static_cast<const nb::dlpack::dltensor*>(PyCapsule_GetPointer(capsule.ptr(), "dltensor"));
-  if (tensor == nullptr) throw nb::python_error();
-  const std::vector<std::int64_t> shape(tensor->shape, tensor->shape + tensor->ndim);
-  std::vector<std::int64_t> strides(shape.size());
-  // Unsigned, because some versions of CuPy export a negative stride as a huge one, which wraps
-  // back when it is scaled to bytes.
-  const std::uint64_t item_size = tensor->dtype.bits / 8;
-  std::uint64_t dense = 1;
-  for (size_t axis = shape.size(); axis-- > 0; dense *= shape[axis]) {
-    strides[axis] = item_size * (tensor->strides ? tensor->strides[axis] : dense);
-  }
-  return nb::make_tuple(reinterpret_cast<Address>(tensor->data) + tensor->byte_offset,
-                        tensor->dtype.code, item_size, shape, strides);
+/// The rows of a C-contiguous array that is not empty, valid while the array lives.
+Matrix dense_matrix(nb::handle array, Type type) {
+  Py_buffer buffer;
+  if (PyObject_GetBuffer(array.ptr(), &buffer, PyBUF_ND) != 0) throw nb::python_error();
+  const size_t size = buffer.len / buffer.itemsize;
+  const size_t columns = buffer.shape[buffer.ndim - 1];
+  const Matrix matrix{{buffer.buf, type, size}, size / columns, columns};
+  PyBuffer_Release(&buffer);
+  return matrix;
 }
 
 void wait_for_default_stream([[maybe_unused]] int device) {
@@ -120,7 +111,10 @@ void bind_views(nb::module_& module) {
       .def("__init__", [](Strings* self, Address bytes, Array offsets, size_t count) {
         new (self) Strings{pointer(bytes), offsets, count};
       });
-  nb::class_<Matrix>(module, "Matrix").def(nb::init<Array, size_t, size_t, size_t, Memory>());
+  nb::class_<Matrix>(module, "Matrix")
+      .def(nb::init<Array, size_t, size_t, size_t, Memory>())
+      .def_ro("values", &Matrix::values);
+  module.def("dense_matrix", dense_matrix);
   nb::class_<Segments>(module, "Segments").def(nb::init<Array, Array, size_t, Memory>());
   nb::class_<RowOptions>(module, "RowOptions")
       .def(nb::init<bool, bool>())
@@ -169,11 +163,11 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
   module.attr("version") = LEXROW_VERSION;
-  module.def("read_dlpack", read_dlpack);
   module.def("wait_for_default_stream", wait_for_default_stream, WithoutGil());
   bind_context(module);
   bind_views(module);
   bind_sorts(module);
+  bind_dlpack(module);
   bind_gather(module);
   bind_kmers(module);
   bind_lists(module);

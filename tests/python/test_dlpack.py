@@ -15,6 +15,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import lexrow
+from lexrow._view import View
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
@@ -131,6 +132,44 @@ def test_torch_types(kind):
         check(library, result.float(), array, np.sort(MATRIX))
     with pytest.raises((BufferError, RuntimeError), match="detach"):
         lexrow.sort_rows(array.requires_grad_())
+
+
+@pytest.mark.parametrize("kind", ["torch-cpu", "torch-gpu"])
+def test_torch_views_that_negate_their_memory(kind):
+    library = load(kind)
+    array = library.upload(MATRIX)
+    negated = library.module.complex(array, array).conj().imag
+    check(library, lexrow.sort_rows(negated), array, np.sort(-MATRIX))
+    with pytest.raises(ValueError, match="negated"):
+        lexrow.sort_rows(array, out=negated)
+
+
+def test_autograd_notices_a_sort_in_place():
+    library = load("torch-cpu")
+    array, weights = library.upload(MATRIX), library.upload(MATRIX).requires_grad_()
+    loss = (array * weights).sum()
+    lexrow.sort_rows(array, out=array)
+    with pytest.raises(RuntimeError, match="inplace"):
+        loss.backward()
+    with library.module.inference_mode():
+        array = library.upload(MATRIX)
+        check(library, lexrow.sort_rows(array, out=array), array, np.sort(MATRIX))
+
+
+class OldProducer:
+    def __init__(self, array):
+        self.array = array
+
+    def __dlpack__(self, stream=None):
+        return self.array.__dlpack__(stream=stream)
+
+
+@pytest.mark.parametrize("wrap", [np.asarray, OldProducer])
+def test_both_versions_of_dlpack_are_read(wrap):
+    array = MATRIX[5::2, ::-3]
+    view = View.of_dlpack(wrap(array), None, lexrow._native.Memory.host)
+    assert (view.address, view.type_name) == (array.ctypes.data, "float32")
+    assert (tuple(view.shape), tuple(view.strides)) == (array.shape, array.strides)
 
 
 # In the next two tests the input is written late, on a stream that the default one does not wait

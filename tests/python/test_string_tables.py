@@ -105,6 +105,30 @@ def test_arrow_strings_are_gathered_by_several_threads():
     assert result.to_pylist() == [*sorted(words), None]
 
 
+def test_arrow_binaries_of_no_width():
+    words = [b"", None, b""]
+    check(pa.array(words, pa.binary(0)), words, pa.Array.to_pylist)
+
+
+def test_arrow_nulls_may_cover_bytes():
+    buffers = [b"\x05", np.array([0, 1, 4, 5], np.int32), b"b\xff\xff\xffa"]
+    words = pa.Array.from_buffers(pa.string(), 3, list(map(pa.py_buffer, buffers)))
+    check(words, ["b", None, "a"], pa.Array.to_pylist)
+    lexrow.sort(words).validate(full=True)
+
+
+def test_arrow_dictionaries_may_hold_nulls_and_differ_by_chunk():
+    first = pa.DictionaryArray.from_arrays([0, 1, None], ["b", None])
+    second = pa.DictionaryArray.from_arrays([1, 0], ["b", "a"])
+    words = ["b", None, None, "a", "b"]
+    check(pa.chunked_array([first, second]), words, pa.ChunkedArray.to_pylist)
+
+
+def test_arrow_extension_types_sort_as_their_storage():
+    words = [b"b" * 16, None, b"a" * 16]
+    check(pa.array(words, pa.binary(16)).cast(pa.uuid()), words, pa.Array.to_pylist)
+
+
 def test_anything_that_exports_arrow():
     check(pd.Series(["b", None, "a", "b"]), ["b", None, "a", "b"], pa.ChunkedArray.to_pylist)
 

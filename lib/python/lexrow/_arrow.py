@@ -16,6 +16,7 @@ _WIDENED = {
     pa.string_view(): pa.large_string(),
     pa.binary(): pa.large_binary(),
     pa.binary_view(): pa.large_binary(),
+    pa.binary(0): pa.large_binary(),
     pa.null(): pa.large_binary(),
 }
 
@@ -62,6 +63,8 @@ class ArrowTable(Table):
 
 def _flatten(words: Any) -> Any:
     """One array whose words lie back to back."""
+    if isinstance(words.type, pa.BaseExtensionType):
+        words = words.cast(words.type.storage_type)
     if pa.types.is_dictionary(words.type):
         values = _WIDENED.get(words.type.value_type, words.type.value_type)
         words = words.cast(pa.dictionary(words.type.index_type, values)).cast(values)

@@ -3,8 +3,7 @@
 import functools
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from lexrow import _native
@@ -54,8 +53,7 @@ class Context:
         settings = ("backend", "devices", "threads", "memory_limit", "temporary_directory")
         return _unpickle, tuple((name, getattr(self, f"_{name}")) for name in settings)
 
-    @contextmanager
-    def _borrow(self, device: int | None = None, stream: int = 0) -> Iterator[_native.Context]:
+    def _borrow(self, device: int | None = None, stream: int = 0) -> "_Loan":
         # A native context serves one call at a time, and its scratch memory one stream. The child
         # of a fork cannot use its parent's GPU state. Each step on `_idle` is atomic, so there is
         # no lock for a fork to leave held.
@@ -72,8 +70,21 @@ class Context:
                 self._memory_limit or 0,
                 self._temporary_directory,
             )
-        yield native
-        idle.append(native)  # Not after an exception, whose traceback may hold on to a user of it.
+        return _Loan(native, idle)
+
+
+class _Loan:
+    """Gives a native context back after a `with`. A generator would outlast a small sort."""
+
+    def __init__(self, native: _native.Context, idle: list[_native.Context]) -> None:
+        self._native, self._idle = native, idle
+
+    def __enter__(self) -> _native.Context:
+        return self._native
+
+    def __exit__(self, exception_type: object, *_: object) -> None:
+        if exception_type is None:  # A traceback may hold on to a user of the context.
+            self._idle.append(self._native)
 
 
 @functools.cache
@@ -83,4 +94,4 @@ def _unpickle(*settings: tuple[str, Any]) -> Context:
 
 
 default_context = Context()
-"""Serves the calls that name no context."""
+"""Serves the calls that name no context. Assigning to this name does not change that."""

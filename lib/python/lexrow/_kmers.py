@@ -103,7 +103,6 @@ def count_kmers(
         while batch := list(itertools.islice(remaining, _SEQUENCES_PER_BATCH)):
             counter.add(*pack(batch))
         packed, counts, spectrum = (np.frombuffer(part, np.uint64) for part in counter.finish())
-        del counter  # It holds scratch memory of the context, which another thread may take next.
     return KmerTable(k, packed.reshape(-1, (k + 31) // 32), counts, spectrum.reshape(-1, 2))
 
 

@@ -19,7 +19,7 @@ from lexrow._context import Context, default_context
 from lexrow._view import View
 
 _SAME_STREAM = -1  # Tells __dlpack__ that the consumer needs no synchronisation.
-_DLPACK_CPU, _DLPACK_CUDA, _DLPACK_PINNED = 1, 2, 3
+_DLPACK_CPU, _DLPACK_CUDA = 1, 2
 
 
 class Library:
@@ -50,7 +50,7 @@ class Library:
             raise TypeError("a masked array would lose its mask: fill it first")
         return np.asarray(array)
 
-    def check_output(self, out: Any) -> None:
+    def claim_output(self, out: Any) -> None:
         if not isinstance(out, np.ndarray) or isinstance(out, np.ma.MaskedArray):
             raise TypeError(f"out must be a NumPy array like the input, not {type(out).__name__}")
         if not out.flags.writeable:
@@ -83,11 +83,16 @@ class _Torch(Library):
         return nullcontext() if self.gpu is None else self.module.cuda.device(self._device)
 
     def convert(self, array: Any) -> Any:
-        return self.module.as_tensor(array, device=self._device)
+        # DLPack cannot say that a view, such as `x.conj().imag`, negates its memory.
+        return self.module.as_tensor(array, device=self._device).resolve_neg()
 
-    def check_output(self, out: Any) -> None:
+    def claim_output(self, out: Any) -> None:
         if not isinstance(out, self.module.Tensor) or out.device != self._device:
             raise TypeError(f"out must be a tensor on {self._device}, like the input")
+        if out.is_neg():
+            raise ValueError("out is a negated view of its memory")
+        if not out.is_inference():  # So that autograd notices if it had saved the old values.
+            self.module.autograd.graph.increment_version(out)
 
     def empty(self, shape: Sequence[int], dtype: Any) -> Any:
         return self.module.empty(shape, dtype=dtype, device=self._device)
@@ -96,8 +101,7 @@ class _Torch(Library):
         return array.clone(memory_format=self.module.contiguous_format)
 
     def view(self, array: Any) -> View:
-        stream = None if self.gpu is None else _SAME_STREAM
-        return View.of_dlpack(array.__dlpack__(stream=stream), self.memory)
+        return View.of_dlpack(array, None if self.gpu is None else _SAME_STREAM, self.memory)
 
 
 class _CuPy(Library):
@@ -114,7 +118,7 @@ class _CuPy(Library):
     def convert(self, array: Any) -> Any:
         return self.module.asarray(array)
 
-    def check_output(self, out: Any) -> None:
+    def claim_output(self, out: Any) -> None:
         if not isinstance(out, self.module.ndarray) or out.device.id != self.gpu:
             raise TypeError(f"out must be a CuPy array on GPU {self.gpu}, like the input")
 
@@ -122,7 +126,7 @@ class _CuPy(Library):
         return array.copy(order="C")
 
     def view(self, array: Any) -> View:
-        return View.of_dlpack(array.__dlpack__(stream=_SAME_STREAM), self.memory)
+        return View.of_dlpack(array, _SAME_STREAM, self.memory)
 
 
 class _Jax(Library):
@@ -149,7 +153,7 @@ class _Jax(Library):
     def convert(self, array: Any) -> Any:
         return self._jax.device_put(self.module.asarray(array), self._device)
 
-    def check_output(self, out: Any) -> None:
+    def claim_output(self, out: Any) -> None:
         raise TypeError("JAX arrays are immutable, so there is no out")
 
     def empty(self, shape: Sequence[int], dtype: Any) -> Any:
@@ -159,7 +163,7 @@ class _Jax(Library):
         return self.module.array(array, copy=True)
 
     def view(self, array: Any) -> View:
-        return View.of_dlpack(array.block_until_ready().__dlpack__(), self.memory)
+        return View.of_dlpack(array.block_until_ready(), None, self.memory)
 
 
 NUMPY = Library()
@@ -182,10 +186,10 @@ def is_instance(value: object, module: str, name: str) -> bool:
 
 def _gpu_of(array: Any) -> int | None:
     kind, number = array.__dlpack_device__()
-    if kind in (_DLPACK_CPU, _DLPACK_PINNED):
+    if kind == _DLPACK_CPU:
         return None
     if kind != _DLPACK_CUDA:
-        raise TypeError(f"arrays must be in host or CUDA memory, not on {array.device}")
+        raise TypeError(f"expected the memory of the CPU or a CUDA GPU, not DLPack's kind {kind}")
     return int(number)
 
 

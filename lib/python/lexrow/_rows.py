@@ -14,10 +14,12 @@ from lexrow._libraries import NUMPY, Library, library_of
 from lexrow._view import View
 
 _PLAIN_TYPES = {np.dtype(kind.name): kind for kind in _native.Type if kind.name != "bfloat16"}
+_INT64 = _native.Type.int64
 
 
 def sort_rows(
     array: Any,
+    /,
     axis: int | None = -1,
     *,
     descending: bool = False,
@@ -38,13 +40,18 @@ def sort_rows(
         context: Replaces `default_context`.
     """
     options = _native.RowOptions(bool(descending), bool(nan_first))
-    if axis == -1 and top is None and out is None and _is_plain(array):
-        return _sort_plain(array, options, context)
+    if (kind := _plain_type(array, axis, top, out)) is not None:
+        result = np.empty_like(array)
+        source, target = _native.dense_matrix(array, kind), _native.dense_matrix(result, kind)
+        with NUMPY.borrow(context) as native:
+            _native.sort_rows(native, source, target, options)
+        return result
     return _Sort(array, options, context).run(array, axis, top, out)
 
 
 def argsort_rows(
     array: Any,
+    /,
     axis: int | None = -1,
     *,
     descending: bool = False,
@@ -58,12 +65,19 @@ def argsort_rows(
     The arguments are those of `sort_rows`. `out` may hold any 32- or 64-bit integers.
     """
     options = _native.RowOptions(bool(descending), bool(nan_first))
+    if (kind := _plain_type(array, axis, top, out)) is not None:
+        order = np.empty(array.shape, np.int64)
+        source, target = _native.dense_matrix(array, kind), _native.dense_matrix(order, _INT64)
+        with NUMPY.borrow(context) as native:
+            _native.argsort_rows(native, source, target.values, options)
+        return order
     return _Argsort(array, options, context).run(array, axis, top, out)
 
 
 def sort_segments(
     values: Any,
     offsets: Any,
+    /,
     *,
     descending: bool = False,
     nan_first: bool = False,
@@ -82,7 +96,7 @@ def sort_segments(
             raise ValueError("values and offsets must have one axis, and offsets an entry or more")
         in_place = False
         if out is not None:
-            _check_output(library, out, values.shape, values.dtype)
+            _claim_output(library, out, values.shape, values.dtype)
             view = library.view(out)
             in_place = view.is_dense() and view.is_same(library.view(values))
         result = out if in_place else library.copy(values)
@@ -98,22 +112,13 @@ def sort_segments(
         return out
 
 
-def _is_plain(array: Any) -> bool:
-    if type(array) is not np.ndarray or array.dtype not in _PLAIN_TYPES:
-        return False
-    return array.flags.c_contiguous and array.ndim > 0 and array.size > 0
-
-
-def _sort_plain(array: Any, options: _native.RowOptions, context: Context | None) -> Any:
-    """The commonest call skips the study of layouts, which outlasts a sort of 10,000 values."""
-    result = np.empty_like(array)
-    kind, size, columns = _PLAIN_TYPES[array.dtype], array.size, array.shape[-1]
-    layout = size // columns, columns, columns, _native.Memory.host
-    source = _native.Matrix(_native.Array(array.ctypes.data, kind, size), *layout)
-    target = _native.Matrix(_native.Array(result.ctypes.data, kind, size), *layout)
-    with NUMPY.borrow(context) as native:
-        _native.sort_rows(native, source, target, options)
-    return result
+def _plain_type(array: Any, axis: int | None, top: int | None, out: Any) -> _native.Type | None:
+    """The array's type if this is the commonest call, on the rows of a dense NumPy array. That one
+    skips the study of layouts, which outlasts a sort of 10,000 values."""
+    if top is not None or out is not None or type(array) is not np.ndarray:
+        return None
+    is_plain = axis in (-1, array.ndim - 1) and array.ndim > 0 and array.size > 0
+    return _PLAIN_TYPES.get(array.dtype) if is_plain and array.flags.c_contiguous else None
 
 
 class _Sort:
@@ -153,7 +158,7 @@ class _Sort:
                 self._fill(source, target)
                 return self._move_axis(target, array.ndim - 1, axis)
             shape = (*array.shape[:axis], kept, *array.shape[axis + 1 :])
-            _check_output(library, out, shape, self.result_type(array, out))
+            _claim_output(library, out, shape, self.result_type(array, out))
             self._fill(source, self._move_axis(library.convert(out), axis, array.ndim - 1))
             return out
 
@@ -218,8 +223,8 @@ def _blocks(source: Any, target: Any, size: int) -> Iterator[tuple[Any, Any]]:
             yield from _blocks(source[index], target[index], size)
 
 
-def _check_output(library: Library, out: Any, shape: tuple[int, ...], dtype: Any) -> None:
-    library.check_output(out)
+def _claim_output(library: Library, out: Any, shape: tuple[int, ...], dtype: Any) -> None:
+    library.claim_output(out)
     if tuple(out.shape) != tuple(shape):
         raise ValueError(f"out has the shape {tuple(out.shape)}, but needs {tuple(shape)}")
     if out.dtype != dtype:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lexrow import _native
 
@@ -24,7 +24,12 @@ class View(NamedTuple):
     native_byte_order: bool = True
 
     @classmethod
-    def of_dlpack(cls, capsule: object, memory: _native.Memory) -> "View":
+    def of_dlpack(cls, array: Any, stream: int | None, memory: _native.Memory) -> "View":
+        try:
+            # A producer may otherwise export a copy, and what was written to that would be lost.
+            capsule = array.__dlpack__(stream=stream, max_version=(1, 0), copy=False)
+        except TypeError:  # It is older than these arguments, and never copies.
+            capsule = array.__dlpack__(stream=stream)
         address, code, size, shape, strides = _native.read_dlpack(capsule)
         kind = _DLPACK_CODES.get(code, f"DLPack code {code}, bits ")
         name = "bool" if code == _DLPACK_BOOL else f"{kind}{8 * size}"

@@ -11,7 +11,7 @@ from lexrow._libraries import NUMPY, library_of
 from lexrow._tables import ListTable, MatrixTable, Table, TextArrayTable
 
 
-def argsort(words: Any, *, descending: bool = False, context: Context | None = None) -> Any:
+def argsort(words: Any, /, *, descending: bool = False, context: Context | None = None) -> Any:
     """Returns the positions of the words in sorted order, stable in both directions.
 
     Words compare as unsigned bytes, and text as its UTF-8, which is the order of Python's `sorted`.
@@ -27,14 +27,14 @@ def argsort(words: Any, *, descending: bool = False, context: Context | None = N
         return table.argsort(bool(descending), context)
 
 
-def sort(words: Any, *, descending: bool = False, context: Context | None = None) -> Any:
+def sort(words: Any, /, *, descending: bool = False, context: Context | None = None) -> Any:
     """Returns the words in sorted order, as a new table of the same kind. See `argsort`."""
     with _table_of(words, context) as table:
         return table.sort(bool(descending), context)
 
 
 def count_distinct(
-    words: Any, *, descending: bool = False, context: Context | None = None
+    words: Any, /, *, descending: bool = False, context: Context | None = None
 ) -> tuple[Any, Any]:
     """Returns the distinct words in sorted order, and how often each occurs. See `argsort`."""
     with _table_of(words, context) as table:

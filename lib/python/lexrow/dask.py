@@ -30,6 +30,7 @@ _ROW_BITS = 40
 
 def sort_values(
     frame: Any,
+    /,
     by: Any,
     *,
     descending: bool = False,
@@ -54,6 +55,7 @@ def sort_values(
 
 def sort_rows(
     array: Any,
+    /,
     axis: int = -1,
     *,
     descending: bool = False,
