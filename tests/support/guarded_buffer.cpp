@@ -49,7 +49,7 @@ GuardedBytes::GuardedBytes(Memory memory, const void* content, std::size_t size,
       front_(guard_size + shift),
       block_(allocate(memory, front_ + size + guard_size)) {
   copy(memory_, block_.get() + shift, guard().data(), guard_size);
-  copy(memory_, data(), content, size_);
+  copy_from(content);
   copy(memory_, block_.get() + front_ + size_, guard().data(), guard_size);
 }
 
@@ -64,5 +64,7 @@ GuardedBytes::~GuardedBytes() {
 void* GuardedBytes::data() const { return block_.get() + front_; }
 
 void GuardedBytes::copy_to(void* host) const { copy(memory_, host, data(), size_); }
+
+void GuardedBytes::copy_from(const void* host) { copy(memory_, data(), host, size_); }
 
 }  // namespace lexrow::test

@@ -17,6 +17,7 @@ class GuardedBytes {
 
   [[nodiscard]] void* data() const;
   void copy_to(void* host) const;
+  void copy_from(const void* host);
 
  private:
   Memory memory_;

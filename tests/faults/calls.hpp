@@ -1,0 +1,86 @@
+// Each public call, with seeded inputs and the results that the standard library gives for them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <ostream>
+#include <vector>
+
+#include <lexrow/context.hpp>
+
+#include "core/basics.hpp"
+#include "support/guarded_buffer.hpp"
+
+namespace lexrow::test {
+
+class Call {
+ public:
+  explicit Call(Memory memory) : memory_(memory) {}
+
+  /// Makes the call, and allocates nothing of its own.
+  std::function<void(Context&)> run;
+
+  /// Adds an array in the call's memory, with its contents before the call and their start after
+  /// it.
+  template <class T>
+  T* update(const std::vector<T>& before, const std::vector<T>& after) {
+    return static_cast<T*>(add(memory_, bytes_of(before), bytes_of(after)));
+  }
+  template <class T>
+  const T* input(const std::vector<T>& values) {
+    return update(values, values);
+  }
+  template <class T>
+  T* output(const std::vector<T>& after) {
+    return update(std::vector<T>(after.size()), after);
+  }
+  /// Adds a place in host memory for a number that the call returns.
+  u64* result(u64 after) {
+    return static_cast<u64*>(add(Memory::host, bytes_of<u64>({~after}), bytes_of<u64>({after})));
+  }
+
+  /// Gives every array its contents from before the call.
+  void restore();
+  [[nodiscard]] bool is_right() const;
+
+ private:
+  using Bytes = std::vector<u8>;
+
+  struct Operand {
+    Operand(Memory memory, Bytes initial, Bytes expected);
+
+    Bytes before;
+    Bytes after;
+    GuardedBytes bytes;
+  };
+
+  template <class T>
+  static Bytes bytes_of(const std::vector<T>& values) {
+    const auto* first = reinterpret_cast<const u8*>(values.data());
+    return {first, first + values.size() * sizeof(T)};
+  }
+
+  void* add(Memory memory, Bytes before, Bytes after);
+
+  Memory memory_;
+  std::vector<std::unique_ptr<Operand>> operands_;
+};
+
+/// `size` is the number of words, and a fifth of the number of values.
+using MakeCall = Call (*)(Memory memory, u64 size);
+
+struct NamedCall {
+  const char* name;
+  MakeCall make;
+
+  friend std::ostream& operator<<(std::ostream& out, const NamedCall& call) {
+    return out << call.name;
+  }
+};
+
+/// The calls on words and rows.
+std::vector<NamedCall> sorts();
+
+Call count_kmers(u64 bases);
+
+}  // namespace lexrow::test
