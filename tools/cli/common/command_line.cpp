@@ -1,6 +1,5 @@
 #include "cli/common/command_line.hpp"
 
-#include <charconv>
 #include <map>
 #include <sstream>
 #include <utility>
@@ -11,20 +10,12 @@
 #include <boost/program_options/value_semantic.hpp>
 
 #include "cli/common/failure.hpp"
+#include "cli/common/quantities.hpp"
 #include "cli/io/output.hpp"
 
 namespace lexrow::cli {
 
 namespace po = boost::program_options;
-
-u64 parse_number(std::string_view text, u64 least, u64 most) {
-  u64 number = 0;
-  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error == std::errc{} && stop == text.end() && least <= number && number <= most)
-    return number;
-  reject(quote(text) + " is not a whole number from " + std::to_string(least) +
-         (most == ~u64{0} ? " up" : " to " + std::to_string(most)));
-}
 
 /// Boost splits the arguments and lays out the help. Its variables_map would refuse a repeated
 /// flag and forget the order of the options, so the parsed options are walked here.

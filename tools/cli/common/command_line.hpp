@@ -4,7 +4,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/basics.hpp"
@@ -13,9 +12,6 @@ namespace lexrow::cli {
 
 /// What follows the subcommand's name.
 using Arguments = std::span<const char* const>;
-
-/// Throws unless all of `text` is a whole number from `least` to `most`.
-u64 parse_number(std::string_view text, u64 least = 0, u64 most = ~u64{0});
 
 /// One subcommand's options. They apply in the order given, and may repeat.
 ///

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#include "cli/common/memory.hpp"
+#include "cli/common/quantities.hpp"
 
 namespace lexrow::cli {
 namespace {

@@ -1,16 +1,11 @@
 #include "cli/common/memory.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
-#include <charconv>
-#include <cstdio>
 #include <fstream>
+#include <string>
 
 #include <sys/resource.h>
 #include <unistd.h>
-
-#include "cli/common/failure.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -58,36 +53,6 @@ u64 usable_memory() {
     }
   }
   return std::min(bytes, control_group_limit());
-}
-
-u64 parse_size(std::string_view text) {
-  u64 number = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const std::string_view unit = text.substr(stop - text.data());
-  u64 scale = 0;
-  if (unit.empty()) {
-    scale = 1024;
-  } else if (unit == "%") {
-    scale = usable_memory() / 100;
-  } else if (unit.size() == 1) {
-    const std::size_t power = std::string_view("BKMGTPE").find(std::toupper(u8(unit[0])));
-    if (power != std::string_view::npos) scale = u64{1} << (10 * power);
-  }
-  if (error != std::errc{} || scale == 0) {
-    reject(quote(text) + " is not a size such as 500M, 2G or 25%");
-  }
-  if (number > unlimited / scale) reject(quote(text) + " is too large");
-  return number * scale;
-}
-
-std::string format_size(u64 bytes) {
-  if (bytes < 1024) return std::to_string(bytes) + (bytes == 1 ? " byte" : " bytes");
-  double size = static_cast<double>(bytes) / 1024;
-  const char* prefix = "KMGTPE";
-  for (; size >= 1024; size /= 1024) ++prefix;
-  std::array<char, 16> text{};
-  std::snprintf(text.data(), text.size(), "%.1f %ciB", size, *prefix);
-  return text.data();
 }
 
 }  // namespace lexrow::cli

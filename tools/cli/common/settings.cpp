@@ -6,6 +6,7 @@
 
 #include "cli/common/failure.hpp"
 #include "cli/common/memory.hpp"
+#include "cli/common/quantities.hpp"
 #include "core/thread_pool.hpp"
 
 namespace lexrow::cli {

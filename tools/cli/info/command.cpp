@@ -6,6 +6,7 @@
 
 #include "cli/common/failure.hpp"
 #include "cli/common/memory.hpp"
+#include "cli/common/quantities.hpp"
 #include "cli/io/output.hpp"
 
 namespace lexrow::cli {

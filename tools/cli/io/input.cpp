@@ -1,7 +1,6 @@
 #include "cli/io/input.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <string_view>
 
 #include <fcntl.h>
@@ -14,7 +13,6 @@ namespace {
 
 constexpr std::string_view gzip_magic = "\x1f\x8b";
 constexpr u64 read_step = u64{4} << 20;
-constexpr u64 first_guess = u64{1} << 16;
 
 }  // namespace
 
@@ -37,12 +35,12 @@ Input::Input(const std::string& path, Gzip gzip, Log& log)
 
 std::optional<u64> Input::remaining() const {
   const std::optional<u64> size = file_.size();
-  if (compressed() || !size) return std::nullopt;
+  if (inflater_ || !size) return std::nullopt;
   return *size - std::min(*size, file_.position()) + peeked_.size();
 }
 
 u64 Input::read(std::span<char> buffer) {
-  return compressed() ? inflater_->read(buffer) : read_raw(buffer);
+  return inflater_ ? inflater_->read(buffer) : read_raw(buffer);
 }
 
 u64 Input::read(std::span<char> buffer, core::ThreadPool& pool) {
@@ -58,19 +56,6 @@ u64 Input::read(std::span<char> buffer, core::ThreadPool& pool) {
   });
   file_.seek(position + known - head);
   return known + read_raw(buffer.subspan(known));
-}
-
-Input::Contents Input::read_all(core::Scratch& scratch, core::ThreadPool& pool) {
-  Contents contents;
-  // One byte more than expected shows that the input has ended.
-  for (u64 capacity = std::max(remaining().value_or(0) + 1, first_guess);; capacity *= 2) {
-    core::Buffer<char> larger = scratch.take<char>(capacity + padding);
-    std::copy_n(contents.buffer.data(), contents.size, larger.data());
-    contents.buffer = std::move(larger);
-    scratch.release();
-    contents.size += read({contents.buffer.data() + contents.size, capacity - contents.size}, pool);
-    if (contents.size < capacity) return contents;
-  }
 }
 
 u64 Input::read_raw(std::span<char> buffer) {

@@ -8,7 +8,6 @@
 #include "cli/common/log.hpp"
 #include "cli/io/file.hpp"
 #include "cli/io/inflater.hpp"
-#include "core/scratch.hpp"
 #include "core/thread_pool.hpp"
 
 namespace lexrow::cli {
@@ -29,7 +28,6 @@ class Input {
 
   /// For messages: the path in quotes, or "standard input".
   [[nodiscard]] const std::string& name() const { return file_.name(); }
-  [[nodiscard]] bool compressed() const { return inflater_ != nullptr; }
 
   /// The bytes still to come, known for a regular file that is not compressed. It is a hint: a file
   /// may change, and those under /proc claim to be empty.
@@ -39,15 +37,6 @@ class Input {
   u64 read(std::span<char> buffer);
   /// The same, with all of the pool's threads where the file allows.
   u64 read(std::span<char> buffer, core::ThreadPool& pool);
-
-  struct Contents {
-    core::Buffer<char> buffer;  ///< At least `padding` bytes longer than `size`.
-    u64 size = 0;
-  };
-  static constexpr u64 padding = 64;
-
-  /// Everything that is still to come.
-  Contents read_all(core::Scratch& scratch, core::ThreadPool& pool);
 
  private:
   u64 read_raw(std::span<char> buffer);

@@ -1,8 +1,6 @@
 #include "cli/io/output.hpp"
 
-#include <condition_variable>
 #include <filesystem>
-#include <mutex>
 #include <utility>
 
 #include <fcntl.h>
@@ -11,6 +9,7 @@
 #include "cli/common/failure.hpp"
 #include "cli/common/session.hpp"
 #include "cli/io/replacement.hpp"
+#include "cli/io/turnstile.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -38,36 +37,6 @@ fs::path follow_links(const std::string& start) {
 }
 
 }  // namespace
-
-/// Lets numbered tasks through one at a time, in order. At most `threads` tasks are under way.
-class Output::Turnstile {
- public:
-  explicit Turnstile(unsigned threads) : wake_(threads) {}
-
-  /// Returns false if the turn will never come.
-  bool wait_for_turn(u64 index) {
-    std::unique_lock lock(mutex_);
-    wake_[index % wake_.size()].wait(lock, [&] { return turn_ == index || broken_; });
-    return !broken_;
-  }
-
-  void end_turn() {
-    const std::lock_guard lock(mutex_);
-    wake_[++turn_ % wake_.size()].notify_all();
-  }
-
-  void break_off() {
-    const std::lock_guard lock(mutex_);
-    broken_ = true;
-    for (std::condition_variable& wake : wake_) wake.notify_all();
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<std::condition_variable> wake_;
-  u64 turn_ = 0;
-  bool broken_ = false;
-};
 
 void print(std::string_view text) { standard_output().write(text); }
 

@@ -9,11 +9,11 @@
 
 #include "cli/io/file.hpp"
 #include "cli/io/text_buffer.hpp"
-#include "core/thread_pool.hpp"
 
 namespace lexrow::cli {
 
 class Replacement;
+class Turnstile;
 struct Session;
 
 /// Writes a short text, such as the help, to standard output.
@@ -48,8 +48,6 @@ class Output {
   void commit();
 
  private:
-  class Turnstile;
-
   struct alignas(64) Piece {
     u64 index = 0;
     TextBuffer text;

@@ -8,6 +8,7 @@
 #include <lexrow/kmers.hpp>
 
 #include "cli/common/failure.hpp"
+#include "cli/common/quantities.hpp"
 #include "cli/common/session.hpp"
 #include "cli/kmers/read.hpp"
 #include "cli/kmers/write.hpp"
@@ -42,7 +43,6 @@ std::optional<Request> parse_request(Arguments arguments) {
                    "count: KMER<TAB>COUNT, in sorted order. No FILE, or -, means standard input.",
                    "Case is ignored and U reads as T. No k-mer holds another letter or spans two\n"
                    "records.");
-  line.section("Options");
   line.number("length,k", "K", "the length of the k-mers, from 1 to 255", k, 1, core::largest_k);
   line.flag("forward", "count a k-mer apart from its reverse complement",
             [&] { options.canonical = false; });

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "cli/common/failure.hpp"
+#include "cli/common/quantities.hpp"
 #include "cli/rows/npy_header.hpp"
 #include "cli/rows/npy_rows.hpp"
 #include "cli/rows/request.hpp"

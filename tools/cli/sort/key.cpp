@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "cli/common/command_line.hpp"
 #include "cli/common/failure.hpp"
+#include "cli/common/quantities.hpp"
 
 namespace lexrow::cli::sort {
 namespace {

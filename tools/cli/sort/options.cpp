@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli/common/failure.hpp"
+#include "cli/common/quantities.hpp"
 
 namespace lexrow::cli::sort {
 namespace {
