@@ -4,6 +4,7 @@
 #include <new>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "cli/common/command_line.hpp"
 #include "cli/common/failure.hpp"
@@ -73,6 +74,9 @@ int main(int argc, char** argv) {
     return dispatch({argv + 1, argv + argc});
   } catch (const std::bad_alloc&) {
     note("out of memory");
+  } catch (const std::system_error& error) {
+    const bool no_thread = error.code() == std::errc::resource_unavailable_try_again;
+    note(no_thread ? "cannot start a thread; try --threads 1" : error.what());
   } catch (const std::exception& error) {
     note(error.what());
   }

@@ -1,6 +1,8 @@
 #include "cli/common/command_line.hpp"
 
+#include <cstdlib>
 #include <map>
+#include <new>
 #include <sstream>
 #include <utility>
 
@@ -10,12 +12,33 @@
 #include <boost/program_options/value_semantic.hpp>
 
 #include "cli/common/failure.hpp"
+#include "cli/common/log.hpp"
 #include "cli/common/quantities.hpp"
 #include "cli/io/output.hpp"
 
 namespace lexrow::cli {
 
 namespace po = boost::program_options;
+
+namespace {
+
+/// Boost copies names through string streams, which swallow a failed allocation and so lose the
+/// option. No file is open yet, so the command can end on the spot instead.
+class ExitWithoutMemory {
+ public:
+  ExitWithoutMemory() = default;
+  ExitWithoutMemory(const ExitWithoutMemory&) = delete;
+  ExitWithoutMemory& operator=(const ExitWithoutMemory&) = delete;
+  ~ExitWithoutMemory() { std::set_new_handler(before_); }
+
+ private:
+  std::new_handler before_ = std::set_new_handler([] {
+    note("out of memory");
+    std::_Exit(failure_status);
+  });
+};
+
+}  // namespace
 
 /// Boost splits the arguments and lays out the help. Its variables_map would refuse a repeated
 /// flag and forget the order of the options, so the parsed options are walked here.
@@ -140,6 +163,7 @@ void CommandLine::number(std::string names, std::string value_name, std::string 
 }
 
 std::optional<std::vector<std::string>> CommandLine::parse(Arguments arguments) const {
+  const ExitWithoutMemory while_parsing;
   return Parser(*this).parse(arguments);
 }
 

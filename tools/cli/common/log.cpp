@@ -1,8 +1,11 @@
 #include "cli/common/log.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
+#include <tuple>
 
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "cli/common/quantities.hpp"
@@ -28,8 +31,12 @@ void print_time(const std::string& name, std::chrono::duration<double> time) {
 
 void note(std::string_view message) {
   erase_progress();
-  const std::string line = std::string("lexrow: ").append(message) + '\n';
-  std::fwrite(line.data(), 1, line.size(), stderr);
+  // One write, so that lines do not mingle, and no allocation, since memory may have run out.
+  const auto part = [](std::string_view text) {
+    return iovec{const_cast<char*>(text.data()), text.size()};
+  };
+  const std::array line = {part("lexrow: "), part(message), part("\n")};
+  std::ignore = writev(STDERR_FILENO, line.data(), line.size());
 }
 
 Log::Log(bool verbose)

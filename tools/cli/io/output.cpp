@@ -127,8 +127,13 @@ void Output::write_at(u64 position, std::string_view bytes) {
   session_.log.count_written(bytes.size());
 }
 
-void Output::commit() {
+void Output::close() {
   file_.close();  // Closing any descriptor of a file reports the errors that were held back.
+  if (replacement_) replacement_->prepare();
+}
+
+void Output::commit() {
+  if (file_) close();
   if (replacement_) replacement_->install();
 }
 

@@ -45,6 +45,11 @@ class Output {
   /// clears the thread's text, and writes `more`.
   void drain(unsigned thread, std::string_view more);
 
+  /// The part of `commit` that may run out of memory or space. Of several outputs, close all before
+  /// committing any.
+  void close();
+
+  /// Call it last: a failure after it would be reported with the file already changed.
   void commit();
 
  private:

@@ -1,9 +1,9 @@
 #include "cli/io/replacement.hpp"
 
+#include <array>
 #include <cstdio>
 #include <random>
 #include <utility>
-#include <vector>
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -29,10 +29,17 @@ Replacement::Replacement(std::filesystem::path path, const std::string& name,
   }
 }
 
+void Replacement::prepare() {
+  if (by_renaming_ && name_draft()) return;
+  fall_back_on_copying();
+}
+
 void Replacement::install() {
   const DeferSignals until_installed;
-  if (by_renaming_ && rename_draft()) return;
-  if (!original_) fail_system("create", draft_.name());
+  if (by_renaming_) {
+    if (std::rename(draft_path_->c_str(), path_.c_str()) == 0) return;
+    fall_back_on_copying();
+  }
   copy_draft();
 }
 
@@ -64,25 +71,27 @@ std::string Replacement::unused_path() const {
   return path_.parent_path() / (".lexrow-" + std::to_string(u64{random()} << 32 | random()));
 }
 
-bool Replacement::rename_draft() {
-  if (!draft_path_) {
-    const std::string link = "/proc/self/fd/" + std::to_string(draft_.descriptor());
-    draft_path_.emplace(unused_path());
-    if (linkat(AT_FDCWD, link.c_str(), AT_FDCWD, draft_path_->c_str(), AT_SYMLINK_FOLLOW) != 0) {
-      return false;
-    }
-  }
-  return std::rename(draft_path_->c_str(), path_.c_str()) == 0;
+bool Replacement::name_draft() {
+  if (draft_path_) return true;
+  const std::string link = "/proc/self/fd/" + std::to_string(draft_.descriptor());
+  draft_path_.emplace(unused_path());
+  return linkat(AT_FDCWD, link.c_str(), AT_FDCWD, draft_path_->c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
-void Replacement::copy_draft() {
-  // Claim the space first, so that a full disk is found before the old contents are touched.
+// Claims the space, so that a full disk is found before the old contents are touched.
+void Replacement::fall_back_on_copying() {
+  if (!original_) fail_system("create", draft_.name());
+  by_renaming_ = false;
   const u64 size = draft_.size().value_or(0);
   if (size > 0 && fallocate(original_.descriptor(), FALLOC_FL_KEEP_SIZE, 0, size) != 0 &&
       errno != EOPNOTSUPP) {
     fail_system("write", original_.name());
   }
-  std::vector<char> buffer(u64{1} << 20);
+}
+
+void Replacement::copy_draft() {
+  const u64 size = draft_.size().value_or(0);
+  std::array<char, 1 << 16> buffer;
   for (u64 done = 0; done < size; done += buffer.size()) {
     original_.write({buffer.data(), draft_.read_at(done, buffer)});
   }

@@ -21,13 +21,16 @@ class Replacement {
 
   [[nodiscard]] const File& draft() const { return draft_; }
 
+  /// Takes the memory and the disk space that `install` will need.
+  void prepare();
   void install();
 
  private:
   bool create_draft_beside(const std::string& name);
   [[nodiscard]] bool draft_can_pass_for_original() const;
   [[nodiscard]] std::string unused_path() const;
-  bool rename_draft();
+  bool name_draft();
+  void fall_back_on_copying();
   void copy_draft();
 
   std::filesystem::path path_;

@@ -101,11 +101,12 @@ int run_kmers(Arguments arguments) {
   session.log.phase("write");
   writer.wait();
   if (histogram) write_histogram(summary, *histogram);
-  table.commit();
-  if (histogram) histogram->commit();
-
   report(totals, summary, session.log);
   session.finish(context);
+
+  if (histogram) histogram->close();
+  table.commit();
+  if (histogram) histogram->commit();
   return 0;
 }
 
