@@ -39,7 +39,9 @@ std::string describe(u8 byte) {
   if (is_visible(byte)) return {'\'', static_cast<char>(byte), '\''};
   if (byte == '\r') return "a carriage return";
   if (is_blank(static_cast<char>(byte))) return "a blank";
-  return "a byte of value " + std::to_string(byte);
+  if (byte == 0) return "a NUL (is it UTF-16 without a byte order mark?)";
+  if (byte == 0x1A) return "a Ctrl-Z";
+  return "a byte of value " + std::to_string(byte) + (byte > 0x7F ? " (not ASCII)" : "");
 }
 
 /// The start of the line after the one that holds `place`, or `npos`.
@@ -99,10 +101,7 @@ void Parser::start_line(std::string_view& line) {
 void Parser::start_record(char marker) {
   ++totals_.records;
   if (format_ == Format::unknown && marker != '>' && marker != '@') {
-    const bool utf16 = static_cast<u8>(marker) >= 0xFE;
-    fail(utf16 ? "the text is UTF-16; save it as ASCII or UTF-8"
-               : "FASTA starts with '>' and FASTQ with '@', but this starts with " +
-                     describe(marker));
+    fail("FASTA starts with '>' and FASTQ with '@', but this starts with " + describe(marker));
   }
   if (format_ == Format::unknown) format_ = marker == '>' ? Format::fasta : Format::fastq;
   if (format_ == Format::fastq && marker != '@') {

@@ -26,29 +26,25 @@ Reader::Reader(std::string name, unsigned k, core::ThreadPool& pool, u64 piece_s
     : name_(std::move(name)), overlap_(k - 1), pool_(pool), piece_size_(piece_size) {}
 
 std::span<const std::string_view> Reader::read(std::string_view chunk) {
-  sequences_.clear();
-  seams_.clear();
-  if (parsed_.size() < chunk.size()) parsed_.resize(chunk.size());
-  naming_errors(name_, [&] {
-    const std::string_view text = skip_byte_order_mark(chunk);
-    const u64 opening = records() == 0 ? std::min(opening_size, text.size()) : 0;
-    emit({parsed_.data(), parser_.parse(text.substr(0, opening), parsed_.data())});
-    parse_in_pieces(text.substr(opening), parsed_.data() + opening);
-  });
+  naming_errors(name_, [&] { parse(decoder_.decode(chunk)); });
   return sequences_;
 }
 
 Totals Reader::finish() {
-  naming_errors(name_, [&] { parser_.finish(); });
+  naming_errors(name_, [&] {
+    parse(decoder_.finish());  // That is never a base, but it may be an error.
+    parser_.finish();
+  });
   return parser_.totals();
 }
 
-std::string_view Reader::skip_byte_order_mark(std::string_view chunk) {
-  for (; !mark_.empty() && !chunk.empty() && chunk[0] == mark_[0]; chunk.remove_prefix(1)) {
-    mark_.remove_prefix(1);
-  }
-  if (!chunk.empty()) mark_ = {};
-  return chunk;
+void Reader::parse(std::string_view text) {
+  sequences_.clear();
+  seams_.clear();
+  if (parsed_.size() < text.size()) parsed_.resize(text.size());
+  const u64 opening = records() == 0 ? std::min(opening_size, text.size()) : 0;
+  emit({parsed_.data(), parser_.parse(text.substr(0, opening), parsed_.data())});
+  parse_in_pieces(text.substr(opening), parsed_.data() + opening);
 }
 
 // A branch counts only if the true parser arrives at its start in the state that it assumed. Any

@@ -8,6 +8,7 @@
 
 #include "core/thread_pool.hpp"
 #include "sequences/parser.hpp"
+#include "sequences/text_decoder.hpp"
 
 namespace lexrow::sequences {
 
@@ -36,7 +37,7 @@ class Reader {
     Parser branch;
   };
 
-  std::string_view skip_byte_order_mark(std::string_view chunk);
+  void parse(std::string_view text);
   void parse_in_pieces(std::string_view text, char* out);
   [[nodiscard]] std::vector<Piece> cut(std::string_view text, char* out) const;
   void emit(std::string_view parsed);
@@ -45,8 +46,8 @@ class Reader {
   u64 overlap_;
   core::ThreadPool& pool_;
   u64 piece_size_;
+  TextDecoder decoder_;
   Parser parser_;
-  std::string_view mark_ = "\xEF\xBB\xBF";  // What may still come of a byte order mark.
   std::vector<char> parsed_;
   std::string tail_;  // The last `overlap_` bytes that were parsed.
   std::deque<std::string> seams_;

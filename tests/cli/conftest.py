@@ -1,7 +1,8 @@
 """Fixtures for the tests of the command, which run the built binary.
 
 LEXROW names the binary (default: build/bin/lexrow). With LEXROW_REQUIRE_GPU set, a test that
-needs a GPU fails instead of being skipped where there is none.
+needs a GPU fails instead of being skipped where there is none. For a binary built with ASan,
+pass -m "not unsanitized".
 """
 
 import os
@@ -11,6 +12,13 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers",
+        "unsanitized: caps, measures or replaces the allocator, so it cannot run under ASan",
+    )
 
 
 class Lexrow:

@@ -1,6 +1,8 @@
 """Input, output and signals, which all subcommands share. `lexrow sort` drives them here."""
 
+import bz2
 import gzip
+import lzma
 import os
 import pty
 import random
@@ -24,10 +26,10 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def member_with_long_header(text, extra_size):
-    """A gzip member with an extra field, a name and a header checksum."""
-    header = b"\x1f\x8b\x08\x0e\0\0\0\0\0\x03" + struct.pack("<H", extra_size)
-    header += b"x" * extra_size + b"name\0"
+def member_with_long_header(text, extra_size, comment_size=0):
+    """A gzip member with an extra field, a name, a comment and a header checksum."""
+    header = b"\x1f\x8b\x08\x1e\0\0\0\0\0\x03" + struct.pack("<H", extra_size)
+    header += b"x" * extra_size + b"name\0" + b"c" * comment_size + b"\0"
     return header + struct.pack("<H", zlib.crc32(header) & 0xFFFF) + gzip.compress(text)[10:]
 
 
@@ -43,6 +45,35 @@ def test_gzip_members_of_every_kind(lexrow, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("comment.gz", member_with_long_header(TEXT, 9, comment_size=600_000)),
+        ("padded.gz", GZIPPED + bytes(300_000)),
+        ("UPPER.GZ", GZIPPED),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_unusual_gzip_files(lexrow, tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    assert lexrow("sort", tmp_path / name) == SORTED
+
+
+@pytest.mark.parametrize("miss", range(-9, 30, 2))
+def test_a_trailer_or_header_spans_two_reads(lexrow, tmp_path, miss):
+    size = (1 << 18) - miss - len(member_with_long_header(b"b\n", 0))
+    members = member_with_long_header(b"b\n", 0, size) + member_with_long_header(b"a\n", 6)
+    (tmp_path / "in.gz").write_bytes(members)
+    assert lexrow("sort", tmp_path / "in.gz") == b"a\nb\n"
+
+
+@pytest.mark.parametrize("command", ["rows", "kmers"])
+def test_other_archives_are_named(lexrow, command):
+    assert "bzip2" in lexrow.error(command, stdin=bz2.compress(b"1"))
+    assert "xz" in lexrow.error(command, stdin=lzma.compress(b"1"))
+    assert ".xlsx" in lexrow.error(command, stdin=b"PK\3\4\x14\0")
+
+
+@pytest.mark.parametrize(
     ("data", "message"),
     [
         (b"", "not in gzip format"),
@@ -54,6 +85,11 @@ def test_gzip_members_of_every_kind(lexrow, tmp_path):
         (GZIPPED + GZIPPED[:12], "truncated"),
         (GZIPPED + b"x", "followed by other data"),
         (GZIPPED + b"garbage" + GZIPPED, "followed by other data"),
+        (GZIPPED + bytes(9) + GZIPPED, "followed by other data"),
+        (GZIPPED[:2] + b"\7" + GZIPPED[3:], "not deflate"),
+        (GZIPPED[:3] + b"\x20" + GZIPPED[4:], "reserved flag"),
+        (member_with_long_header(b"", 0).replace(b"name", b"mane"), "header: wrong checksum"),
+        (GZIPPED[:-4] + b"\0\0\0\0", "wrong checksum"),
         (GZIPPED[:-8] + b"\0\0\0\0" + GZIPPED[-4:], "wrong checksum"),
         (GZIPPED[:5000] + bytes(100) + GZIPPED[5100:], "corrupt"),
     ],
@@ -66,10 +102,11 @@ def test_broken_gzip_is_refused(lexrow, tmp_path, data, message):
     assert message in error
 
 
-def test_a_gzip_input_is_not_replaced_by_plain_text(lexrow, tmp_path):
+@pytest.mark.parametrize("command", ["sort", "rows", "kmers"])
+def test_a_gzip_input_is_not_replaced_by_plain_text(lexrow, tmp_path, command):
     data = gzip.compress(TEXT)
     (tmp_path / "in.gz").write_bytes(data)
-    assert "not compressed" in lexrow.error("sort", "in.gz", "-o", "./in.gz", cwd=tmp_path)
+    assert "not compressed" in lexrow.error(command, "in.gz", "-o", "./in.gz", cwd=tmp_path)
     assert (tmp_path / "in.gz").read_bytes() == data
 
 

@@ -77,6 +77,14 @@ def test_an_empty_read_before_a_real_one(lexrow):
     assert lexrow("kmers", "-k3", "--forward", stdin=text) == b"ACG\t1\nCGT\t1\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("spell", [fasta, fastq])
+def test_text_as_windows_saves_it(lexrow, spell, encoding):
+    reads = random_reads(400)
+    text = "\ufeff" + spell(reads).decode().replace("\n", "\t\r\n").replace("r1", "\U0001f600")
+    assert lexrow("kmers", "-S1M", stdin=text.encode(encoding)) == table(count(reads, 31))
+
+
 def test_empty_input(lexrow):
     assert lexrow("kmers") == b""
 

@@ -75,6 +75,7 @@ def test_files_larger_than_the_memory(lexrow, shape, layout, tmp_path):
     assert os.listdir(tmp_path) == []
 
 
+@pytest.mark.unsanitized
 def test_a_large_file_is_not_held_in_memory(lexrow, tmp_path):
     path = tmp_path / "zeros.npy"
     np.lib.format.open_memmap(path, "w+", np.float64, (32_000, 1000))
@@ -98,6 +99,17 @@ def test_headers_of_other_writers(lexrow):
     assert np.load(io.BytesIO(lexrow("rows", stdin=with_header(header, b"\3\1\2")))).tolist() == [
         [1, 2, 3]
     ]
+
+
+@pytest.mark.parametrize(
+    "descr", [*"?bhiqBHIQefd", ">d", "=i4", "|f4", ">u1", "bool", "uint16", "float32", "double"]
+)
+def test_other_spellings_of_a_dtype(lexrow, descr):
+    array = sample((2, 9), descr)
+    header = f"{{u'descr': u'{descr}', 'fortran_order': False, 'shape': (2, 9)}}\n"
+    array = np.abs(array).astype(descr)  # Leaves no -0 to tie with 0.
+    expected = np.take_along_axis(array, stable_order(array), -1)
+    assert lexrow("rows", stdin=with_header(header, array.tobytes())) == to_bytes(expected)
 
 
 def test_gzip_and_sorting_a_file_onto_itself(lexrow, tmp_path):
@@ -133,6 +145,9 @@ def test_a_truncated_file_leaves_the_output_alone(lexrow, tmp_path, size, layout
         (to_bytes(np.array(1.0)), "no dimensions"),
         (to_bytes(np.zeros(3)) * 2, "more bytes follow"),
         (b"\x93NUMPY\x04\x00\x00\x00", "version 4"),
+        (b"\x93NUMPY\x01\x01\x00\x00", "version 1.1"),
+        (with_header("{'descr': '<f4', 'fortran_order': False, 'shape': (0,)} x"), "goes on"),
+        (with_header("{'descr': ('<f4', (2,))}"), "structured"),
         (b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "longer than"),
         (b"PK\x03\x04\x14\x00\x00\x00", ".npz"),
         (with_header("{'descr': '<f4', 'shape': (1,)}"), "lacks"),

@@ -41,6 +41,21 @@ TABLES = {
     "labels with numbers": ("day 1,3,1\nday 2,5,4\n", "day 1,1,3\nday 2,4,5\n"),
     "quoted labels": ('"a,""b""\nc",3,1\n', '"a,""b""\nc",1,3\n'),
     "odd labels": ("US,2,1\nNA,4,3\n7,6,5\nFR\n", "US,1,2\nNA,3,4\n7,5,6\nFR\n"),
+    "spreadsheets' missing values": ("#N/A,2,N/A,1\n", "1,2,#N/A,N/A\n"),
+    "named separator": ("sep=:\r\n2:1\r\n", "1:2\n"),
+    "named separator and one column": ('\ufeff"SEP=;"\n2,5\n1,5\n', "2,5\n1,5\n"),
+    "grouped by commas": ('"1,234.5",999,"-1,000,000"\n', '"-1,000,000",999,"1,234.5"\n'),
+    "grouped by points": ("1.000;999\n1.500;2,5\n", "999;1.000\n2,5;1.500\n"),
+    "grouped by spaces": ("1 234\t5\n", "5\t1 234\n"),
+    "grouped by others": ("2\u202f000;1\xa0000,5;1'500;7\n", "7;1\xa0000,5;1'500;2\u202f000\n"),
+    "grouped ties": ("1,000.0\t1000\t1,000\n", "1,000.0\t1000\t1,000\n"),
+    "blanks that group nothing": ("400 200,5 300\n", "200,5 300 400\n"),
+    "three decimals": ("3,1.000\n", "1.000,3\n"),
+    "three decimals and a witness": ("3\t1.000\n2\t0.125\n", "1.000\t3\n0.125\t2\n"),
+    "quoted negative ties": (
+        '"-1,5","-1,50000000000000000001"\n',
+        '"-1,50000000000000000001","-1,5"\n',
+    ),
     "nothing": ("", ""),
     "only empty rows": ("\n\n", ""),
 }
@@ -49,7 +64,8 @@ TABLES = {
 @pytest.mark.parametrize(("table", "expected"), TABLES.values(), ids=TABLES.keys())
 def test_tables(lexrow, table, expected):
     result = lexrow.run("rows", stdin=table.encode())
-    assert (result.stdout.decode(), result.stderr, result.returncode) == (expected, b"", 0)
+    assert (result.stdout.decode(), result.returncode) == (expected, 0)
+    assert all(b"as labels" in line for line in result.stderr.splitlines())
 
 
 @pytest.mark.parametrize(
@@ -73,6 +89,8 @@ def test_headings_are_left_out_with_a_note(lexrow, table, expected, count):
 def test_separators_that_end_every_row_are_not_cells(lexrow):
     assert rows(lexrow, "a,b,\n2,1,\n3,4,\n", "--order") == "1,0\n0,1\n"
     assert rows(lexrow, "a,b,c\n2,1,\n3,4,\n", "--order") == "1,0,2\n0,1,2\n"
+    assert rows(lexrow, "Title,,,\na,b,,\n2,1,,\n") == "1,2\n"
+    assert rows(lexrow, "2,1,,\n3,,,\n") == "1,2\n3,\n"
     assert rows(lexrow, "2,1,\n3,4,5\n") == "1,2,\n3,4,5\n"
 
 
@@ -89,6 +107,9 @@ def test_separators_that_end_every_row_are_not_cells(lexrow):
         (["--labels"], "9,2,1\n", "9,1,2\n"),
         (["-t", ":"], "2:1\n", "1:2\n"),
         (["-t", ";"], "2,5\n1,5\n", "2,5\n1,5\n"),
+        (["--decimal", ","], "1.000\t2\n", "2\t1.000\n"),
+        (["--decimal", "."], "2\t1.000\n", "1.000\t2\n"),
+        (["--header", 2], "sep=;\n2024;2023\n2;1\n", "1;2\n"),
         (["--decimal", ","], "1,234\t2\t1\n", "1\t1,234\t2\n"),
     ],
 )
@@ -104,7 +125,11 @@ def test_options(lexrow, options, table, expected):
         ("1,2,12abc\n", ["line 1, column 3", "--header 1"]),
         ("1 2\n3 0x10\n", ["line 2, column 2"]),
         ("1,2\n3,+-4\n", ["line 2, column 2"]),
-        ("1,5;2\n1.500;3\n", ["line 2, column 1", "decimal mark"]),
+        ("1,5;2\n1.50;3\n", ["line 2, column 1", "decimal mark"]),
+        ("1.000\t999\n", ["line 1", "'1.000'", "thousands"]),
+        ("1.000\t2,000\n", ["line 1", "thousands"]),
+        ("1.5\t2\n3\t1,234,56\n", ["line 2, column 2"]),
+        ("a,1\nb,$5\n", ["line 2, column 2", "'$5'"]),
         ("1\t2\n999\t1,234\n", ["line 2", "'1,234'", "thousands"]),
         ("999;1.234\n", ["line 1", "thousands", "--decimal ."]),
         ('1,2\n3,"4\n5,6\n', ["line 2, column 2", "never closed"]),
@@ -169,3 +194,26 @@ def test_column_names_longer_than_the_sample(lexrow):
 def test_inferred_labels_get_a_note(lexrow):
     assert b"as labels" in lexrow.run("rows", stdin=b"1O,5,3\n").stderr
     assert lexrow.run("rows", "--labels", stdin=b"1O,5,3\n").stderr == b""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("copies", [1, 80_000])
+def test_unicode_text_as_spreadsheets_save_it(lexrow, encoding, copies):
+    table = "\ufeffname\tx\ty\r\n" + "\xe9\u20ac\U0001f600\t2\t1\r\n" * copies
+    result = lexrow("rows", "-S1K", stdin=table.encode(encoding))
+    assert result.decode() == "\xe9\u20ac\U0001f600\t1\t2\n" * copies
+
+
+def test_utf16_that_ends_inside_a_character(lexrow):
+    assert "line 2" in lexrow.error("rows", stdin="1,2\n3,45".encode("utf-16")[:-1])
+
+
+def test_windows_1252(lexrow):
+    table = "\u201cNamen\u201d;x;y\r\nK\xf6ln;1\xa0000;2\r\n".encode("cp1252")
+    assert lexrow("rows", stdin=table).decode("cp1252") == "K\xf6ln;2;1\xa0000\n"
+
+
+@pytest.mark.parametrize("shift", range(6))
+def test_a_number_cut_by_the_end_of_the_sample_is_no_witness(lexrow, shift):
+    table = " " * shift + "1.000\t2\n" * 140_000
+    assert "thousands" in lexrow.error("rows", stdin=table.encode())

@@ -26,6 +26,8 @@ def random_words(count, width, alphabet=b"ab\0\xff"):
         ("", b"b\na", b"a\nb\n"),
         ("", b"a\0\na\na\t\n", b"a\na\0\na\t\n"),
         ("", b"b\r\nB\r\na\r\n", b"B\r\na\r\nb\r\n"),
+        ("", b"\xef\xbb\xbfa\r\nb\r\n", b"b\r\n\xef\xbb\xbfa\r\n"),
+        ("", b"\xff\xfeb\0\n\0a\0\n\0", b"\0\n\0a\0\n\xff\xfeb\0\n"),
         ("-k2", b"x a\ny  b\n", b"y  b\nx a\n"),
         ("-k2", b"x\ra\nw\rb\n", b"w\rb\nx\ra\n"),
         ("-n -k1.2", b"19\n21\n", b"21\n19\n"),
@@ -182,6 +184,7 @@ subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("arguments", ["", "-k1,1V -k2n", "--count --threads=16"])
 def test_peak_memory_follows_the_limit(lexrow, tmp_path, arguments):
     short_lines = lines(random_words(10_000, 4, b"abcdefgh12")) * 150
@@ -192,6 +195,16 @@ def test_peak_memory_follows_the_limit(lexrow, tmp_path, arguments):
     assert int(peak) / 1024 < 1.25 * 32 + 32
 
 
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(("arguments", "copies"), [("-u", 4), ("-k1,1", 16)])
+def test_peak_memory_with_lines_longer_than_the_limit(lexrow, tmp_path, arguments, copies):
+    (tmp_path / "in").write_bytes(lines(b"%d" % (i * 3 % 5) * (8 << 20) for i in range(5)))
+    command = lexrow.command("sort", "--backend=cpu", "-S4M", arguments, "in", "-o", "in")
+    peak = subprocess.check_output([sys.executable, "-c", PRINT_PEAK_KIB, *command], cwd=tmp_path)
+    assert int(peak) / 1024 < 1.25 * 4 + 32 + copies * 8
+
+
+@pytest.mark.unsanitized
 def test_default_memory_follows_the_address_space_limit(lexrow):
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))

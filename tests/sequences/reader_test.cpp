@@ -124,6 +124,7 @@ TEST(Reader, UnusualFiles) {
   expect_records("", {});
   expect_records("\n \r\n", {});
   expect_records(">", {""});
+  expect_records({"\xFE\xFF\0>\xD8\x3D\xDE\0\0\n\0A\0C\0G\0T", 18}, {"ACGT"});
   expect_records("@a\n\n+\n\n@b\nACGT\n+\n@III\n", {"", "ACGT"});
   expect_records("@a\n+\n@b\nACGT\n+b\n+III", {"", "ACGT"});
   expect_records(";about\n>a\nAC GT\n;more\n\tTT\n", {"ACGTTT"});
@@ -134,7 +135,10 @@ TEST(Reader, MalformedRecordsAreNamed) {
   const std::string good = "@a\nACGT\n+\nIIII\n";
   const std::pair<std::string, std::string> cases[] = {
       {"ACGT\n", "record 1: FASTA starts with '>'"},
-      {"\xFF\xFE>", "record 1: the text is UTF-16"},
+      {std::string(">\0a\0\n\0A\0", 8), "record 1: a NUL (is it UTF-16"},
+      {std::string("\xFF\xFE>\0\n\0A", 7), "record 1: a byte of value 239 (not ASCII)"},
+      {"\xEF\xBB", "record 1: FASTA starts with '>'"},
+      {"\xEF>a\n", "record 1: FASTA starts with '>'"},
       {">a\rACGT\r", "record 1: a carriage return inside a line"},
       {">a\nAC\n>b\nACGT>c\nAC\n", "record 2: '>' in the sequence"},
       {">a\n1 ACGT\n", "record 1: '1' in the sequence"},

@@ -10,7 +10,8 @@ add_executable(lexrow_cli main.cpp)
 lexrow_configure(lexrow_cli)
 set_target_properties(lexrow_cli PROPERTIES OUTPUT_NAME lexrow)
 target_include_directories(lexrow_cli PRIVATE ${PROJECT_SOURCE_DIR}/tools)
-target_link_libraries(lexrow_cli PRIVATE lexrow Boost::program_options PkgConfig::isal)
+target_link_libraries(lexrow_cli PRIVATE
+  lexrow lexrow_sequences Boost::program_options PkgConfig::isal)
 # Loading the shared C++ runtime would double the time that a small job takes.
 target_link_options(lexrow_cli PRIVATE -static-libstdc++ -static-libgcc)
 set_source_files_properties(main.cpp
@@ -23,3 +24,7 @@ add_subdirectory(info)
 add_subdirectory(rows)
 add_subdirectory(sort)
 add_subdirectory(kmers)
+
+if(LEXROW_BUILD_TESTS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/fuzz ${PROJECT_BINARY_DIR}/tests/fuzz)
+endif()

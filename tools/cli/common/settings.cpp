@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <climits>
 #include <cstdlib>
+#include <filesystem>
 
 #include "cli/common/failure.hpp"
 #include "cli/common/memory.hpp"
 #include "cli/common/quantities.hpp"
+#include "cli/io/inflater.hpp"
 #include "core/thread_pool.hpp"
 
 namespace lexrow::cli {
@@ -65,6 +67,16 @@ void fill_in_defaults(Settings& settings) {
   }
 }
 
+/// Plain text under that name would be a file that nothing can read.
+void refuse_to_replace_gzip_input(const Settings& settings) {
+  for (const std::string& file : settings.files) {
+    std::error_code ignored;
+    if (has_gzip_name(file) && std::filesystem::equivalent(file, settings.output, ignored)) {
+      reject("cannot replace " + quote(file) + ": the output is not compressed");
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Settings> parse_settings(CommandLine& command_line, Arguments arguments) {
@@ -74,6 +86,7 @@ std::optional<Settings> parse_settings(CommandLine& command_line, Arguments argu
   if (!files) return std::nullopt;
   settings.files = std::move(*files);
   fill_in_defaults(settings);
+  refuse_to_replace_gzip_input(settings);
   return settings;
 }
 

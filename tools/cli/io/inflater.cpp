@@ -1,10 +1,11 @@
 #include "cli/io/inflater.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
+#include <strings.h>
 
 #include "cli/common/failure.hpp"
 
@@ -14,11 +15,24 @@ namespace {
 constexpr u64 compressed_buffer_size = u64{1} << 18;
 constexpr u64 largest_step = u64{1} << 30;  // ISA-L counts in 32 bits.
 
-// ISA-L parses a header into a local variable, which is lost if the header spans two calls. So a
-// member starts with this much at hand: more than a header with the longest extra field.
-constexpr u64 header_room = u64{1} << 17;
+constexpr u8 deflate_method = 8;
+
+enum HeaderFlag : u8 {
+  header_checksum = 0x02,
+  extra_field = 0x04,
+  file_name = 0x08,
+  comment = 0x10,
+  reserved = 0xe0,
+};
+
+constexpr const char* truncated = "the gzip stream is truncated";
+constexpr const char* other_data = "the gzip stream is followed by other data";
 
 }  // namespace
+
+bool has_gzip_name(std::string_view path) {
+  return path.size() >= 3 && strncasecmp(&path[path.size() - 3], ".gz", 3) == 0;
+}
 
 Inflater::Inflater(Source source, std::string name)
     : source_(std::move(source)),
@@ -38,30 +52,69 @@ u64 Inflater::read(std::span<char> buffer) {
   return done;
 }
 
-void Inflater::refill() {
-  const u64 kept = state_->avail_in;
-  if (kept > 0) std::memmove(compressed_.data(), state_->next_in, kept);
-  state_->next_in = reinterpret_cast<u8*>(compressed_.data());
-  state_->avail_in = kept + source_(std::span(compressed_).subspan(kept));
+bool Inflater::has_input() {
+  if (state_->avail_in == 0) {
+    state_->next_in = reinterpret_cast<u8*>(compressed_.data());
+    state_->avail_in = source_(compressed_);
+  }
+  return state_->avail_in > 0;
+}
+
+u8 Inflater::take_byte() {
+  if (!has_input()) fail_malformed(name_, truncated);
+  --state_->avail_in;
+  return *state_->next_in++;
 }
 
 bool Inflater::start_member() {
-  if (state_->avail_in < header_room) refill();
-  if (state_->avail_in == 0 && members_ > 0) return false;
-  if (state_->avail_in < 2 || state_->next_in[0] != 0x1f || state_->next_in[1] != 0x8b) {
-    fail_malformed(
-        name_, members_ == 0 ? "not in gzip format" : "the gzip stream is followed by other data");
+  // Tapes and some archivers fill their last block with zeros.
+  if (!first_member_ && (!has_input() || *state_->next_in == 0)) {
+    while (has_input()) {
+      if (take_byte() != 0) fail_malformed(name_, other_data);
+    }
+    return false;
   }
+  skip_header();
   isal_inflate_reset(state_.get());
-  state_->crc_flag = ISAL_GZIP;
-  ++members_;
+  state_->crc_flag = ISAL_GZIP_NO_HDR_VER;
+  first_member_ = false;
   inside_member_ = true;
   return true;
 }
 
+// ISA-L's own parser lets reserved flags pass, and loses its place in a header that spans two
+// reads.
+void Inflater::skip_header() {
+  u32 checksum = 0;
+  const auto take = [&](unsigned bytes) {
+    u64 value = 0;
+    for (unsigned i = 0; i < bytes; ++i) {
+      const u8 byte = take_byte();
+      checksum = crc32_gzip_refl(checksum, &byte, 1);
+      value |= u64{byte} << (8 * i);
+    }
+    return value;
+  };
+  for (const u8 expected : gzip_magic) {
+    if (!has_input() || take(1) != expected) {
+      fail_malformed(name_, first_member_ ? "not in gzip format" : other_data);
+    }
+  }
+  if (take(1) != deflate_method) fail_malformed(name_, "the gzip method is not deflate");
+  const u64 flags = take(1);
+  if ((flags & reserved) != 0) fail_malformed(name_, "the gzip header sets a reserved flag");
+  take(6);  // The time, the level and the operating system.
+  for (u64 size = (flags & extra_field) != 0 ? take(2) : 0; size > 0; --size) take(1);
+  for (const HeaderFlag text : {file_name, comment}) {
+    while ((flags & text) != 0 && take(1) != 0) continue;
+  }
+  if (const u16 expected = checksum; (flags & header_checksum) != 0 && take(2) != expected) {
+    fail_malformed(name_, "corrupt gzip header: wrong checksum");
+  }
+}
+
 u64 Inflater::inflate(std::span<char> buffer) {
-  if (state_->avail_in == 0) refill();
-  const bool starved = state_->avail_in == 0;
+  const bool starved = !has_input();
   state_->next_out = reinterpret_cast<u8*>(buffer.data());
   state_->avail_out = buffer.size();
   const int status = isal_inflate(state_.get());
@@ -69,9 +122,7 @@ u64 Inflater::inflate(std::span<char> buffer) {
   if (status != ISAL_DECOMP_OK) fail_malformed(name_, "corrupt gzip data");
   const u64 produced = buffer.size() - state_->avail_out;
   inside_member_ = state_->block_state != ISAL_BLOCK_FINISH;
-  if (inside_member_ && starved && produced == 0) {
-    fail_malformed(name_, "the gzip stream is truncated");
-  }
+  if (inside_member_ && starved && produced == 0) fail_malformed(name_, truncated);
   return produced;
 }
 

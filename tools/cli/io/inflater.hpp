@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/basics.hpp"
@@ -12,8 +13,13 @@ struct inflate_state;  // NOLINT(readability-identifier-naming): ISA-L's name.
 
 namespace lexrow::cli {
 
-/// Inflates a gzip stream of any number of members, with ISA-L. A stream that is cut short, fails
-/// its checksum or goes on with anything but another member is an error.
+constexpr std::string_view gzip_magic = "\x1f\x8b";
+
+/// Whether it ends with ".gz", in either case.
+bool has_gzip_name(std::string_view path);
+
+/// Inflates a gzip stream (RFC 1952) of any number of members, with ISA-L. A stream that is cut
+/// short, fails a check or goes on with anything but another member or padding is an error.
 class Inflater {
  public:
   /// Fills the buffer unless the compressed bytes end first, and returns their number.
@@ -26,15 +32,17 @@ class Inflater {
   u64 read(std::span<char> buffer);
 
  private:
-  void refill();
+  bool has_input();
+  u8 take_byte();
   bool start_member();
+  void skip_header();
   u64 inflate(std::span<char> buffer);
 
   Source source_;
   std::string name_;
   std::unique_ptr<inflate_state> state_;
   std::vector<char> compressed_;
-  u64 members_ = 0;
+  bool first_member_ = true;
   bool inside_member_ = false;
 };
 

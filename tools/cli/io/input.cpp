@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -11,8 +12,17 @@
 namespace lexrow::cli {
 namespace {
 
-constexpr std::string_view gzip_magic = "\x1f\x8b";
+using namespace std::string_view_literals;
+
 constexpr u64 read_step = u64{4} << 20;
+constexpr u64 longest_magic = 6;
+
+constexpr std::pair<std::string_view, const char*> foreign_formats[] = {
+    {"PK\3\4", "a zip archive, such as .npz or .xlsx; unpack it, or save it as .npy or CSV"},
+    {"\xD0\xCF\x11\xE0", "an Office file, such as .xls; save it as CSV"},
+    {"BZh9", "compressed with bzip2; pipe it through bzcat"},
+    {"\xFD\x37zXZ\0"sv, "compressed with xz; pipe it through xzcat"},
+    {"\x28\xB5\x2F\xFD", "compressed with zstd; pipe it through zstdcat"}};
 
 }  // namespace
 
@@ -23,11 +33,14 @@ Input::Input(const std::string& path, Gzip gzip, Log& log)
   file_.widen_pipe();
   if (isatty(file_.descriptor()) != 0) log.hide_progress();
   if (gzip == Gzip::by_content) {
-    std::string start(gzip_magic.size(), 0);
+    std::string start(longest_magic, 0);
     start.resize(read_raw(start));
     peeked_ = start;
+    for (const auto& [magic, advice] : foreign_formats) {
+      if (start.starts_with(magic)) fail_malformed(name(), std::string("this is ") + advice);
+    }
   }
-  if (gzip == Gzip::by_content ? peeked_ == gzip_magic : path.ends_with(".gz")) {
+  if (gzip == Gzip::by_content ? peeked_.starts_with(gzip_magic) : has_gzip_name(path)) {
     inflater_ = std::make_unique<Inflater>(
         [this](std::span<char> buffer) { return read_raw(buffer); }, name());
   }

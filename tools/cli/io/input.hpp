@@ -15,7 +15,7 @@ namespace lexrow::cli {
 /// Which inputs are inflated.
 enum class Gzip {
   by_name,     ///< Files named *.gz: for formats in which any bytes are valid.
-  by_content,  ///< Whatever starts like gzip, standard input included.
+  by_content,  ///< Whatever starts like gzip, standard input included. Other archives are refused.
 };
 
 /// The bytes of a file or of standard input. Separate inputs may be read from separate threads.

@@ -103,7 +103,7 @@ u64 estimate_bases(const std::vector<std::string>& paths) {
     std::error_code error;
     const u64 size = std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, error);
     // Half of FASTQ is bases, and gzip shrinks it to about a quarter.
-    if (!error) bases += path.ends_with(".gz") ? 2 * size : size / 2;
+    if (!error) bases += has_gzip_name(path) ? 2 * size : size / 2;
   }
   return bases;
 }

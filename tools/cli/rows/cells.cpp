@@ -66,6 +66,11 @@ Cell RecordReader::read_cell() {
   return {spelling, quoted ? trimmed(&spelling[1], &spelling.back()) : spelling};
 }
 
+u64 count_empty_at_end(const std::vector<Cell>& cells) {
+  const auto is_filled = [](const Cell& cell) { return !cell.spelling.empty(); };
+  return std::find_if(cells.rbegin(), cells.rend(), is_filled) - cells.rbegin();
+}
+
 u64 end_of_line(std::string_view text, u64 from) {
   const u64 at = std::find_if(text.begin() + std::min(from, text.size()), text.end(), is_line_end) -
                  text.begin();

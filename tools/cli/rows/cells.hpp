@@ -11,6 +11,11 @@ namespace lexrow::cli::rows {
 /// As a separator, it stands for any run of spaces and tabs.
 constexpr char blanks = ' ';
 
+/// Whether a byte can stand between numbers.
+constexpr bool can_separate(char byte) {
+  return std::string_view("\"\r\n.+-0123456789").find(byte) == std::string_view::npos;
+}
+
 struct Cell {
   std::string_view spelling;  ///< With its quotes, and without the blanks around it.
   std::string_view content;   ///< Without either.
@@ -44,6 +49,9 @@ class RecordReader {
   std::array<bool, 256> ends_cell_{};
   std::vector<Cell> cells_;
 };
+
+/// How many cells at the end of a record hold nothing, not even quotes.
+u64 count_empty_at_end(const std::vector<Cell>& cells);
 
 /// The bytes up to and including the first line end at or after `from`, or all of them.
 u64 end_of_line(std::string_view text, u64 from);

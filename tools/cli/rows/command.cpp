@@ -4,6 +4,7 @@
 
 #include "cli/common/failure.hpp"
 #include "cli/common/quantities.hpp"
+#include "cli/rows/cells.hpp"
 #include "cli/rows/npy_header.hpp"
 #include "cli/rows/npy_rows.hpp"
 #include "cli/rows/request.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 char parse_separator(const std::string& text) {
   if (text == "\\t") return '\t';
-  if (text.size() != 1 || text.find_first_of("\"\r\n.+-0123456789") == 0) {
+  if (text.size() != 1 || !can_separate(text.front())) {
     reject(quote(text) + " is not one character that can stand between numbers");
   }
   return text.front();
@@ -27,9 +28,9 @@ char parse_decimal_mark(const std::string& text) {
 }
 
 CommandLine describe(Options& options) {
-  CommandLine line("rows [OPTION...] [FILE]",
-                   "Sorts every row of a .npy array or of a text table of numbers.",
-                   "Missing values (empty cells, NA and NaN) come last in both directions.");
+  CommandLine line(
+      "rows [OPTION...] [FILE]", "Sorts every row of a .npy array or of a text table of numbers.",
+      "Missing values (empty cells, NA, N/A, #N/A and NaN) come last in both directions.");
   line.section("Results");
   line.flag("reverse,r", "put the largest value first", options.descending);
   line.flag("order", "write the columns of the sorted values, counted from 0", options.order);
@@ -57,11 +58,7 @@ void sort_input(const Request& request) {
     }
     return sort_npy_rows(request);
   }
-  if (start.starts_with(npy_magic.substr(0, 2))) fail_truncated_header(request.input);
-  if (start.starts_with("PK\3\4")) {
-    fail_malformed(request.input.name(),
-                   "this is a zip archive, such as .npz or .xlsx; save one array as .npy or CSV");
-  }
+  if (start.size() > 1 && npy_magic.starts_with(start)) fail_truncated_header(request.input);
   sort_text_rows(request, start);
 }
 
@@ -80,8 +77,8 @@ int run_rows(Arguments arguments) {
   Input input(settings->files.front(), Gzip::by_content, session.log);
   Output output(settings->output, session);
   rows::sort_input({options, session, context, input, output});
-  output.commit();
   session.finish(context);
+  output.commit();
   return 0;
 }
 

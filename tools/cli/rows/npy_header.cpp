@@ -23,6 +23,15 @@ constexpr std::pair<std::string_view, Type> sortable_types[] = {
     {"i8", Type::int64},  {"u1", Type::uint8},   {"u2", Type::uint16},  {"u4", Type::uint32},
     {"u8", Type::uint64}, {"f2", Type::float16}, {"f4", Type::float32}, {"f8", Type::float64}};
 
+/// What else numpy.dtype takes for those, apart from the names whose size depends on the machine.
+constexpr std::pair<std::string_view, std::string_view> aliases[] = {
+    {"?", "b1"},      {"b", "i1"},       {"h", "i2"},       {"i", "i4"},       {"q", "i8"},
+    {"B", "u1"},      {"H", "u2"},       {"I", "u4"},       {"Q", "u8"},       {"e", "f2"},
+    {"f", "f4"},      {"d", "f8"},       {"bool", "b1"},    {"int8", "i1"},    {"int16", "i2"},
+    {"int32", "i4"},  {"int64", "i8"},   {"uint8", "u1"},   {"uint16", "u2"},  {"uint32", "u4"},
+    {"uint64", "u8"}, {"float16", "f2"}, {"float32", "f4"}, {"float64", "f8"}, {"half", "f2"},
+    {"single", "f4"}, {"double", "f8"},  {"float", "f8"}};
+
 constexpr std::pair<char, std::string_view> other_kinds[] = {
     {'O', "Python objects"}, {'c', "complex numbers"}, {'S', "strings"},
     {'U', "strings"},        {'V', "raw records"},     {'M', "dates"},
@@ -42,7 +51,8 @@ class HeaderParser {
       const std::string_view key = parse_string();
       expect(":");
       if (key == "descr") {
-        if (accept("[")) fail_malformed(name_, "a structured dtype cannot be sorted");
+        if (accept("[") || accept("("))
+          fail_malformed(name_, "a structured dtype cannot be sorted");
         dtype = parse_string();
       } else if (key == "fortran_order") {
         fortran_order = accept("True");
@@ -53,6 +63,8 @@ class HeaderParser {
         fail("it has the unknown key " + quote(key));
       }
     });
+    skip_blanks();
+    if (!rest_.empty()) fail("it goes on with " + quote(rest_.substr(0, 20)));
     if (!dtype || !fortran_order || !shape) fail("it lacks descr, fortran_order or shape");
     return {.dtype = std::string(*dtype), .fortran_order = *fortran_order, .shape = *shape};
   }
@@ -85,6 +97,7 @@ class HeaderParser {
   }
 
   std::string_view parse_string() {
+    accept("u");  // Python 2 marked its Unicode strings so.
     const std::string_view mark = accept("\"") ? "\"" : "'";
     if (mark == "'") expect(mark);
     const std::string_view text = rest_.substr(0, rest_.find(mark));
@@ -111,12 +124,19 @@ class HeaderParser {
 };
 
 void resolve_dtype(NpyHeader& header, const std::string& name) {
+  constexpr char native = std::endian::native == std::endian::little ? '<' : '>';
+  constexpr char foreign = native == '<' ? '>' : '<';
   std::string_view code = header.dtype;
-  header.swapped = code.starts_with(std::endian::native == std::endian::little ? '>' : '<');
+  header.swapped = code.starts_with(foreign);
   if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
+  for (const auto& [alias, meaning] : aliases) {
+    if (code == alias) code = meaning;
+  }
   for (const auto& [known, type] : sortable_types) {
     if (code != known) continue;
     header.type = type;
+    const char byte_order = header.swapped ? foreign : native;
+    header.dtype = (core::size_of(type) == 1 ? '|' : byte_order) + std::string(known);
     return;
   }
   for (const auto& [kind, what] : other_kinds) {
@@ -151,18 +171,25 @@ u64 NpyHeader::rows() const {
 u64 NpyHeader::data_bytes() const { return rows() * columns() * core::size_of(type); }
 
 NpyHeader read_npy_header(Input& input) {
-  const u8 version = read_header_bytes(input, 2).front();
-  if (version < 1 || version > 3) {
-    fail_malformed(input.name(), ".npy version " + std::to_string(version) + " is not 1, 2 or 3");
+  const std::string version = read_header_bytes(input, 2);
+  const u8 major = version[0];
+  const u8 minor = version[1];
+  if (major < 1 || major > 3 || minor != 0) {
+    fail_malformed(input.name(), ".npy version " + std::to_string(major) + '.' +
+                                     std::to_string(minor) + " is not 1.0, 2.0 or 3.0");
   }
   u64 length = 0;
-  for (u32 shift = 0; const u8 byte : read_header_bytes(input, version == 1 ? 2 : 4)) {
+  for (u32 shift = 0; const u8 byte : read_header_bytes(input, major == 1 ? 2 : 4)) {
     length |= u64{byte} << std::exchange(shift, shift + 8);
   }
   if (length > longest_header) fail_malformed(input.name(), "the .npy header is longer than 1 MiB");
-  NpyHeader header = HeaderParser(read_header_bytes(input, length), input.name()).parse();
-  resolve_dtype(header, input.name());
-  check_shape(header, input.name());
+  return parse_npy_header(read_header_bytes(input, length), input.name());
+}
+
+NpyHeader parse_npy_header(std::string_view dictionary, const std::string& name) {
+  NpyHeader header = HeaderParser(dictionary, name).parse();
+  resolve_dtype(header, name);
+  check_shape(header, name);
   return header;
 }
 

@@ -15,7 +15,7 @@ namespace lexrow::cli::rows {
 constexpr std::string_view npy_magic = "\x93NUMPY";
 
 struct NpyHeader {
-  std::string dtype;  ///< Such as "<f4".
+  std::string dtype;  ///< As NumPy writes it, such as "<f4".
   Type type = Type::float32;
   bool swapped = false;  ///< The byte order is not this machine's.
   bool fortran_order = false;
@@ -28,6 +28,9 @@ struct NpyHeader {
 
 /// Reads on from the end of the magic string. Throws unless the array's rows can be sorted.
 NpyHeader read_npy_header(Input& input);
+
+/// The same for the text of the header alone. Errors start with `name`.
+NpyHeader parse_npy_header(std::string_view dictionary, const std::string& name);
 
 /// Everything in front of the data of an array in C order.
 std::string format_npy_header(std::string_view dtype, const std::vector<u64>& shape);

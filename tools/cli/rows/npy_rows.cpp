@@ -8,6 +8,8 @@
 #include <lexrow/rows.hpp>
 
 #include "cli/common/failure.hpp"
+#include "cli/common/memory.hpp"
+#include "cli/common/quantities.hpp"
 #include "cli/rows/fortran_array.hpp"
 #include "cli/rows/npy_header.hpp"
 #include "core/number_keys.hpp"
@@ -27,6 +29,15 @@ void swap_bytes(std::span<char> values, Type type) {
       std::reverse(&values[at], &values[at] + sizeof(Key));
     }
   });
+}
+
+/// The size of a pipe cannot show that a header is wrong, so this is its only check.
+void require_room_for_a_row(const NpyHeader& header, const std::string& name) {
+  const u64 row_bytes = header.columns() * core::size_of(header.type);
+  if (header.rows() == 0 || row_bytes <= usable_memory()) return;
+  throw Error(ErrorCode::out_of_memory, name + ": a row of " + format_size(row_bytes) +
+                                            " does not fit the usable memory of " +
+                                            format_size(usable_memory()));
 }
 
 /// Takes blocks of rows from the input to the output.
@@ -109,6 +120,7 @@ void sort_npy_rows(const Request& request) {
   if (const auto found = input.remaining(); found && *found < header.data_bytes()) {
     fail_truncated_data(input, header, *found);
   }
+  require_room_for_a_row(header, input.name());
 
   std::vector<u64> shape = header.shape;
   shape.back() = std::min(shape.back(), request.options.top);

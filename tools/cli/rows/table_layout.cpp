@@ -18,8 +18,13 @@ constexpr u64 records_that_judge = 1000;
 
 enum class Kind { empty, missing, number, text };
 
-Kind kind_of(const Cell& cell) {
+Kind kind_of(const Cell& cell, char separator) {
   if (cell.content.empty()) return Kind::empty;
+  // "100 200,5 300" is a row of three numbers with a decimal comma, not of two with grouped digits.
+  if (separator == ',' && cell.spelling.find(' ') != std::string_view::npos &&
+      !cell.spelling.starts_with('"')) {
+    return Kind::text;
+  }
   auto value = parse_value(cell.content, '.');
   if (!value) value = parse_value(cell.content, ',');
   if (!value) return Kind::text;
@@ -34,9 +39,9 @@ struct Census {
   bool text_elsewhere = false;
   bool comment = false;  ///< It starts with "# ", as the header of numpy.savetxt does.
 
-  explicit Census(const std::vector<Cell>& cells) {
+  Census(const std::vector<Cell>& cells, char separator) {
     for (const Cell& cell : cells) {
-      const Kind kind = kind_of(cell);
+      const Kind kind = kind_of(cell, separator);
       numbers += kind == Kind::number;
       missing += kind == Kind::missing;
       (&cell == cells.data() ? text_in_front : text_elsewhere) |= kind == Kind::text;
@@ -59,7 +64,7 @@ std::pair<u64, u64> fit_of(char separator, std::string_view sample) {
   bool splits_a_plain_row = false;
   RecordReader reader(sample, separator);
   for (u64 seen = 0; seen < records_that_judge && reader.next(); seen += !reader.is_empty()) {
-    const Census census(reader.cells());
+    const Census census(reader.cells(), separator);
     if (!census.is_row()) continue;
     if (census.text_elsewhere) {
       numbers += census.numbers;
@@ -90,7 +95,7 @@ char detect_separator(std::string_view sample) {
 
 void find_first_row(std::string_view sample, TableLayout& layout) {
   for (RecordReader reader(sample, layout.separator); reader.next();) {
-    layout.has_rows = Census(reader.cells()).is_row();
+    layout.has_rows = Census(reader.cells(), layout.separator).is_row();
     if (layout.has_rows) return;
     layout.heading_bytes = reader.position();
     layout.headings += !reader.is_empty();
@@ -103,58 +108,63 @@ bool has_labels(std::string_view rows, char separator) {
   u64 numbers = 0;
   RecordReader reader(rows, separator);
   while (texts + numbers < records_that_judge && reader.next()) {
-    const Kind kind = kind_of(reader.cells().front());
+    const Kind kind = kind_of(reader.cells().front(), separator);
     texts += kind == Kind::text;
     numbers += kind == Kind::number;
   }
   return texts > numbers;
 }
 
-bool may_group_thousands(std::string_view number) {
-  number.remove_prefix(number.find_first_not_of("+-"));
-  const u64 mark = number.find_first_of(".,");
-  return mark >= 1 && mark <= 3 && number.size() == mark + 4 && number.front() != '0' &&
-         number.find_first_of("eE") == std::string_view::npos;
-}
-
-/// The first number that shows its mark beyond doubt decides. If all numbers look like 1,234, they
-/// come in the same order whatever the mark means.
+/// The first number that only one mark can read decides. Others, such as 1.234, are decimals where
+/// the separator implies their mark. A tab implies none, as spreadsheets use it in every country.
+/// If all numbers look like 1.234, they come in the same order whatever the mark means.
 void detect_decimal_mark(std::string_view rows, TableLayout& layout) {
   const char usual_mark = layout.separator == ';' ? ',' : '.';
-  layout.decimal_mark = usual_mark;
   std::string_view doubtful;
+  bool has_points = false;
+  bool has_commas = false;
   bool has_whole_numbers = false;
   for (RecordReader reader(rows, layout.separator); reader.next();) {
     for (const Cell& cell : std::span(reader.cells()).subspan(layout.labels ? 1 : 0)) {
-      if (kind_of(cell) != Kind::number) continue;
+      if (kind_of(cell, layout.separator) != Kind::number) continue;
       const u64 mark = cell.content.find_first_of(".,");
       has_whole_numbers |= mark == std::string_view::npos;
       if (mark == std::string_view::npos) continue;
-      layout.decimal_mark = cell.content[mark];
-      if (layout.decimal_mark == usual_mark || !may_group_thousands(cell.content)) return;
+      const bool point_reads = parse_value(cell.content, '.').has_value();
+      if (point_reads != parse_value(cell.content, ',').has_value()) {
+        layout.decimal_mark = point_reads ? '.' : ',';
+        return;
+      }
+      (cell.content[mark] == '.' ? has_points : has_commas) = true;
       if (doubtful.empty()) doubtful = cell.content;
     }
   }
-  if (has_whole_numbers) layout.ambiguous_number = doubtful;
+  layout.decimal_mark = usual_mark;
+  if (layout.separator != '\t' && (usual_mark == '.' ? has_points : has_commas)) return;
+  if (has_points != has_commas) layout.decimal_mark = has_points ? '.' : ',';
+  if (has_whole_numbers || (has_points && has_commas)) layout.ambiguous_number = doubtful;
 }
 
-/// Whether the last column is empty all the way down from its name.
-bool has_trailing_separators(std::string_view sample, const TableLayout& layout) {
+/// How many of the last columns are empty all the way down from where their names would be. One
+/// record alone cannot tell them from missing values.
+u64 count_trailing_separators(std::string_view sample, const TableLayout& layout) {
   u64 names = 0;
-  u64 rows = 0;
+  u64 witnesses = 0;
+  u64 count = ~u64{0};
   RecordReader reader(sample, layout.separator);
-  while (rows < records_that_judge && reader.next()) {
+  while (witnesses < records_that_judge && reader.next()) {
     if (reader.is_empty()) continue;
-    const bool ends_empty = reader.cells().back().spelling.empty();
+    const u64 cells = reader.cells().size();
+    const u64 empty = count_empty_at_end(reader.cells());
     if (reader.position() <= layout.heading_bytes) {
-      names = reader.cells().size() - ends_empty;
-    } else if (ends_empty && reader.cells().size() > names) {
-      ++rows;
+      names = cells - empty;
+      witnesses = empty > 0 ? 1 : 0;
     } else {
-      return false;
+      count = std::min({count, empty, cells - std::min(cells, names)});
+      ++witnesses;
     }
   }
-  return rows > 1;
+  return witnesses > 1 ? count : 0;
 }
 
 }  // namespace
@@ -165,7 +175,7 @@ TableLayout detect_layout(std::string_view sample, const TextOptions& options) {
   find_first_row(sample, layout);
   const std::string_view rows = sample.substr(layout.heading_bytes);
   layout.labels = options.labels || has_labels(rows, layout.separator);
-  layout.trailing_separators = has_trailing_separators(sample, layout);
+  layout.trailing_separators = count_trailing_separators(sample, layout);
   if (options.decimal_mark) {
     layout.decimal_mark = *options.decimal_mark;
   } else {

@@ -10,8 +10,8 @@ namespace lexrow::cli::rows {
 struct TableLayout {
   char separator = ',';
   char decimal_mark = '.';
-  bool labels = false;               ///< The first cell of each row is not a value.
-  bool trailing_separators = false;  ///< An empty last cell is not a value.
+  bool labels = false;          ///< The first cell of each row is not a value.
+  u64 trailing_separators = 0;  ///< So many empty cells at the end of a row are not values.
 
   bool has_rows = false;
   u64 heading_bytes = 0;  ///< What lies in front of the first row: titles, names and empty lines.

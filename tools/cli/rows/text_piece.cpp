@@ -20,7 +20,7 @@ std::string problem_with(const Cell& cell, u64 column, const TableLayout& layout
   if (has_unclosed_quote(cell.spelling)) return std::string(unclosed_quote);
   if (parse_value(cell.content, layout.decimal_mark == '.' ? ',' : '.')) {
     return std::string("is not a number where the decimal mark is '") + layout.decimal_mark +
-           "'; --decimal sets the mark, and thousands separators are not read";
+           "'; --decimal sets the mark";
   }
   return column == 1 ? "is not a number; if the column holds labels, use --labels"
                      : "is not a number";
@@ -55,7 +55,7 @@ bool TextPiece::add_row(const std::vector<Cell>& cells, const TableLayout& layou
       return false;
     }
   }
-  const u64 end = cells.size() - (layout.trailing_separators && cells.back().spelling.empty());
+  const u64 end = cells.size() - std::min(layout.trailing_separators, count_empty_at_end(cells));
   for (u64 i = layout.labels ? 1 : 0; i < end; ++i) {
     const std::optional<double> value = parse_value(cells[i].content, layout.decimal_mark);
     if (!value) {
@@ -70,10 +70,11 @@ bool TextPiece::add_row(const std::vector<Cell>& cells, const TableLayout& layou
 }
 
 // Rounding never reverses two numbers, so only those that became one double can be out of order.
-void TextPiece::order_ties_exactly(u64 start, std::span<u64> order, bool descending) const {
+void TextPiece::order_ties_exactly(u64 start, std::span<u64> order, char decimal_mark,
+                                   bool descending) const {
   const auto tied = [&](u64 a, u64 b) { return values_[start + a] == values_[start + b]; };
   const auto before = [&](u64 a, u64 b) {
-    const auto sign = compare_exactly(spellings_[start + a], spellings_[start + b]);
+    const auto sign = compare_exactly(spellings_[start + a], spellings_[start + b], decimal_mark);
     return sign == 0 ? a < b : (sign > 0) == descending;
   };
   for (auto run = order.begin();
@@ -88,7 +89,7 @@ void TextPiece::write(u64* order, const TableLayout& layout, const Options& opti
                       TextBuffer& text) const {
   for (u64 row = 0, start = 0; row < row_ends_.size(); start = row_ends_[row++]) {
     const std::span<u64> columns(order + start, row_ends_[row] - start);
-    order_ties_exactly(start, columns, options.descending);
+    order_ties_exactly(start, columns, layout.decimal_mark, options.descending);
     if (layout.labels) text.append(labels_[row]);
     for (u64 i = 0; i < std::min<u64>(columns.size(), options.top); ++i) {
       if (i > 0 || layout.labels) text.append(layout.separator);

@@ -35,7 +35,8 @@ class TextPiece {
 
  private:
   bool add_row(const std::vector<Cell>& cells, const TableLayout& layout);
-  void order_ties_exactly(u64 start, std::span<u64> order, bool descending) const;
+  void order_ties_exactly(u64 start, std::span<u64> order, char decimal_mark,
+                          bool descending) const;
 
   std::vector<double> values_;
   std::vector<std::string_view> spellings_;

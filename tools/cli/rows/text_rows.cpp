@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <strings.h>
+
 #include <lexrow/rows.hpp>
 
 #include "cli/common/failure.hpp"
@@ -24,14 +26,21 @@ constexpr u64 pieces_per_thread = 8;
 /// The memory that a byte of text can come to need, as a cell of one digit does.
 constexpr u64 memory_per_byte = 32;
 
-constexpr std::string_view utf8_byte_order_mark = "\xEF\xBB\xBF";
+void require_text(std::string_view sample, const std::string& name) {
+  if (sample.find('\0') == std::string_view::npos) return;
+  fail_malformed(name, "this is neither a .npy file nor text; UTF-16 needs a byte order mark");
+}
 
-void check_encoding(TextWindow& window, const std::string& name) {
-  window.fill(sample_bytes);
-  if (window.text().starts_with(utf8_byte_order_mark)) window.drop(utf8_byte_order_mark.size());
-  if (window.text().find('\0') != std::string_view::npos) {
-    fail_malformed(name, "this is neither a .npy file nor UTF-8 text; it may be UTF-16 or binary");
+/// Spreadsheets take a first line such as "sep=;" to name the separator.
+void obey_separator_line(std::string_view text, TextOptions& options) {
+  std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  if (line.size() > 1 && line.front() == '"' && line.back() == '"') {
+    line = line.substr(1, line.size() - 2);
   }
+  if (line.size() != 5 || strncasecmp(line.data(), "sep=", 4) != 0) return;
+  if (!can_separate(line.back())) return;
+  if (!options.separator) options.separator = line.back();
+  options.header_lines = std::max<u64>(options.header_lines, 1);
 }
 
 void skip_lines(TextWindow& window, u64 count) {
@@ -47,34 +56,40 @@ void skip_lines(TextWindow& window, u64 count) {
   }
 }
 
+/// Whole lines unless they are huge, since a number that is cut short may seem to have another
+/// decimal mark.
+std::string_view sample_of(std::string_view text, u64 bytes) {
+  if (text.size() <= bytes) return text;
+  const u64 end = text.find_last_of("\r\n", bytes - 1);
+  return text.substr(0, end == std::string_view::npos || end < bytes / 2 ? bytes : end + 1);
+}
+
 /// Leaves the window at the first row.
-TableLayout read_headings(TextWindow& window, const Request& request) {
+TableLayout read_headings(TextWindow& window, const TextOptions& options, const std::string& name) {
   TableLayout layout;
   for (u64 bytes = sample_bytes; !layout.has_rows && bytes <= longest_headings; bytes *= 4) {
-    window.fill(bytes);
-    layout = detect_layout(window.text().substr(0, bytes), request.options.text);
+    window.fill(bytes + 1);
+    layout = detect_layout(sample_of(window.text(), bytes), options);
     if (window.reaches_end() && window.text().size() <= bytes) break;
   }
   // Column names alone are an empty table. More text than that is a file of something else.
-  const std::string& name = request.input.name();
   const std::string_view headings = window.text().substr(0, layout.heading_bytes);
   if (!layout.has_rows && (layout.headings > 1 || !window.reaches_end() ||
                            std::ranges::count(headings, '"') % 2 == 1)) {
     fail_malformed(name, "found no row of numbers in " + quote(headings.substr(0, 60)));
   }
   if (!layout.ambiguous_number.empty()) {
-    fail_malformed(window.place_of(layout.ambiguous_number),
-                   "the mark in " + quote(layout.ambiguous_number) +
-                       " may group thousands; remove it if so, or else use --decimal " +
-                       layout.decimal_mark);
+    fail_malformed(
+        window.place_of(layout.ambiguous_number),
+        "the mark in " + quote(layout.ambiguous_number) +
+            " may group thousands; say which is the decimal mark with --decimal . or --decimal ,");
   }
   if (layout.headings > 0) {
     note(name + ": left out " + std::to_string(layout.headings) +
          (layout.headings == 1 ? " leading line" : " leading lines") + " with no number");
   }
-  if (layout.labels && !request.options.text.labels)
-    note(name + ": kept the first column in front, as labels");
-  if (layout.trailing_separators) note(name + ": left out the empty last column");
+  if (layout.labels && !options.labels) note(name + ": kept the first column in front, as labels");
+  if (layout.trailing_separators > 0) note(name + ": left out the empty columns at the end");
   window.drop(layout.heading_bytes);
   return layout;
 }
@@ -177,9 +192,12 @@ class BlockSorter {
 void sort_text_rows(const Request& request, std::string_view start) {
   request.session.log.phase("read");
   TextWindow window(request.input, start);
-  check_encoding(window, request.input.name());
-  skip_lines(window, request.options.text.header_lines);
-  const TableLayout layout = read_headings(window, request);
+  window.fill(sample_bytes);
+  require_text(window.text(), request.input.name());
+  TextOptions options = request.options.text;
+  obey_separator_line(window.text(), options);
+  skip_lines(window, options.header_lines);
+  const TableLayout layout = read_headings(window, options, request.input.name());
   BlockSorter(request, layout, window).sort_all();
 }
 

@@ -7,14 +7,17 @@
 #include "cli/io/input.hpp"
 #include "cli/io/text_buffer.hpp"
 #include "cli/rows/cells.hpp"
+#include "sequences/text_decoder.hpp"
 
 namespace lexrow::cli::rows {
 
-/// The next bytes of a text input, and the line that they start on.
+/// The next bytes of a text input, decoded, and the line that they start on.
 class TextWindow {
  public:
   /// `start` has been read from the input already.
-  TextWindow(Input& input, std::string_view start) : input_(input) { buffer_.append(start); }
+  TextWindow(Input& input, std::string_view start) : input_(input) {
+    buffer_.append(decoder_.decode(start));
+  }
 
   [[nodiscard]] std::string_view text() const { return buffer_.view().substr(dropped_); }
   [[nodiscard]] bool reaches_end() const { return reaches_end_; }
@@ -27,11 +30,7 @@ class TextWindow {
     if (dropped_ > 0) std::memmove(buffer_.data(), kept.data(), kept.size());
     buffer_.commit(buffer_.data() + kept.size());
     dropped_ = 0;
-    const u64 wanted = bytes - kept.size();
-    char* const room = buffer_.room(wanted);
-    const u64 found = input_.read({room, wanted});
-    buffer_.commit(room + found);
-    reaches_end_ = found < wanted;
+    while (!reaches_end_ && buffer_.size() < bytes) read(bytes - buffer_.size());
   }
 
   void drop(u64 bytes) {
@@ -50,7 +49,20 @@ class TextWindow {
   }
 
  private:
+  void read(u64 wanted) {
+    char* const room = buffer_.room(wanted);
+    const u64 found = input_.read({room, wanted});
+    if (decoder_.passes_through()) {
+      buffer_.commit(room + found);
+    } else {
+      buffer_.append(decoder_.decode(std::string(room, found)));
+    }
+    reaches_end_ = found < wanted;
+    if (reaches_end_) buffer_.append(decoder_.finish());
+  }
+
   Input& input_;
+  sequences::TextDecoder decoder_;
   TextBuffer buffer_;
   u64 dropped_ = 0;
   u64 line_ = 1;

@@ -4,7 +4,6 @@
 #include "cli/sort/command.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 #include <utility>
 
@@ -139,36 +138,25 @@ bool check_file(Job& job) {
   return check_order(*batch, job);
 }
 
-/// Plain text under that name would be a file that nothing can read.
-void check_output_is_no_gzip_input(const Settings& settings) {
-  for (const std::string& file : settings.files) {
-    std::error_code ignored;
-    if (file.ends_with(".gz") && std::filesystem::equivalent(file, settings.output, ignored)) {
-      reject("cannot replace " + quote(file) + ": the output is not compressed");
-    }
-  }
-}
-
 int run(const Options& options) {
   require_readable(options.settings.files);
   Job job(options);
   Context context(job.session.context_options());
-  int status = 0;
   if (options.task == Task::check || options.task == Task::check_quietly) {
-    if (!check_file(job)) status = disorder_status;
+    const bool in_order = check_file(job);
+    job.session.finish(context);
+    return in_order ? 0 : disorder_status;
+  }
+  Output output(options.settings.output, job.session);
+  Writer writer(output, options.form, job);
+  if (options.task == Task::merge) {
+    merge_files(writer, job);
   } else {
-    check_output_is_no_gzip_input(options.settings);
-    Output output(options.settings.output, job.session);
-    Writer writer(output, options.form, job);
-    if (options.task == Task::merge) {
-      merge_files(writer, job);
-    } else {
-      sort_files(writer, context, job);
-    }
-    output.commit();
+    sort_files(writer, context, job);
   }
   job.session.finish(context);
-  return status;
+  output.commit();
+  return 0;
 }
 
 }  // namespace

@@ -45,6 +45,7 @@ Input* FileSource::current() {
     input_.emplace(paths_.front(), Gzip::by_name, log_);
     paths_ = paths_.subspan(1);
     size_ = 0;
+    require_whole_records(input_->name(), input_->remaining().value_or(0), layout_.record_size);
   }
   return input_ ? &*input_ : nullptr;
 }

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Builds the fuzzers with ASan and UBSan, and runs each: tests/fuzz/run.sh [SECONDS [NAME...]]
+# It needs clang-19 and libclang-rt-19-dev. Corpora and failing inputs stay in build-fuzz/.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+seconds=${1:-60}
+names=("${@:2}")
+if ((${#names[@]} == 0)); then names=(keys npy_header sequences table); fi
+
+# Sets the sources that a harness tests, and some valid inputs to start from.
+describe() {
+  case $1 in
+    keys)
+      sources=(tools/cli/sort/{key,key_encoder,number_keys,version_keys}.cpp
+        tools/cli/common/{memory,quantities}.cpp)
+      seeds=($',\n2.2b,3.4nr\na, -1.50,b\nc, 12,d' $'\n2,2Vf\nx a1.tar.gz\ny a~01' $'\n1g\n1e3\nnan') ;;
+    npy_header)
+      sources=(tools/cli/rows/npy_header.cpp tools/cli/io/{file,inflater,input,signals}.cpp
+        tools/cli/common/{log,memory,quantities}.cpp lib/core/thread_pool.cpp -lisal)
+      seeds=("{'descr': '>f4', 'fortran_order': True, 'shape': (4294967296, 3L), }") ;;
+    sequences)
+      sources=(lib/sequences/*.cpp lib/core/thread_pool.cpp)
+      seeds=($'~1;c\n>a\nAC GT\nNac\n>b\nTTT' $'~1@a\nACGT\n+a\n@III\n@b\nAC\nG\n+\n+\nII\n') ;;
+    table)
+      sources=(tools/cli/rows/{cells,numbers,table_layout,text_piece}.cpp)
+      seeds=($'a,b,\n"x""y","-1,5",NA,\nz,2e3,inf,\n' $'1.234,5;1 000;7\n' $'# t\n 3  1\t2\n') ;;
+    *) echo "There is no fuzzer named $1." >&2 && exit 2 ;;
+  esac
+}
+
+for name in "${names[@]}"; do
+  describe "$name"
+  folder=build-fuzz/$name
+  mkdir -p "$folder/corpus"
+  for i in "${!seeds[@]}"; do printf %s "${seeds[i]}" >"$folder/corpus/seed$i"; done
+  clang++-19 -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -Ilib -Ilib/include -Itools \
+    -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+    "tests/fuzz/$name.cpp" "${sources[@]}" -o "$folder/fuzz"
+  "$folder/fuzz" -max_total_time="$seconds" -max_len=400 -timeout=10 -verbosity=0 \
+    -print_final_stats=1 -artifact_prefix="$folder/" "$folder/corpus"
+done
