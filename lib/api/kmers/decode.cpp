@@ -1,41 +1,24 @@
-#include <array>
-#include <cstring>
+#include "api/kmers/decode.hpp"
 
 #include <lexrow/kmers.hpp>
 
 #include "api/checks.hpp"
 
 namespace lexrow {
-namespace {
-
-/// The four letters of each packed byte.
-constexpr auto quartets = [] {
-  std::array<std::array<char, 4>, 256> all{};
-  for (unsigned byte = 0; byte < all.size(); ++byte) {
-    for (unsigned i = 0; i < 4; ++i) all[byte][i] = "ACGT"[byte >> (6 - 2 * i) & 3];
-  }
-  return all;
-}();
-
-}  // namespace
 
 void decode_kmer(const KmerBatch& batch, std::size_t i, char* letters) {
-  const u64 k = batch.k;
-  api::require(i < batch.counts.size() && (i + 1) * kmer_limbs(k) <= batch.kmers.size(),
+  const u64 limbs = kmer_limbs(batch.k);
+  api::require(i < batch.counts.size() && (i + 1) * limbs <= batch.kmers.size(),
                "the batch has no k-mer at that place");
-  const u64* limb = batch.kmers.data() + i * kmer_limbs(k);
-  for (char* const end = letters + k; letters != end;) {
-    u64 bits = *limb++;
-    for (unsigned byte = 0; byte < 8; ++byte, bits <<= 8, letters += 4) {
-      if (end - letters < 4) {
-        for (const char* letter = quartets[bits >> 56].data(); letters != end;) {
-          *letters++ = *letter++;
-        }
-        return;
-      }
-      std::memcpy(letters, &quartets[bits >> 56], 4);
-    }
+  const u64* limb = batch.kmers.data() + i * limbs;
+  u64 left = batch.k;
+  for (; left >= api::bases_per_limb; left -= api::bases_per_limb, letters += api::bases_per_limb) {
+    api::decode_limb(*limb++, letters);
   }
+  if (left == 0) return;
+  char last[api::bases_per_limb];
+  api::decode_limb(*limb, last);
+  std::memcpy(letters, last, left);
 }
 
 }  // namespace lexrow
