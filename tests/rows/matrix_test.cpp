@@ -179,6 +179,7 @@ TEST_P(MatrixRows, EveryTypeInEveryOrder) {
       for (const Content content : {Content::mixed, Content::special}) {
         check({type, 35, 23, content, options});
         check({type, 1, 1500, content, options});
+        if (type.size <= 2) check({type, 1, 2500, content, options});
       }
     }
   }

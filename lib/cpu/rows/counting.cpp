@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 #include "core/number_keys.hpp"
+#include "cpu/radix/distribute.hpp"
 #include "cpu/rows/crew.hpp"
 #include "cpu/rows/row.hpp"
 #include "cpu/rows/tuning.hpp"
@@ -12,72 +15,116 @@
 namespace lexrow::cpu::rows {
 namespace {
 
-using Codec = core::KeyCodec<u8>;
-using Counts = std::array<u32, 256>;  // By value, not by key.
+using Counts = std::array<u32, 256>;
 
-constexpr u64 longest_counted_row = ~u32{0};
+constexpr u64 longest_row_of_bytes = ~u32{0};
 
-/// Calls `put(place, column)` for each column in turn, with the next free place of its value.
-template <class Put>
-void distribute(const Row& row, Counts& next, const Put& put) {
-  // A processor may hold loads back until it knows where every earlier store goes. So each step
-  // has its loads first, and the stores that depend on them last.
+/// Between the two passes over 16-bit keys, an item is a column above the high byte of its key.
+constexpr u64 longest_row_of_pairs = 1 << 24;
+
+/// Counts each byte of the row's `keys` apart, lowest first. Meanwhile it fetches the row's order,
+/// which the last pass writes at random.
+template <class Key>
+std::array<Counts, sizeof(Key)> count_bytes(const Row row, const Key* keys) {
   constexpr u64 step = 8;
+  std::array<Counts, sizeof(Key)> counts{};
+  const auto add = [&](u64 key) {
+    for (u64 byte = 0; byte < sizeof(Key); ++byte) ++counts[byte][key >> 8 * byte & 255];
+  };
+  const bool fetches_order = row.order && row.length <= longest_cached_order;
   u64 column = 0;
   for (; column + step <= row.length; column += step) {
-    std::array<u32, step> places;
-    std::copy_n(row.input + column, step, places.begin());
-    for (u32& place : places) place = next[place]++;
-    for (u64 i = 0; i < step; ++i) put(places[i], column + i);
+    if (fetches_order) __builtin_prefetch((row.order + column).data);
+    std::array<u32, step> some;  // Loads go before stores, as in `distribute`.
+    std::copy_n(keys + column, step, some.begin());
+    for (const u32 key : some) add(key);
   }
-  for (; column < row.length; ++column) put(next[row.input[column]]++, column);
+  for (; column < row.length; ++column) add(keys[column]);
+  return counts;
 }
 
-/// `columns` takes the scattered writes, because it stays in the cache from one row to the next.
-void write_order(const Row row, const Codec& codec, Counts next, u32* columns) {
-  for (u32 key = 0, start = 0; key < next.size(); ++key) {
-    start += std::exchange(next[codec.decode(key)], start);
-  }
-  distribute(row, next, [&](u32 place, u64 column) { columns[place] = column; });
-  for (u64 i = 0; i < row.length; ++i) row.order.set(i, columns[i]);
+/// The last pass. Its loop is compiled once for each width of index.
+template <class Digit, class Column>
+void write_order(const Row row, Counts& next, Digit digit, Column column) {
+  const auto write = [&]<class Index>(Index) {
+    distribute(row.length, next.data(), digit, [=](u64 i, u64 place) {
+      core::Indices{row.order.data, sizeof(Index)}.set(place, column(i));
+    });
+  };
+  row.order.width == 4 ? write(u32{}) : write(u64{});
 }
 
-void write_values(u8* to, const Codec& codec, const Counts& counts) {
+void sort_bytes(const Row row, const core::KeyCodec<u8>& codec) {
+  const Counts counts = count_bytes(row, row.input)[0];  // By value, not by key.
+  if (row.order) {
+    Counts next = counts;
+    for (u32 key = 0, start = 0; key < next.size(); ++key) {
+      start += std::exchange(next[codec.decode(key)], start);
+    }
+    write_order(row, next, [=](u64 i) { return row.input[i]; }, std::identity());
+  }
+  if (!row.output) return;
+  u8* to = row.output;
   for (u32 key = 0; key < counts.size(); ++key) {
     const u8 value = codec.decode(key);
     to = std::fill_n(to, counts[value], value);
   }
 }
 
-void sort_row(const Row row, const Codec& codec, u32* columns) {
-  Counts counts{};
-  distribute(row, counts, [](u32 /*place*/, u64 /*column*/) {});
-  if (row.order) write_order(row, codec, counts, columns);
-  if (row.output) write_values(row.output, codec, counts);
+/// By the low byte, then by the high one.
+void argsort_pairs(const Row row, const core::KeyCodec<u16> codec, u16* keys, u32* items) {
+  for (u64 i = 0; i < row.length; ++i) keys[i] = codec.encode_folded(row.bits_at<u16>(i));
+  std::array<Counts, 2> next = count_bytes(row, keys);
+  for (Counts& counts : next) std::exclusive_scan(counts.begin(), counts.end(), counts.begin(), 0U);
+  distribute(
+      row.length, next[0].data(), [=](u64 i) { return keys[i] & 255; },
+      [=](u64 i, u64 place) { items[place] = i << 8 | keys[i] >> 8; });
+  write_order(
+      row, next[1], [=](u64 i) { return items[i] & 255; }, [=](u64 i) { return items[i] >> 8; });
+  if (!row.output) return;
+  for (u64 i = 0; i < row.length; ++i) row.write_value<u16>(i, row.order[i]);
+}
+
+void sort_rows_of_bytes(const core::RowJob& job, u64 rows_per_task, const Workspace& workspace) {
+  const core::KeyCodec<u8> codec(job.type, job.descending, job.nan_first);
+  workspace.pool.for_ranges(job.rows, rows_per_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
+    for (u64 row = begin; row < end; ++row) sort_bytes(row_of<u8>(job, row), codec);
+  });
+}
+
+void argsort_rows_of_pairs(const core::RowJob& job, u64 rows_per_task, const Workspace& workspace) {
+  const core::KeyCodec<u16> codec(job.type, job.descending, job.nan_first);
+  core::Scratch& scratch = workspace.scratch;
+  for_each_with_state(
+      workspace, divide_up(job.rows, rows_per_task), job.columns * (sizeof(u16) + sizeof(u32)),
+      [&] { return std::pair(scratch.take<u16>(job.columns), scratch.take<u32>(job.columns)); },
+      [&](const auto& buffers, u64 task) {
+        const auto& [keys, items] = buffers;
+        const u64 end = std::min((task + 1) * rows_per_task, job.rows);
+        for (u64 row = task * rows_per_task; row < end; ++row) {
+          argsort_pairs(row_of<u16>(job, row), codec, keys.data(), items.data());
+        }
+      });
 }
 
 }  // namespace
 
 bool suits_counting(const core::RowJob& job, unsigned threads) {
-  if (core::size_of(job.type) != 1 || job.offsets || job.kept < job.columns) return false;
-  if (job.columns >= shortest_shared_row && job.rows * counting_gain < threads) return false;
+  const u64 size = core::size_of(job.type);
+  if (size > 2 || job.offsets || job.kept < job.columns) return false;
+  if (job.columns >= shortest_shared_row && job.rows * counting_gain < threads * size) return false;
+  if (size == 2) {
+    return job.order && job.columns >= shortest_counted_pairs &&
+           job.columns <= longest_row_of_pairs;
+  }
   return job.columns >= (job.output ? shortest_counted_row : shortest_counted_order) &&
-         job.columns <= longest_counted_row;
+         job.columns <= longest_row_of_bytes;
 }
 
 void sort_by_counting(const core::RowJob& job, const Workspace& workspace) {
-  const Codec codec(job.type, job.descending, job.nan_first);
-  const u64 spare = job.order ? job.columns : 1;
-  const u64 rows_per_task = divide_up(counting_gain * smallest_task, job.columns);
-  for_each_with_state(
-      workspace, divide_up(job.rows, rows_per_task), spare * sizeof(u32),
-      [&] { return workspace.scratch.take<u32>(spare); },
-      [&](const core::Buffer<u32>& columns, u64 task) {
-        const u64 end = std::min((task + 1) * rows_per_task, job.rows);
-        for (u64 row = task * rows_per_task; row < end; ++row) {
-          sort_row(row_of<u8>(job, row), codec, columns.data());
-        }
-      });
+  const u64 size = core::size_of(job.type);
+  const u64 rows_per_task = divide_up(counting_gain / size * smallest_task, job.columns);
+  (size == 1 ? sort_rows_of_bytes : argsort_rows_of_pairs)(job, rows_per_task, workspace);
 }
 
 }  // namespace lexrow::cpu::rows

@@ -1,4 +1,4 @@
-// A counting sort, which beats comparisons on long rows of bytes.
+// A counting sort, which beats comparisons on long rows of keys of one or two bytes.
 #pragma once
 
 #include "core/row_job.hpp"

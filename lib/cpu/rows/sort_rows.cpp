@@ -1,7 +1,7 @@
 // The CPU row sort. A sorting network sorts one short row in each lane of a vector (simd/), and
 // quicksort cuts longer rows into leaves for it (item_sorter.hpp). Threads take ranges of rows
 // (range_sorter.hpp), or share a row that is too long for one of them (shared_row.hpp).
-// Long rows of bytes are counted instead (counting.hpp).
+// Long rows of small keys are counted instead (counting.hpp).
 #include "cpu/rows/sort_rows.hpp"
 
 #include <algorithm>

@@ -30,6 +30,12 @@ constexpr u64 shortest_counted_order = 1024;
 constexpr u64 shortest_counted_row = 2049;
 constexpr u64 counting_gain = 4;
 
+/// An argsort counts 16-bit keys, in two passes and for half the gain, from this row length on.
+constexpr u64 shortest_counted_pairs = 2049;
+
+/// The order of a longer row would leave the cache before it is written.
+constexpr u64 longest_cached_order = 262144;
+
 /// The items that are packed, sorted and unpacked together, so that they stay in the L2 cache.
 constexpr u64 group_items = 16384;
 
