@@ -94,7 +94,7 @@ def compare(reads: Path, k: int, options: argparse.Namespace) -> None:
     threads, uncapped = f"-t{options.threads}", ["-ci1", "-cs4294967295", "-cx4294967295"]
     count = [options.kmc, "-hp", threads, f"-k{k}", *uncapped, "-fq", reads, database, folder]
     dump = [options.kmc_tools, "-hp", threads, "transform", database, "dump", "-s", expected]
-    kmc = measure([count, dump], expected, options.runs)
+    kmc = measure([count, dump], expected, options.kmc_runs or options.runs)
     for backend in options.backends:
         command = [options.lexrow, "kmers", f"-k{k}", f"--backend={backend}", reads, "-o", table]
         command += [f"--threads={options.threads}", "-T", folder, *options.lexrow_option]
@@ -123,6 +123,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--backends", nargs="+", default=["cpu"])
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--kmc-runs", type=int, help="runs of KMC, if not as many")
     parser.add_argument("--lexrow-option", action="append", default=[], help="such as =--verbose")
     return parser.parse_args()
 

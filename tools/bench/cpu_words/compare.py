@@ -11,17 +11,18 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import stringzilla
 
 WORKLOADS = ["seed", "letters", "dna", "words", "prefix", "staircase", "equal", "list"]
+OURS = ["lexrow", "lexrow_threads", "read", "read_threads"]
 
 
 def time_in_cpp(workload: str, folder: Path, options: argparse.Namespace) -> dict[str, float]:
-    """Milliseconds by sorter. It also saves the table in the folder."""
-    sorters = "|".join(["lexrow", "lexrow_threads", *options.peers])
+    """Milliseconds by sorter. For StringZilla it also saves the table in the folder."""
+    sorters = "|".join([*OURS, *options.peers])
     command = [options.binary, f"--benchmark_filter=^{workload}/({sorters})/"]
     command += [f"--benchmark_repetitions={options.runs}", "--benchmark_min_time=0.05"]
-    command += ["--benchmark_format=json", options.word_list, str(folder)]
+    command += ["--benchmark_format=json", options.word_list]
+    command += [str(folder)] * ("stringzilla" in options.peers)
     times: dict[str, list[float]] = {}
     for run in json.loads(subprocess.check_output(command))["benchmarks"]:
         if run.get("error_occurred"):
@@ -32,6 +33,8 @@ def time_in_cpp(workload: str, folder: Path, options: argparse.Namespace) -> dic
 
 
 def time_stringzilla(path: Path, runs: int) -> float:
+    import stringzilla  # Only this peer needs it.
+
     text = path.read_bytes()[:-1]
     words = stringzilla.Str(text).split("\n")
     order = np.zeros(len(words), np.uintp)
@@ -55,7 +58,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
 
-    sorters = [*options.peers, "lexrow", "lexrow_threads"]
+    sorters = [*options.peers, *OURS]
     print("| Workload | " + " | ".join(sorters) + " | Over the best peer |")
     print("|---" * (len(sorters) + 2) + "|")
     for workload in options.workloads:

@@ -117,6 +117,18 @@ void time_lexrow(benchmark::State& state, const Table& table, unsigned threads) 
   check_stable(state, table, [&](u64 i) { return order[i]; });
 }
 
+/// Reads each cache line of the table once, in order: the floor that memory sets.
+void time_reading(benchmark::State& state, const Table& table, unsigned threads) {
+  core::ThreadPool pool(threads);
+  while (state.KeepRunning()) {
+    pool.for_ranges(table.bytes.size(), 1 << 20, [&](u64 begin, u64 end, unsigned) {
+      u64 sum = 0;
+      for (u64 i = begin; i < end; i += 64) sum += table.bytes[i];
+      benchmark::DoNotOptimize(sum);
+    });
+  }
+}
+
 void time_ips4o(benchmark::State& state, const Table& table) {
   std::vector<CachedWord> items(table.words.size());
   while (state.KeepRunning()) ips4o_argsort(table.words, items);
@@ -144,6 +156,8 @@ void register_sorters(const Workload& workload, Tables& tables) {
   };
   add("lexrow", time_lexrow, 1);
   add("lexrow_threads", time_lexrow, 0);
+  add("read", time_reading, 1);
+  add("read_threads", time_reading, 0);
   add("ips4o", time_ips4o);
   add("boost", time_boost);
 }
