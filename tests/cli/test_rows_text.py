@@ -76,6 +76,10 @@ def test_tables(lexrow, table, expected):
         ("Report 2024\n2,1\n", "1,2\n", 1),
         ("Report 2024\n2\n1\n", "2\n1\n", 1),
         ('Title,,\n"two\nlines",b,c\n2,1,0\n', "0,1,2\n", 2),
+        ("Report 2024\nname\tx\ty\nb\t2\t1\n", "b\t1\t2\n", 2),
+        (",a,b\n7,3,1\n", "7,1,3\n", 1),
+        ('"","a","b"\n"7",3,1\n', '"7",1,3\n', 1),
+        (",Title,\n7,3,1\n", "1,3,7\n", 1),
         ("# run 7\n2 1\n", "1 2\n", 1),
         ("a,b\n", "", 1),
     ],
@@ -217,3 +221,11 @@ def test_windows_1252(lexrow):
 def test_a_number_cut_by_the_end_of_the_sample_is_no_witness(lexrow, shift):
     table = " " * shift + "1.000\t2\n" * 140_000
     assert "thousands" in lexrow.error("rows", stdin=table.encode())
+
+
+@pytest.mark.parametrize(
+    ("early", "late"), [("10\t200\n", "2\t1.000\n"), ("1.000;2.000\n", "2;1.000\n")]
+)
+def test_a_doubtful_mark_that_matters_only_after_the_sample(lexrow, early, late):
+    message = lexrow.error("rows", stdin=(early * 160_000 + late).encode())
+    assert "line 160001, column 2: '1.000' has a mark that may group thousands" in message

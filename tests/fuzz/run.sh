@@ -38,5 +38,5 @@ for name in "${names[@]}"; do
     -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     "tests/fuzz/$name.cpp" "${sources[@]}" -o "$folder/fuzz"
   "$folder/fuzz" -max_total_time="$seconds" -max_len=400 -timeout=10 -verbosity=0 \
-    -print_final_stats=1 -artifact_prefix="$folder/" "$folder/corpus"
+    -print_funcs=0 -print_final_stats=1 -artifact_prefix="$folder/" "$folder/corpus"
 done

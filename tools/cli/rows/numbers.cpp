@@ -43,7 +43,7 @@ std::optional<double> parse_ungrouped(std::string_view text, char decimal_mark) 
 }
 
 /// One to three digits, then groups of three with the same mark before each, then any fraction.
-std::optional<double> parse_grouped(std::string_view text, char decimal_mark) {
+[[gnu::noinline]] std::optional<double> parse_grouped(std::string_view text, char decimal_mark) {
   const u64 sign = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
   const u64 lead = text.find_first_not_of(digits, sign);
   if (lead == sign || lead > sign + 3 || text[sign] == '0') return std::nullopt;
@@ -99,8 +99,19 @@ Decimal to_decimal(std::string_view text, char decimal_mark) {
 
 std::optional<double> parse_value(std::string_view text, char decimal_mark) {
   if (is_missing(text)) return std::numeric_limits<double>::quiet_NaN();
-  const std::optional<double> value = parse_ungrouped(text, decimal_mark);
-  return value ? value : parse_grouped(text, decimal_mark);
+  if (decimal_mark == '.') {
+    // A short cut for nearly every cell.
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (end == text.end() && error == std::errc{}) return value;
+  }
+  if (const std::optional<double> value = parse_ungrouped(text, decimal_mark)) return *value;
+  return parse_grouped(text, decimal_mark);
+}
+
+bool is_doubtful(std::string_view text) {
+  return text.size() > 4 && (text.end()[-4] == '.' || text.end()[-4] == ',') &&
+         parse_value(text, '.') && parse_value(text, ',');
 }
 
 std::strong_ordering compare_exactly(std::string_view a, std::string_view b, char decimal_mark) {

@@ -65,7 +65,11 @@ std::pair<u64, u64> fit_of(char separator, std::string_view sample) {
   RecordReader reader(sample, separator);
   for (u64 seen = 0; seen < records_that_judge && reader.next(); seen += !reader.is_empty()) {
     const Census census(reader.cells(), separator);
-    if (!census.is_row()) continue;
+    if (!census.is_row()) {
+      // What looked like a row in front of the column names was a title, such as "Report 2024".
+      if (separator == blanks && census.text_elsewhere && plain_rows == 0) labelled_rows = 0;
+      continue;
+    }
     if (census.text_elsewhere) {
       numbers += census.numbers;
     } else if (census.text_in_front) {
@@ -102,6 +106,18 @@ void find_first_row(std::string_view sample, TableLayout& layout) {
   }
 }
 
+/// Whether the first column alone has no name, as when pandas and R write their rows' names.
+bool has_nameless_first_column(std::string_view headings, char separator) {
+  bool nameless = false;
+  for (RecordReader reader(headings, separator); reader.next();) {
+    if (reader.is_empty()) continue;
+    const auto is_named = [](const Cell& cell) { return !cell.content.empty(); };
+    nameless = !is_named(reader.cells().front()) &&
+               std::all_of(reader.cells().begin() + 1, reader.cells().end(), is_named);
+  }
+  return nameless;
+}
+
 /// A majority decides, so that a mistyped number is an error, and a label such as NA is a label.
 bool has_labels(std::string_view rows, char separator) {
   u64 texts = 0;
@@ -130,9 +146,8 @@ void detect_decimal_mark(std::string_view rows, TableLayout& layout) {
       const u64 mark = cell.content.find_first_of(".,");
       has_whole_numbers |= mark == std::string_view::npos;
       if (mark == std::string_view::npos) continue;
-      const bool point_reads = parse_value(cell.content, '.').has_value();
-      if (point_reads != parse_value(cell.content, ',').has_value()) {
-        layout.decimal_mark = point_reads ? '.' : ',';
+      if (!is_doubtful(cell.content)) {
+        layout.decimal_mark = parse_value(cell.content, '.') ? '.' : ',';
         return;
       }
       (cell.content[mark] == '.' ? has_points : has_commas) = true;
@@ -141,6 +156,7 @@ void detect_decimal_mark(std::string_view rows, TableLayout& layout) {
   }
   layout.decimal_mark = usual_mark;
   if (layout.separator != '\t' && (usual_mark == '.' ? has_points : has_commas)) return;
+  layout.mark_is_a_guess = layout.separator == '\t' || !doubtful.empty();
   if (has_points != has_commas) layout.decimal_mark = has_points ? '.' : ',';
   if (has_whole_numbers || (has_points && has_commas)) layout.ambiguous_number = doubtful;
 }
@@ -174,7 +190,9 @@ TableLayout detect_layout(std::string_view sample, const TextOptions& options) {
                          options.separator ? *options.separator : detect_separator(sample)};
   find_first_row(sample, layout);
   const std::string_view rows = sample.substr(layout.heading_bytes);
-  layout.labels = options.labels || has_labels(rows, layout.separator);
+  layout.labels =
+      options.labels || has_labels(rows, layout.separator) ||
+      has_nameless_first_column(sample.substr(0, layout.heading_bytes), layout.separator);
   layout.trailing_separators = count_trailing_separators(sample, layout);
   if (options.decimal_mark) {
     layout.decimal_mark = *options.decimal_mark;

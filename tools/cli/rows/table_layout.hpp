@@ -10,8 +10,9 @@ namespace lexrow::cli::rows {
 struct TableLayout {
   char separator = ',';
   char decimal_mark = '.';
-  bool labels = false;          ///< The first cell of each row is not a value.
-  u64 trailing_separators = 0;  ///< So many empty cells at the end of a row are not values.
+  bool mark_is_a_guess = false;  ///< It matters in no row of the sample, but may in a later one.
+  bool labels = false;           ///< The first cell of each row is not a value.
+  u64 trailing_separators = 0;   ///< So many empty cells at the end of a row are not values.
 
   bool has_rows = false;
   u64 heading_bytes = 0;  ///< What lies in front of the first row: titles, names and empty lines.

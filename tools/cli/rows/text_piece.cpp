@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <limits>
 
 #include "cli/rows/numbers.hpp"
@@ -24,6 +25,22 @@ std::string problem_with(const Cell& cell, u64 column, const TableLayout& layout
   }
   return column == 1 ? "is not a number; if the column holds labels, use --labels"
                      : "is not a number";
+}
+
+/// A number such as 1.234 whose place in its row depends on what its mark means, or null.
+const Cell* find_ambiguous(std::span<const Cell> cells, char guessed_mark) {
+  const auto doubtful =
+      std::ranges::find_if(cells, [](const Cell& cell) { return is_doubtful(cell.content); });
+  if (doubtful == cells.end()) return nullptr;
+  bool matters = false;
+  for (const Cell& cell : cells) {
+    if (std::isnan(parse_value(cell.content, guessed_mark).value_or(NAN))) continue;
+    const bool has_mark = cell.content.find(guessed_mark) != std::string_view::npos;
+    if (has_mark && !is_doubtful(cell.content))
+      return nullptr;  // It shows that the guess is right.
+    matters |= !has_mark;
+  }
+  return matters ? &*doubtful : nullptr;
 }
 
 /// A value loses its quotes unless it needs them to stay one cell.
@@ -64,6 +81,12 @@ bool TextPiece::add_row(const std::vector<Cell>& cells, const TableLayout& layou
     }
     values_.push_back(*value);
     spellings_.push_back(spelling_to_write(cells[i], layout.separator));
+  }
+  const std::span numbers = std::span(cells).subspan(layout.labels ? 1 : 0);
+  if (const Cell* cell =
+          layout.mark_is_a_guess ? find_ambiguous(numbers, layout.decimal_mark) : nullptr) {
+    bad_cell_ = {cell->spelling, u64(cell - cells.data()) + 1, doubtful_mark};
+    return false;
   }
   row_ends_.push_back(values_.size());
   return true;

@@ -10,6 +10,7 @@
 
 #include "cli/common/failure.hpp"
 #include "cli/rows/cells.hpp"
+#include "cli/rows/numbers.hpp"
 #include "cli/rows/table_layout.hpp"
 #include "cli/rows/text_piece.hpp"
 #include "cli/rows/text_window.hpp"
@@ -79,10 +80,8 @@ TableLayout read_headings(TextWindow& window, const TextOptions& options, const 
     fail_malformed(name, "found no row of numbers in " + quote(headings.substr(0, 60)));
   }
   if (!layout.ambiguous_number.empty()) {
-    fail_malformed(
-        window.place_of(layout.ambiguous_number),
-        "the mark in " + quote(layout.ambiguous_number) +
-            " may group thousands; say which is the decimal mark with --decimal . or --decimal ,");
+    fail_malformed(window.place_of(layout.ambiguous_number),
+                   quote(layout.ambiguous_number) + ' ' + doubtful_mark);
   }
   if (layout.headings > 0) {
     note(name + ": left out " + std::to_string(layout.headings) +
