@@ -6,7 +6,9 @@ The input is simulated reads of 150 bases from both strands, with substitution e
 
 import argparse
 import gzip
+import hashlib
 import os
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -32,6 +34,8 @@ RECORD = np.frombuffer(
 class Cost:
     seconds: float
     peak_mib: float
+    table_bytes: int = 0
+    table_digest: bytes = b""
 
 
 def load_genome(options: argparse.Namespace) -> NDArray[np.uint8]:
@@ -64,6 +68,7 @@ def write_reads(path: Path, options: argparse.Namespace) -> None:
     with path.open("wb") as file, ThreadPoolExecutor(options.threads) as pool:
         for records in pool.map(make_records, range(0, reads, READS_PER_TASK)):
             file.write(records.data)
+        os.fsync(file.fileno())
 
 
 def run(commands: list[list[object]]) -> Cost:
@@ -79,30 +84,47 @@ def run(commands: list[list[object]]) -> Cost:
     return Cost(time.perf_counter() - start, peak_kib / 1024)
 
 
+def digest(path: Path) -> bytes:
+    """The SHA-256 of each block, so that all cores share the work."""
+    block = 64 << 20
+    with path.open("rb") as file, ThreadPoolExecutor() as pool:
+
+        def digest_block(start: int) -> bytes:
+            sha = hashlib.sha256()
+            for place in range(start, start + block, 1 << 20):
+                sha.update(os.pread(file.fileno(), 1 << 20, place))
+            return sha.digest()
+
+        return b"".join(pool.map(digest_block, range(0, path.stat().st_size, block)))
+
+
 def measure(commands: list[list[object]], table: Path, runs: int) -> Cost:
+    """Empties the table's folder after each run, or its unwritten pages would slow the next."""
     costs = []
     for _ in range(runs):
-        table.unlink(missing_ok=True)
+        table.parent.mkdir()
         costs.append(run(commands))
-    return Cost(statistics.median(c.seconds for c in costs), max(c.peak_mib for c in costs))
+        size, checksum = table.stat().st_size, digest(table)
+        shutil.rmtree(table.parent)
+    seconds = statistics.median(cost.seconds for cost in costs)
+    return Cost(seconds, max(cost.peak_mib for cost in costs), size, checksum)
 
 
-def compare(reads: Path, k: int, options: argparse.Namespace) -> None:
+def compare(reads: Path, folder: Path, k: int, options: argparse.Namespace) -> None:
     """Prints a row for each back end."""
-    folder = reads.parent
-    database, expected, table = folder / "db", folder / "kmc.txt", folder / "lexrow.txt"
+    database, table = folder / "db", folder / "table.txt"
     threads, uncapped = f"-t{options.threads}", ["-ci1", "-cs4294967295", "-cx4294967295"]
     count = [options.kmc, "-hp", threads, f"-k{k}", *uncapped, "-fq", reads, database, folder]
-    dump = [options.kmc_tools, "-hp", threads, "transform", database, "dump", "-s", expected]
-    kmc = measure([count, dump], expected, options.kmc_runs or options.runs)
+    dump = [options.kmc_tools, "-hp", threads, "transform", database, "dump", "-s", table]
+    kmc = measure([count, dump], table, options.kmc_runs or options.runs)
     for backend in options.backends:
         command = [options.lexrow, "kmers", f"-k{k}", f"--backend={backend}", reads, "-o", table]
         command += [f"--threads={options.threads}", "-T", folder, *options.lexrow_option]
         ours = measure([command], table, options.runs)
-        if subprocess.run(["cmp", table, expected], check=False).returncode != 0:
+        if ours.table_digest != kmc.table_digest:
             raise SystemExit(f"k = {k} on {backend}: the table is not KMC's")
         print(
-            f"| {reads.name} | {k} | {backend} | {table.stat().st_size / 1e6:,.0f} "
+            f"| {reads.name} | {k} | {backend} | {ours.table_bytes / 1e6:,.0f} "
             f"| {kmc.seconds:.2f} | {ours.seconds:.2f} | {kmc.seconds / ours.seconds:.1f}x "
             f"| {kmc.peak_mib:,.0f} | {ours.peak_mib:,.0f} |",
             flush=True,
@@ -124,6 +146,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--kmc-runs", type=int, help="runs of KMC, if not as many")
+    parser.add_argument("--folder", type=Path, help="leave the reads here")
     parser.add_argument("--lexrow-option", action="append", default=[], help="such as =--verbose")
     return parser.parse_args()
 
@@ -131,17 +154,17 @@ def parse_options() -> argparse.Namespace:
 def main() -> None:
     options = parse_options()
     with tempfile.TemporaryDirectory() as folder:
-        reads = Path(folder, "reads.fq")
+        reads = Path(options.folder or folder, "reads.fq")
         # In a process of its own, or the children would inherit this one's peak memory.
         with ProcessPoolExecutor(1) as pool:
             pool.submit(write_reads, reads, options).result()
         if options.gzip:
-            subprocess.check_call(["gzip", "-1", reads])
+            subprocess.check_call(["gzip", "-1f", reads])
             reads = reads.with_suffix(".fq.gz")
         print("| Input | k | Back end | Table, MB | KMC, s | lexrow, s | Over KMC ", end="")
         print("| KMC, MiB | lexrow, MiB |\n" + "|---" * 9 + "|")
         for k in options.k:
-            compare(reads, k, options)
+            compare(reads, Path(folder, "run"), k, options)
 
 
 if __name__ == "__main__":

@@ -91,14 +91,13 @@ JOBS = {
 
 
 def measure(command: str, output: Path, repeats: int) -> tuple[float, float]:
-    """The median seconds and the peak resident MiB of a shell command."""
+    """The median seconds and the peak resident MiB of a shell command, which `output` ends."""
     times = []
     peak = output.with_suffix(".peak")
     for _ in range(repeats):
         output.unlink(missing_ok=True)
-        with output.open("wb") as file:
-            launcher = [sys.executable, "-S", "-c", LAUNCHER, command, str(peak)]
-            subprocess.run(launcher, stdout=file, env={**os.environ, "LC_ALL": "C"}, check=True)
+        launcher = [sys.executable, "-S", "-c", LAUNCHER, f"{command} {shlex.quote(str(output))}"]
+        subprocess.run([*launcher, peak], env={**os.environ, "LC_ALL": "C"}, check=True)
         seconds, kib = map(float, peak.read_text().split())
         times.append(seconds)
     return statistics.median(times), kib / 1024
@@ -129,7 +128,7 @@ def run_job(name: str, folder: Path, options: argparse.Namespace) -> None:
         results = []
         for size in [""] if job.spills else options.gnu_sizes:
             memory = f" -S {size}" if size else ""
-            command = f"sort {arguments}{memory}" + (" | uniq -c" if job.counts else "")
+            command = f"sort {arguments}{memory}" + (" | uniq -c >" if job.counts else " -o")
             timing = measure(command, folder / "expected", options.gnu_repeats or options.repeats)
             results.append((*timing, "GNU" + memory))
         return min(results)
@@ -142,7 +141,8 @@ def run_job(name: str, folder: Path, options: argparse.Namespace) -> None:
     report(gnu_name, gnu_seconds, gnu_mib)
     for backend in options.backends:
         command = f"{shlex.quote(options.lexrow)} sort --backend {backend} {arguments}"
-        timing = measure(command + " --count" * job.counts, folder / "actual", options.repeats)
+        command += " --count -o" if job.counts else " -o"
+        timing = measure(command, folder / "actual", options.repeats)
         if not filecmp.cmp(folder / "expected", folder / "actual", shallow=False):
             sys.exit(f"{name}: the output of --backend {backend} differs from GNU sort's")
         report(f"lexrow {backend}", *timing)
