@@ -57,8 +57,10 @@ char* format_lines(const KmerBatch batch, u64 begin, u64 end, char* out) {
   return out;
 }
 
-void write_batch(const KmerBatch& batch, Output& output) {
-  constexpr u64 piece_bytes = 512 << 10;
+void write_batch(const KmerBatch& batch, Output& output, const Session& session) {
+  // Pieces take turns to claim their places, and each turn may have to wake a thread.
+  const u64 piece_bytes =
+      std::clamp<u64>(session.settings.memory / 64 / session.pool.size(), 128 << 10, 1 << 20);
   const u64 longest_line = batch.k + most_digits + 2;
   const u64 lines_per_piece = (piece_bytes - api::bases_per_limb) / longest_line;
   const u64 lines = batch.counts.size();
@@ -73,9 +75,9 @@ void write_batch(const KmerBatch& batch, Output& output) {
 
 void TableWriter::start(const KmerBatch& batch) {
   wait();
-  if (session_.pool.size() == 1) return write_batch(batch, output_);
+  if (session_.pool.size() == 1) return write_batch(batch, output_, session_);
   const KmerBatch kept{batch.k, keep(batch.kmers, kmers_), keep(batch.counts, counts_)};
-  writing_ = std::async(std::launch::async, [this, kept] { write_batch(kept, output_); });
+  writing_ = std::async(std::launch::async, [this, kept] { write_batch(kept, output_, session_); });
 }
 
 void TableWriter::wait() {
