@@ -92,6 +92,12 @@ def test_bad_settings(setting):
         lexrow.Context(**setting)
 
 
+@pytest.mark.parametrize("setting", [{"threads": 2.0}, {"memory_limit": 1e9}, {"devices": "0,1"}])
+def test_settings_that_are_not_integers(setting):
+    with pytest.raises(TypeError, match="integer"):
+        lexrow.Context(**setting)
+
+
 def test_a_missing_gpu_is_an_error():
     with pytest.raises(RuntimeError, match=r"GPU|CUDA"):
         lexrow.sort(["a"], context=lexrow.Context(backend="cuda", devices=[999]))

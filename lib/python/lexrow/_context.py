@@ -1,6 +1,7 @@
 """Settings, and the native contexts that hold threads and scratch memory between calls."""
 
 import functools
+import operator
 import os
 import threading
 from collections.abc import Callable, Iterable
@@ -36,10 +37,10 @@ class Context:
         if backend not in _native.Backend.__members__:
             raise ValueError(f"backend must be 'auto', 'cpu' or 'cuda', not {backend!r}")
         for name, value in ("threads", threads), ("memory_limit", memory_limit):
-            if value is not None and value < 1:
+            if value is not None and operator.index(value) < 1:
                 raise ValueError(f"{name} must be at least 1, not {value}")
         self._backend = backend
-        self._devices = tuple(devices)
+        self._devices = tuple(map(operator.index, devices))
         self._threads = threads
         self._memory_limit = memory_limit
         self._temporary_directory = os.fspath(temporary_directory or "")
