@@ -32,7 +32,7 @@ def main() -> int:
             flags = ["-p", str(build)]
             if file.endswith(".cu"):
                 flags = ["--", *cuda_flags(shlex.split(command), Path(stubs))]
-            tidy = ["clang-tidy-19", "--quiet", file, *flags]
+            tidy = ["clang-tidy-22", "--quiet", file, *flags]
             result = subprocess.run(tidy, capture_output=True, text=True, check=False)
             if result.returncode != 0:
                 print(result.stdout + result.stderr, flush=True)

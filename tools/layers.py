@@ -1,0 +1,39 @@
+"""Checks that includes point one way: python tools/layers.py FILE..."""
+
+import re
+import sys
+from pathlib import Path
+
+# What the files under a folder may include, besides the public headers and their own folder. The
+# longest folder that matches a file counts. Includes are relative to lib/ or tools/.
+ALLOWED = {
+    "examples": [],
+    "lib/include": [],
+    "lib/core": [],
+    "lib/cpu": ["core"],
+    "lib/cuda": ["core"],
+    "lib/cuda/block": ["core", "cuda/launch.cuh", "cuda/tuning.hpp"],
+    "lib/sequences": ["core"],
+    "lib/api": ["core", "cpu", "cuda/engine.hpp", "cuda/tuning.hpp"],
+    "lib/python": ["core", "cuda", "sequences"],
+    "tools/cli": ["core", "sequences"],
+    "tools/bench": ["core", "cpu", "cuda", "api"],
+}
+INCLUDE = re.compile(r'#\s*include "(.+)"')
+
+
+def faults(file: Path) -> list[str]:
+    folder = max((name for name in ALLOWED if file.is_relative_to(name)), key=len, default=None)
+    if folder is None:
+        return [f"{file}: its folder is missing from tools/layers.py"]
+    allowed = [*ALLOWED[folder], folder.split("/", 1)[-1]]
+    return [
+        f"{file}:{number}: {folder} may not include {match[1]}"
+        for number, line in enumerate(file.read_text().splitlines(), 1)
+        if (match := INCLUDE.match(line))
+        and (".." in match[1] or not any(map(Path(match[1]).is_relative_to, allowed)))
+    ]
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(fault for name in sys.argv[1:] for fault in faults(Path(name))) or None)
