@@ -22,6 +22,7 @@ target_sources(lexrow PRIVATE
   rows/width64.cu
   words/alphabet.cu
   words/dictionary.cu
+  words/few_pairs.cu
   words/first_sort.cu
   words/groups.cu
   words/large_ties.cu

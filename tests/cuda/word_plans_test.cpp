@@ -65,6 +65,11 @@ TEST_F(WordPlans, TiesOnBothSidesOfTheLargestSmallOne) {
   }
 }
 
+TEST_F(WordPlans, ASampleWhoseKeysAllTie) {
+  for (const u64 width : {64, 65, 70})
+    check(cuda::tuning::few_pairs + 1, width, 2, [](u64) { return 5; });
+}
+
 TEST_F(WordPlans, FewDistinctWordsGoThroughTheDictionary) {
   constexpr u64 least = cuda::tuning::dictionary_least_words;
   for (const u64 count : {least - 1, least}) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "cuda/launch.cuh"
 #include "cuda/tuning.hpp"
@@ -79,9 +80,8 @@ void sort_by_rank(Dictionary dictionary, const Selection& words, const u32* sort
   for_each(workspace, dictionary.entry_count,
            [=] __device__(u64 rank) { slots[keys[words[sorted_entries[rank]]]] = rank; });
   for_each(workspace, words.count, [=] __device__(u64 i) { keys[i] = __ldg(&slots[keys[i]]); });
-  sort_pairs(dictionary.pairs, {0, static_cast<u32>(std::bit_width(dictionary.entry_count))},
-             workspace);
-  workspace.copy(order, dictionary.pairs.words.data(), words.count * sizeof(u32));
+  const u32 rank_bits = std::bit_width(dictionary.entry_count);
+  sort_into_order(std::move(dictionary.pairs), {0, rank_bits}, order, workspace);
 }
 
 }  // namespace lexrow::cuda

@@ -1,17 +1,9 @@
 #include "cuda/launch.cuh"
 #include "cuda/words/alphabet.cuh"
 #include "cuda/words/first_sort.hpp"
-#include "cuda/words/pivot_key.cuh"
 
 namespace lexrow::cuda {
 namespace {
-
-__global__ void pack_first_bytes(Text text, Selection selection, u64* keys, u32* words) {
-  const u64 i = thread_index();
-  if (i >= selection.count) return;
-  keys[i] = tail_key(text, text[selection[i]], 0, PivotCode::longest_tail);
-  words[i] = selection[i];
-}
 
 template <class Key>
 __global__ void pack_dense_keys(Text text, Selection selection, const Alphabet* alphabet,
@@ -36,13 +28,13 @@ LargeTies pack_and_sort(const Text& text, const Selection& words, const Plan& pl
 
 }  // namespace
 
-LargeTies sort_by_first_bytes(const Text& text, const Selection& words, u32* order,
-                              const Workspace& workspace) {
-  Pairs<u64> pairs(words.count, workspace);
-  launch(workspace, pack_first_bytes, grid_for(words.count, 128), text, words, pairs.keys.data(),
-         pairs.words.data());
-  sort_pairs(pairs, {0, 64}, workspace);
-  return settle_groups(text, pairs, 0, {}, order, workspace);
+LargeTies tie_all(const Selection& words, u32* order, const Workspace& workspace) {
+  LargeTies ties{workspace.take<LargeTie>(1), 1, words.count};
+  for_each(workspace, words.count, [=, tie = ties.list.data()] __device__(u64 i) {
+    order[i] = words[i];
+    if (i == 0) *tie = {.size = words.count};
+  });
+  return ties;
 }
 
 LargeTies sort_by_dense_keys(const Text& text, const Selection& words, const Plan& plan, u32* order,

@@ -5,16 +5,17 @@
 
 #include "cuda/launch.cuh"
 #include "cuda/tuning.hpp"
-#include "cuda/words/ties.hpp"
+#include "cuda/words/tie_list.cuh"
 
 namespace lexrow::cuda {
 namespace {
 
 constexpr u32 threads = 256;
+constexpr u32 block_slots = 8 * threads;
 constexpr u32 halo = tuning::small_tie;
 
 struct Tally {
-  Atomic64 large;  // Ties in the top half and their words in the bottom, so that both rise as one.
+  LargeTally large;
   u32 tied_words;
 };
 
@@ -37,9 +38,9 @@ struct GroupJob {
 };
 
 /// The keys of a block's slots, with enough on both sides to see any small group whole.
-template <class Key, u32 Slots>
+template <class Key>
 struct Window {
-  static constexpr u32 size = halo + Slots + halo + warp_size;
+  static constexpr u32 size = halo + block_slots + halo + warp_size;
   static_assert(size % warp_size == 0 && size < 1 << (least_sorted_bits - 1));
 
   // Within a group the top bits of a key say nothing. They make room for its position, which breaks
@@ -103,15 +104,10 @@ __device__ void record_large_tie(const GroupJob<Key>& job, u32 slot, Key key) {
     const u64 last = u64{slot} + size + step - 1;
     if (last < job.count && job.same_group(job.keys[last], key)) size += step;
   }
-  const u64 before = atomicAdd(&job.tally->large, u64{1} << 32 | size);
-  job.large[before >> 32] = {.depth = job.origin.depth(key),
-                             .place = job.origin.place(slot, key),
-                             .size = size,
-                             .next_slot = static_cast<u32>(before)};
+  add_large_tie(job.large, &job.tally->large, job.origin, slot, key, size);
 }
 
 /// The small ties that a block finds, so that it takes room in the list for all of them at once.
-template <u32 Slots>
 struct FoundTies {
   struct Tie {
     u32 slot;
@@ -119,7 +115,7 @@ struct FoundTies {
     u16 size;
   };
 
-  Tie ties[Slots / 2 + halo];
+  Tie ties[block_slots / 2 + halo];
   u32 count;
   u32 words;
   u32 first_entry;
@@ -144,24 +140,24 @@ struct FoundTies {
   }
 };
 
-template <class Key, u32 Slots>
+template <class Key>
 __global__ __launch_bounds__(threads) void settle_kernel(GroupJob<Key> job) {
-  __shared__ Window<Key, Slots> window;
-  __shared__ FoundTies<Slots> found;
-  const u32 first_slot = blockIdx.x * Slots;
+  __shared__ Window<Key> window;
+  __shared__ FoundTies found;
+  const u32 first_slot = blockIdx.x * block_slots;
   const u32 slots = job.count - first_slot;
   const Key* keys = job.keys + first_slot + threadIdx.x;
   const u32* own_words = job.words + first_slot + threadIdx.x;
-  u32 words[Slots / threads];
+  u32 words[block_slots / threads];
 #pragma unroll
-  for (u32 step = 0; step < Slots / threads; ++step) {
+  for (u32 step = 0; step < block_slots / threads; ++step) {
     if (step * threads + threadIdx.x < slots) words[step] = own_words[step * threads];
   }
   if (threadIdx.x == 0) found.count = found.words = 0;
   window.load(job, first_slot);
 
 #pragma unroll
-  for (u32 step = 0; step < Slots / threads; ++step) {
+  for (u32 step = 0; step < block_slots / threads; ++step) {
     if (step * threads + threadIdx.x >= slots) break;
     const u32 me = halo + step * threads + threadIdx.x;
     const Key key = __ldg(keys + step * threads);
@@ -198,7 +194,7 @@ LargeTies settle_groups(const Text& text, const Pairs<Key>& pairs, u32 first_sor
   const u32 count = pairs.size();
   const auto tally = workspace.take_zeroed<Tally>(1);
   const auto tied = workspace.take<TiedWord>(count);
-  auto large = workspace.take<LargeTie>(count / (tuning::small_tie + 1));
+  auto large = room_for_large_ties(count, workspace);
   const GroupJob<Key> job{.keys = pairs.keys.data(),
                           .words = pairs.words.data(),
                           .count = count,
@@ -208,12 +204,7 @@ LargeTies settle_groups(const Text& text, const Pairs<Key>& pairs, u32 first_sor
                           .tied = tied.data(),
                           .large = large.data(),
                           .tally = tally.data()};
-  if (count <= tuning::few_pairs) {
-    launch(workspace, settle_kernel<Key, threads>, {divide_up(count, threads), threads}, job);
-  } else {
-    constexpr u32 slots = 8 * threads;
-    launch(workspace, settle_kernel<Key, slots>, {divide_up(count, slots), threads}, job);
-  }
+  launch(workspace, settle_kernel<Key>, {divide_up(count, block_slots), threads}, job);
 
   const Tally found = workspace.fetch(tally.data());
   if (found.tied_words > 0) {
@@ -221,7 +212,7 @@ LargeTies settle_groups(const Text& text, const Pairs<Key>& pairs, u32 first_sor
     if constexpr (std::is_same_v<Key, u64>) round_keys = pairs.keys.data();
     finish_small_ties(text, tied.data(), found.tied_words, round_keys, origin, order, workspace);
   }
-  return {std::move(large), static_cast<u32>(found.large >> 32), static_cast<u32>(found.large)};
+  return listed_ties(std::move(large), found.large);
 }
 
 template LargeTies settle_groups(const Text&, const Pairs<u32>&, u32, const Origin&, u32*,

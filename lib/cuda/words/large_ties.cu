@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "cuda/launch.cuh"
+#include "cuda/words/few_pairs.hpp"
 #include "cuda/words/pivot_key.cuh"
 #include "cuda/words/ties.hpp"
 
@@ -58,10 +59,11 @@ LargeTies split_large_ties(const Text& text, const LargeTies& ties, u32 window, 
          ties.count, ties.words, code, order, pairs.keys.data(), pairs.words.data(),
          any_differs.data());
 
-  // For a few pairs, the wait would cost more than the sort that it might spare.
-  if (ties.words > tuning::few_pairs && workspace.fetch(any_differs.data()) == 0) return {};
+  const Origin origin{ties.list.data(), code};
+  if (ties.words <= tuning::few_pairs) return sort_few_pairs(text, pairs, origin, order, workspace);
+  if (workspace.fetch(any_differs.data()) == 0) return {};
   sort_pairs(pairs, {0, code.tie_shift() + tie_bits}, workspace);
-  return settle_groups(text, pairs, 0, {ties.list.data(), code}, order, workspace);
+  return settle_groups(text, pairs, 0, origin, order, workspace);
 }
 
 }  // namespace lexrow::cuda

@@ -21,8 +21,11 @@ struct BitRange {
   u32 end = 0;  ///< Keys have no bit set from here on.
 };
 
-/// A stable sort by at least the given bits of the keys.
-void sort_pairs(Pairs<u32>& pairs, BitRange bits, const Workspace& workspace);
-void sort_pairs(Pairs<u64>& pairs, BitRange bits, const Workspace& workspace);
+/// A stable radix sort by the given bits of the keys.
+template <class Key>
+void sort_pairs(Pairs<Key>& pairs, BitRange bits, const Workspace& workspace);
+
+/// The same where only the sorted words are wanted.
+void sort_into_order(Pairs<u32> pairs, BitRange bits, u32* order, const Workspace& workspace);
 
 }  // namespace lexrow::cuda

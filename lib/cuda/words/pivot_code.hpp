@@ -17,6 +17,7 @@ struct PivotCode {
   static constexpr u32 tag_bits = 4;
   static constexpr u32 longest_tail = 6;
   static constexpr u32 widest_window = (1U << 24) - 1;
+  static_assert(2 * longest_tail + 2 < 1 << tag_bits);
 
   u32 window = 0;
   u32 side_bits = 0;

@@ -5,11 +5,12 @@
 
 namespace lexrow::cuda {
 
-/// The tail and tag of a `PivotCode`: up to 7 bytes of the word from `at` on.
-__device__ inline u64 tail_key(const Text& text, core::Word word, u64 at, u32 tail_size) {
+/// The tail and tag of a `PivotCode`: some bytes of the word from `at` on.
+__device__ inline u64 tail_key(const Text& text, core::Word word, u64 at, u32 tail_size,
+                               u32 tag_bits = PivotCode::tag_bits) {
   const u64 left = word.size - at;
   const u64 tail = to_big_endian(load_chunk(text, word, at).front) >> (64 - 8 * tail_size);
-  return tail << PivotCode::tag_bits | (left <= tail_size ? 2 * left + 1 : 2 * tail_size + 2);
+  return tail << tag_bits | (left <= tail_size ? 2 * left + 1 : 2 * tail_size + 2);
 }
 
 /// The key of a word that equals its pivot.

@@ -24,7 +24,7 @@ __global__ __launch_bounds__(threads, 2) void finish_kernel(Text text, const Tie
   u32 seat = threadIdx.x;
   u32 begin = seat - start.rank;
   u32 size = start.size;
-  bool open = entry < count && begin < entries_per_block;
+  bool open = size > 0 && begin < entries_per_block;
 
   u32 word = 0;
   u32 place_of_seat_0 = 0;

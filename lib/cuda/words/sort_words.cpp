@@ -9,6 +9,7 @@
 
 #include "cuda/offsets.hpp"
 #include "cuda/words/dictionary.hpp"
+#include "cuda/words/few_pairs.hpp"
 #include "cuda/words/first_sort.hpp"
 #include "cuda/words/outputs.hpp"
 
@@ -31,6 +32,8 @@ unsigned argsort(const Text& text, const Selection& words, u32* order, const Wor
     return resolve_ties(text, sort_by_first_bytes(text, words, order, workspace), order, workspace);
   }
   const Plan plan = survey(text, words, workspace);
+  if (plan.keys_all_tie)
+    return resolve_ties(text, tie_all(words, order, workspace), order, workspace);
   if (plan.try_dictionary && words.list == nullptr) {
     if (auto dictionary = build_dictionary(text, words, workspace)) {
       const auto sorted_entries = workspace.take<u32>(dictionary->entry_count);

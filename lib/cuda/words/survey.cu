@@ -119,6 +119,7 @@ Plan survey(const Text& text, const Selection& words, const Workspace& workspace
 
   const Findings found = workspace.fetch(findings.data());
   plan_first_sort(plan, found);
+  plan.keys_all_tie = found.repeats[incomplete_key] == sample.count - 1;
   plan.try_dictionary = dictionary_pays(text, words.count, plan, found);
   return plan;
 }

@@ -16,6 +16,7 @@ struct Plan {
   bool fits_32_bits = false;
   BitRange sorted_bits;
 
+  bool keys_all_tie = false;
   bool try_dictionary = false;
 };
 

@@ -21,7 +21,7 @@ struct LargeTies {
   u32 words = 0;
 };
 
-/// A word of a small tie. Those of one tie are listed together.
+/// A word of a small tie. Those of one tie are listed together. An entry of size 0 is a gap.
 struct TiedWord {
   u32 slot;  ///< Among the sorted pairs.
   u16 rank;  ///< Within its tie.
