@@ -10,10 +10,13 @@ namespace lexrow::cuda::tuning {
 /// Of every eight comparators of 32-bit items, how many get their maximum from the multiplier.
 constexpr int multiplier_eighths = 4;
 
-/// Doubles are sorted by 32-bit proxies where a thread holds this many, and by the full network if
-/// this many passes do not repair the result.
+/// Items of two registers are sorted by proxies where a thread holds this many, and by the full
+/// network if this many passes do not repair the result.
 constexpr int proxy_least_items = 20;
 constexpr u32 proxy_repair_passes = 4;
+
+/// The smallest team that tries the bucket sort, for items of one, two and three registers.
+constexpr u32 least_bucket_lanes[] = {64, 64, 32};
 
 // Rows
 

@@ -1,2 +1,7 @@
-lexrow_add_test(cuda devices_test.cpp large_test.cpp proxy_sort_test.cpp streams_test.cpp word_plans_test.cpp)
+lexrow_add_test(cuda
+  devices_test.cpp
+  large_test.cpp
+  row_values_test.cpp
+  streams_test.cpp
+  word_plans_test.cpp)
 set_tests_properties(cuda PROPERTIES RUN_SERIAL ON)  # One of them fills the GPU.

@@ -13,20 +13,20 @@ struct ProxyScale {
   u32 shift = 0;
 
   template <int N>
-  __device__ ProxyScale(const Item<2> (&items)[N], u32 lanes) {
-    u32 above_highest = 0;  // Padding wraps round to 0, and so does not widen the range.
+  __device__ ProxyScale(const Item<2> (&items)[N], u32 padding, u32 lanes) {
+    u32 highest = 0;  // Less the padding, which wraps round to 0 and so does not widen the range.
 #pragma unroll
     for (const Item<2>& item : items) {
       lowest = min(lowest, item.part[1]);
-      above_highest = max(above_highest, item.part[1] + 1);
+      highest = max(highest, item.part[1] - padding);
     }
     for (u32 distance = 1; distance < lanes; distance *= 2) {
       lowest = min(lowest, __shfl_xor_sync(all_lanes, lowest, distance));
-      above_highest = max(above_highest, __shfl_xor_sync(all_lanes, above_highest, distance));
+      highest = max(highest, __shfl_xor_sync(all_lanes, highest, distance));
     }
     // The margin keeps the highest item's proxy from tying with all the padding.
-    const u32 range = above_highest - lowest;
-    shift = __clz((range + range / 1024 + 1) | 1);
+    const u32 range = highest + padding + 1 - lowest;
+    shift = __clz(max(range, range + range / 1024 + 1));
   }
 
   __device__ u32 operator()(const Item<2>& item) const {
@@ -57,29 +57,60 @@ __device__ void exchange_neighbours(Item<2> (&items)[N], u32 lanes) {
   if (member + 1 < lanes) keep(true, items[N - 1], after);
 }
 
-/// For teams of up to a warp, every lane of which must call; `shared` is that warp's, with
-/// `store_runs_bytes` for each lane. If too many proxies tie, it returns false and leaves the items
-/// in some other order.
+/// Where a team's items wait while their proxies are sorted: each in its own thread's strip.
 template <int N>
-__device__ bool sort_by_proxy(Item<2> (&items)[N], u32 lanes, uint4* shared) {
-  constexpr u32 pitch = N + 1;
+struct WholeItems {
+  using Stored = u64;
+  Stored* stored;
+
+  __device__ static u32 places(u32 lanes) { return lanes * (N + 1); }
+
+  [[nodiscard]] __device__ u32 put(const Item<2>& item, u32 member, u32 i) const {
+    stored[member * (N + 1) + i] = item.top();
+    return member * (N + 1) + i;
+  }
+  [[nodiscard]] __device__ Item<2> get(u32 place) const { return make_item(stored[place]); }
+};
+
+/// Or, if the low part is a column, at that column. Then equal keys need no repair.
+template <int N>
+struct KeysByColumn {
+  using Stored = u32;
+  Stored* stored;
+
+  __device__ static u32 places(u32 lanes) { return lanes * N; }
+
+  [[nodiscard]] __device__ u32 put(const Item<2>& item, u32 /*member*/, u32 /*i*/) const {
+    at(item.part[0]) = item.part[1];
+    return item.part[0];
+  }
+  [[nodiscard]] __device__ Item<2> get(u32 column) const { return {{column, at(column)}}; }
+
+ private:
+  [[nodiscard]] __device__ u32& at(u32 column) const { return stored[column + column / warp_size]; }
+};
+
+/// For teams of up to a warp, every lane of which must call; `shared` is that warp's, with
+/// `store_runs_bytes` for each lane. No item has a top part above `padding`. If too many proxies
+/// tie, it returns false and leaves the items in some other order.
+template <class Shelf, int N>
+__device__ bool sort_by_proxy(Item<2> (&items)[N], u32 padding, u32 lanes, uint4* shared) {
   const u32 member = lane_index() & (lanes - 1);
-  u64* staged = reinterpret_cast<u64*>(shared) + (lane_index() - member) * pitch;
-  const u32 place_mask = ~0U >> __clz(lanes * pitch - 1);
-  const ProxyScale scale(items, lanes);
+  const Shelf shelf{reinterpret_cast<typename Shelf::Stored*>(shared) +
+                    (lane_index() - member) * (N + 1)};
+  const u32 place_mask = ~0U >> __clz(Shelf::places(lanes) - 1);
+  const ProxyScale scale(items, padding, lanes);
 
   Item<1> proxies[N];
   __syncwarp();
 #pragma unroll
   for (int i = 0; i < N; ++i) {
-    staged[member * pitch + i] = items[i].top();
-    proxies[i] = {{(scale(items[i]) & ~place_mask) | (member * pitch + i)}};
+    proxies[i] = {{(scale(items[i]) & ~place_mask) | shelf.put(items[i], member, i)}};
   }
   __syncwarp();
-  __builtin_assume(lanes <= warp_size);
   team_sort(proxies, lanes, nullptr);
 #pragma unroll
-  for (int i = 0; i < N; ++i) items[i] = make_item(staged[proxies[i].part[0] & place_mask]);
+  for (int i = 0; i < N; ++i) items[i] = shelf.get(proxies[i].part[0] & place_mask);
 
   if (warp_in_order(items, lanes)) return true;
 #pragma unroll 1

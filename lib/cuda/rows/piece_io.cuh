@@ -38,8 +38,7 @@ struct PieceJob {
 template <int N>
 class Piece {
  public:
-  __device__ Piece(const PieceJob& job, uint4* shared) : job_(job), shared_(shared) {
-    const u64 team = thread_index() >> job.lanes_log2;
+  __device__ Piece(const PieceJob& job, u64 team, uint4* shared) : job_(job), shared_(shared) {
     if (job.pieces_per_row == 1) {
       row_ = job.batch[team];
       size_ = row_.size;
@@ -52,19 +51,28 @@ class Piece {
 
   [[nodiscard]] __device__ u32 lanes() const { return 1U << job_.lanes_log2; }
 
+  [[nodiscard]] __device__ u32 size() const { return size_; }
+
+  /// How many of this lane's items, from the first on, are not padding after a striped load.
+  template <class Value>
+  [[nodiscard]] __device__ u32 own() const {
+    constexpr u32 width = vector_width(sizeof(Value));
+    return job_.input_access == Access::vectors ? width * own_units<width>() : own_units<1>();
+  }
+
   /// Pads to N items a lane, and leaves them in any order.
-  template <class Format>
+  template <bool MayBeFlat = true, class Format>
   __device__ void load(typename Format::Item (&items)[N], const Format& format) const {
     if (job_.input_access == Access::vectors) {
       load_striped<vector_width(sizeof(typename Format::Value))>(items, format);
-    } else if (job_.input_access == Access::flat) {
+    } else if (MayBeFlat && job_.input_access == Access::flat) {
       load_flat(items, format);
     } else {
       load_striped<1>(items, format);
     }
   }
 
-  template <class Format>
+  template <bool MayBeFlat = true, class Format>
   __device__ void store(const typename Format::Item (&items)[N], const Format& format) const {
     using Value = typename Format::Value;
     const Arrays& to = job_.to;
@@ -72,16 +80,19 @@ class Piece {
       std::conditional_t<sizeof(Value) == 8, u64, u32> values[N];
 #pragma unroll
       for (int i = 0; i < N; ++i) values[i] = format.value(items[i], input<Value>(), size_);
-      store(values, reinterpret_cast<Value*>(to.values), row_.values_in(to), job_.values_access);
+      store_array<MayBeFlat>(values, reinterpret_cast<Value*>(to.values), row_.values_in(to),
+                             job_.values_access);
     }
     if constexpr (Format::indexed) {
       u32 columns[N];
 #pragma unroll
       for (int i = 0; i < N; ++i) columns[i] = first_column_ + Format::column(items[i]);
       if (to.order.width == sizeof(u32)) {
-        store(columns, reinterpret_cast<u32*>(to.order.data), row_.order_in(to), job_.order_access);
+        store_array<MayBeFlat>(columns, reinterpret_cast<u32*>(to.order.data), row_.order_in(to),
+                               job_.order_access);
       } else {
-        store(columns, reinterpret_cast<u64*>(to.order.data), row_.order_in(to), job_.order_access);
+        store_array<MayBeFlat>(columns, reinterpret_cast<u64*>(to.order.data), row_.order_in(to),
+                               job_.order_access);
       }
     }
   }
@@ -109,6 +120,11 @@ class Piece {
             (lane_index() >> job_.lanes_log2) * columns + member() * N};
   }
 
+  template <u32 Width>
+  [[nodiscard]] __device__ u32 own_units() const {
+    return (size_ / Width + lanes() - 1 - member()) >> job_.lanes_log2;
+  }
+
   template <u32 Width, class Format>
   __device__ void load_striped(typename Format::Item (&items)[N], const Format& format) const {
     using Value = typename Format::Value;
@@ -116,7 +132,7 @@ class Piece {
       Value values[Width];
     };
     const Unit* from = reinterpret_cast<const Unit*>(input<Value>()) + member();
-    const u32 count = (size_ / Width + lanes() - 1 - member()) >> job_.lanes_log2;
+    const u32 count = own_units<Width>();
     Unit units[N / Width];
 #pragma unroll
     for (u32 u = 0; u < N / Width; ++u) {
@@ -152,11 +168,11 @@ class Piece {
     }
   }
 
-  template <class T, class Out>
-  __device__ void store(const T (&values)[N], Out* out, u64 row_offset, Access access) const {
+  template <bool MayBeFlat, class T, class Out>
+  __device__ void store_array(const T (&values)[N], Out* out, u64 row_offset, Access access) const {
     const u32 kept = min(u64{size_}, job_.batch.kept);
     const u32 count = min(kept - min(kept, member() * N), u32{N});
-    if (access == Access::flat) return store_flat(values, count, out);
+    if (MayBeFlat && access == Access::flat) return store_flat(values, count, out);
 
     const block::Run<Out> run{out + row_offset + first_column_ + member() * N, count};
     const block::StagedRuns staged(values, run, shared_);
