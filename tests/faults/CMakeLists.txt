@@ -9,7 +9,7 @@ target_compile_options(test_faults PRIVATE -Og)  # The time is spent in the libr
 
 # The linker sends the calls of these functions to their namesakes in failing_*.cpp.
 set(start_thread _ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE)
-set(wrapped ${start_thread} mmap mkostemp pread pwrite write)
+set(wrapped ${start_thread} mmap mkostemp pread write)
 if(LEXROW_CUDA)
   target_sources(test_faults PRIVATE failing_cuda.cpp)
   list(APPEND wrapped cudaEventCreateWithFlags cudaMalloc cudaMallocHost cudaStreamCreateWithFlags)

@@ -40,7 +40,6 @@ extern "C" {
 decltype(mmap) __real_mmap;
 int __real_mkostemp(char* path, int flags);
 decltype(pread) __real_pread;
-decltype(pwrite) __real_pwrite;
 decltype(write) __real_write;
 
 void* __wrap_mmap(void* address, size_t size, int protection, int flags, int file, off_t position) {
@@ -54,10 +53,6 @@ int __wrap_mkostemp(char* path, int flags) {
 
 ssize_t __wrap_pread(int file, void* bytes, size_t size, off_t position) {
   return transfer(size, EIO, [&](size_t n) { return __real_pread(file, bytes, n, position); });
-}
-
-ssize_t __wrap_pwrite(int file, const void* bytes, size_t size, off_t position) {
-  return transfer(size, ENOSPC, [&](size_t n) { return __real_pwrite(file, bytes, n, position); });
 }
 
 ssize_t __wrap_write(int file, const void* bytes, size_t size) {
