@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "cli/rows/numbers.hpp"
@@ -16,8 +17,6 @@ namespace {
 
 using namespace cli::rows;
 
-bool before(double a, double b) { return std::isnan(b) ? !std::isnan(a) : a < b; }
-
 std::string sort_text(std::string_view text, const TableLayout& layout) {
   TextPiece piece;
   piece.parse(text, layout);
@@ -26,7 +25,10 @@ std::string sort_text(std::string_view text, const TableLayout& layout) {
   for (u64 start = 0; const u64 end : piece.row_ends()) {
     const std::span row(order.data() + start, end - start);
     std::iota(row.begin(), row.end(), 0);
-    std::ranges::stable_sort(row, before, [&](u64 i) { return piece.values()[start + i]; });
+    std::ranges::sort(row, {}, [&](u64 i) {
+      const double value = piece.values()[start + i];
+      return std::tuple(std::isnan(value), std::isnan(value) ? 0 : value, i);
+    });
     start = end;
   }
   cli::TextBuffer sorted;

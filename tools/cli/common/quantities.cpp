@@ -43,7 +43,10 @@ std::string format_size(u64 bytes) {
   if (bytes < 1024) return std::to_string(bytes) + (bytes == 1 ? " byte" : " bytes");
   double size = static_cast<double>(bytes) / 1024;
   const char* prefix = "KMGTPE";
-  for (; size >= 1024; size /= 1024) ++prefix;
+  while (size >= 1024) {
+    size /= 1024;
+    ++prefix;
+  }
   std::array<char, 16> text{};
   std::snprintf(text.data(), text.size(), "%.1f %ciB", size, *prefix);
   return text.data();

@@ -37,7 +37,7 @@ void Replacement::prepare() {
 void Replacement::install() {
   const DeferSignals until_installed;
   if (by_renaming_) {
-    if (std::rename(draft_path_->c_str(), path_.c_str()) == 0) return;
+    if (draft_path_ && std::rename(draft_path_->c_str(), path_.c_str()) == 0) return;
     fall_back_on_copying();
   }
   copy_draft();

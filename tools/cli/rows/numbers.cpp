@@ -105,7 +105,7 @@ std::optional<double> parse_value(std::string_view text, char decimal_mark) {
     const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
     if (end == text.end() && error == std::errc{}) return value;
   }
-  if (const std::optional<double> value = parse_ungrouped(text, decimal_mark)) return *value;
+  if (const std::optional<double> value = parse_ungrouped(text, decimal_mark)) return value;
   return parse_grouped(text, decimal_mark);
 }
 

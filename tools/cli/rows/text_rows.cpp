@@ -4,8 +4,6 @@
 #include <string>
 #include <vector>
 
-#include <strings.h>
-
 #include <lexrow/rows.hpp>
 
 #include "cli/common/failure.hpp"
@@ -38,7 +36,7 @@ void obey_separator_line(std::string_view text, TextOptions& options) {
   if (line.size() > 1 && line.front() == '"' && line.back() == '"') {
     line = line.substr(1, line.size() - 2);
   }
-  if (line.size() != 5 || strncasecmp(line.data(), "sep=", 4) != 0) return;
+  if (line.size() != 5 || !(line.starts_with("sep=") || line.starts_with("SEP="))) return;
   if (!can_separate(line.back())) return;
   if (!options.separator) options.separator = line.back();
   options.header_lines = std::max<u64>(options.header_lines, 1);
