@@ -120,6 +120,17 @@ TEST_P(VariableLength, RoundsGrowWithTheLogarithmOfTheSharedPrefix) {
   }
 }
 
+// Counting folds repeats in a cache, if the middle of the table has many.
+TEST_P(VariableLength, FrequentStringsAmongRareOnes) {
+  StringTable frequent = random_strings(300, 40, "ab");
+  for (u64 size = 0; size < 20; ++size) frequent.emplace_back(size, '\0');
+  StringTable table = random_strings(410'000, 20, "abc");
+  for (u64 i = table.size() / 4; i < table.size(); ++i) {
+    if (below(8) > 0) table[i] = frequent[below(frequent.size())];
+  }
+  check_every_call(table, random_variant());
+}
+
 TEST_P(VariableLength, LargeTable) {
   const bool full_size = GetParam().options.instruction_set == InstructionSet::automatic;
   check_every_call(random_strings(full_size ? 1'100'000 : 100'000, 15, "aaabbc\xC5"), {.gap = 1});

@@ -24,6 +24,11 @@ struct Tie {
   u64 depth;
 };
 
+/// Reading a little past a word is faster than stopping short, and safe up to here.
+inline const u8* end_of(const core::Table& table) {
+  return table.bytes + (table.fixed_width() ? table.extent() : table.offsets[table.count]);
+}
+
 class Keys {
  public:
   static constexpr u64 first_chunk = 11;
@@ -33,10 +38,7 @@ class Keys {
 
   /// With an `alphabet`, the first keys are its ranks in place of the first chunk.
   Keys(const core::Table& table, bool descending, const Alphabet* alphabet)
-      : table_(table),
-        alphabet_(alphabet),
-        end_(table.bytes + (table.fixed_width() ? table.extent() : table.offsets[table.count])),
-        flip_(descending ? ~u64{0} : 0) {}
+      : table_(table), alphabet_(alphabet), end_(end_of(table)), flip_(descending ? ~u64{0} : 0) {}
 
   /// Word `index` without its first `depth` bytes.
   [[nodiscard]] core::Word suffix(u64 index, u64 depth) const {

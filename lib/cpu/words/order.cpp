@@ -74,11 +74,15 @@ class OrderFinder {
                     WordRecord* records) const {
     constexpr u64 ahead = 16;
     const Keys keys = keys_;
+    const core::Indices members = order_.indices + tie.begin;
     if (tie.depth == 0) {
-      if (!keys.make_first(first, count, records)) throw OutsideAlphabet();
+      const u64 run = order_.listed == 0 ? count : 1;  // Of neighbours in the table.
+      for (u64 i = first; i < first + count; i += run, records += run) {
+        const u64 index = order_.listed == 0 ? i : members[i];
+        if (!keys.make_first(index, run, records)) throw OutsideAlphabet();
+      }
       return;
     }
-    const core::Indices members = order_.indices + tie.begin;
     const u64 depth = tie.depth;
     for (u64 i = first; i < first + count; ++i) {
       if (i + ahead < first + count) prefetch_suffix(keys.suffix(members[i + ahead], depth));
@@ -207,7 +211,8 @@ unsigned find_order(const core::Table& table, bool descending, const Order& orde
                                                  " words in one call");
   }
   const auto sort_by = [&](const Alphabet* alphabet) {
-    return OrderFinder({table, descending, alphabet}, table.count, order, workspace).run();
+    const u64 count = order.listed == 0 ? table.count : order.listed;
+    return OrderFinder({table, descending, alphabet}, count, order, workspace).run();
   };
   const std::optional<Alphabet> alphabet = Alphabet::guess(table);
   try {

@@ -9,6 +9,8 @@ namespace lexrow::cpu {
 struct Order {
   core::Indices indices;
   u8* repeats = nullptr;  ///< Optional: 1 where the word equals the one before, and otherwise 0.
+  /// If not 0, only this many words are sorted. `indices` comes in listing them, in rising order.
+  u64 listed = 0;
 };
 
 /// Returns the rounds that the most persistent tie took.

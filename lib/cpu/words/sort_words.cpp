@@ -7,6 +7,7 @@
 #include <numeric>
 #include <vector>
 
+#include "cpu/words/condense.hpp"
 #include "cpu/words/order.hpp"
 
 namespace lexrow::cpu {
@@ -36,9 +37,11 @@ void permute(u8* items, u64 width, core::Indices order, u64 count, const Workspa
   gather(copy.data(), width, width, order, count, items, workspace.pool);
 }
 
-u64 write_distinct(const core::WordJob& job, const Order& order, core::ThreadPool& pool) {
+/// `weigh(begin, end)` is the number of words that those places of the order stand for.
+template <class Weigh>
+u64 write_distinct(const core::WordJob& job, const Order& order, u64 count, core::ThreadPool& pool,
+                   const Weigh& weigh) {
   constexpr u64 grain = 1 << 16;
-  const u64 count = job.table.count;
   const u8* const repeats = order.repeats;
   std::vector<u64> distinct_before(divide_up(count, grain) + 1);
   pool.for_ranges(count, grain, [&](u64 begin, u64 end, unsigned) {
@@ -57,11 +60,29 @@ u64 write_distinct(const core::WordJob& job, const Order& order, core::ThreadPoo
     for (u64 i = distinct_before[begin / grain]; place < end; ++i) {
       const u64 next = next_distinct(place + 1);
       job.first.set(i, order.indices[place]);
-      job.counts.set(i, next - place);
+      job.counts.set(i, weigh(place, next));
       place = next;
     }
   });
   return distinct_before.back();
+}
+
+core::WordResult count_condensed(const core::WordJob& job, const Workspace& workspace) {
+  const Condensed words = condense(job.table, workspace);
+  const core::Buffer<u8> repeats = workspace.scratch.take<u8>(words.count);
+  const Order order{
+      {reinterpret_cast<u8*>(words.indices.data()), sizeof(u32)}, repeats.data(), words.count};
+  const unsigned rounds = find_order(job.table, job.descending, order, workspace);
+  const auto weigh = [&](u64 begin, u64 end) {
+    constexpr u64 ahead = 24;
+    u64 weight = 0;
+    for (u64 place = begin; place < end; ++place) {
+      __builtin_prefetch(&words.weights[words.indices[std::min(place + ahead, words.count - 1)]]);
+      weight += words.weights[words.indices[place]];
+    }
+    return weight;
+  };
+  return {write_distinct(job, order, words.count, workspace.pool, weigh), rounds};
 }
 
 }  // namespace
@@ -78,7 +99,8 @@ core::WordResult write_outputs(const core::WordJob& job, const Workspace& worksp
   core::WordResult result{.rounds = find(order)};
 
   if (job.counts) {
-    result.distinct = write_distinct(job, order, workspace.pool);
+    result.distinct = write_distinct(job, order, table.count, workspace.pool,
+                                     [](u64 begin, u64 end) { return end - begin; });
   } else if (job.sorted == nullptr) {
     permute(table.offsets.data, table.offsets.width, order.indices, table.count, workspace);
   } else if (job.sorted == table.bytes) {
@@ -91,6 +113,7 @@ core::WordResult write_outputs(const core::WordJob& job, const Workspace& worksp
 }
 
 core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace) {
+  if (job.counts && worth_condensing(job.table, workspace)) return count_condensed(job, workspace);
   return write_outputs(job, workspace, [&](const Order& order) {
     return find_order(job.table, job.descending, order, workspace);
   });

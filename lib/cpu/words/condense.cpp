@@ -1,0 +1,148 @@
+#include "cpu/words/condense.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <functional>
+#include <limits>
+#include <string_view>
+#include <vector>
+
+#include "cpu/radix/team.hpp"
+#include "cpu/words/keys.hpp"
+
+namespace lexrow::cpu {
+namespace {
+
+// Measured on Zen 3.
+constexpr u64 words_per_entry = 8;
+constexpr unsigned most_cache_bits = 17;
+constexpr unsigned trial_cache_bits = 13;
+constexpr u64 trial_words = 16'384;
+constexpr u64 words_per_thread = 200'000;
+
+/// For the sort too, in case the rest of the table is unlike the trial.
+constexpr u64 most_bytes_per_word = 48;
+
+/// All of a short word. Of a longer one, the first limb and a hash of the rest.
+struct Fingerprint {
+  static constexpr u64 exact_size = 16;
+
+  std::array<u64, 2> limbs;
+  u64 size;
+
+  /// It may read past the word, but not past `end`.
+  static Fingerprint of(core::Word word, const u8* end) {
+    Fingerprint print{{}, word.size};
+    if (word.size > exact_size) {
+      std::memcpy(print.limbs.data(), word.bytes, 8);
+      print.limbs[1] = std::hash<std::string_view>()(
+          {reinterpret_cast<const char*>(word.bytes) + 8, word.size - 8});
+    } else if (static_cast<u64>(end - word.bytes) >= exact_size) {
+      static constexpr std::array<u64, 4> ones_then_zeros{~u64{0}, ~u64{0}, 0, 0};
+      const u8* const mask =
+          reinterpret_cast<const u8*>(ones_then_zeros.data()) + exact_size - word.size;
+      print.limbs = {load(word.bytes) & load(mask), load(word.bytes + 8) & load(mask + 8)};
+    } else {
+      std::array<u8, exact_size> padded{};
+      std::copy_n(word.bytes, word.size, padded.begin());
+      print.limbs = {load(padded.data()), load(padded.data() + 8)};
+    }
+    return print;
+  }
+
+  static u64 load(const u8* bytes) {
+    u64 value = 0;
+    std::memcpy(&value, bytes, sizeof value);
+    return value;
+  }
+
+  [[nodiscard]] u64 hash() const {
+    return limbs[0] * 0x9E3779B97F4A7C15 + (limbs[1] + size) * 0xBF58476D1CE4E5B9;
+  }
+
+  [[nodiscard]] bool matches(const Fingerprint& other) const {
+    return ((limbs[0] ^ other.limbs[0]) | (limbs[1] ^ other.limbs[1]) | (size ^ other.size)) == 0;
+  }
+};
+
+struct Entry {
+  Fingerprint print{{}, ~u64{0}};
+  u32 place = 0;  ///< In the stretch.
+  u32 weight = 0;
+};
+
+/// Condenses `size` words from `first` on. `indices` and `weights` are those of this stretch.
+/// Returns the number of words left.
+u64 condense_stretch(const core::Table table, u64 first, u64 size, Entry* cache, unsigned bits,
+                     u32* indices, u32* weights) {
+  constexpr u64 step = 16;
+  const u8* const end = end_of(table);
+  const auto retire = [&](const Entry& entry) {
+    if (entry.weight > 0) weights[entry.place] = entry.weight;
+  };
+  std::fill_n(cache, u64{1} << bits, Entry{});
+  u64 left = 0;
+  for (u64 begin = 0; begin < size; begin += step) {
+    // The entries of a step load together, ahead of the branches that depend on them.
+    const u64 count = std::min(step, size - begin);
+    std::array<Fingerprint, step> prints;
+    std::array<Entry*, step> entries;
+    for (u64 i = 0; i < count; ++i) {
+      prints[i] = Fingerprint::of(table[first + begin + i], end);
+      entries[i] = &cache[prints[i].hash() >> (64 - bits)];
+      __builtin_prefetch(entries[i]);
+    }
+    for (u64 i = 0; i < count; ++i) {
+      Entry& entry = *entries[i];
+      const u64 place = begin + i;
+      if (entry.print.matches(prints[i]) &&
+          (prints[i].size <= Fingerprint::exact_size ||
+           std::memcmp(table[first + entry.place].bytes, table[first + place].bytes,
+                       prints[i].size) == 0)) {
+        ++entry.weight;
+      } else {
+        retire(entry);
+        entry = {prints[i], static_cast<u32>(place), 1};
+        indices[left++] = first + place;
+      }
+    }
+  }
+  std::for_each_n(cache, u64{1} << bits, retire);
+  return left;
+}
+
+}  // namespace
+
+bool worth_condensing(const core::Table& table, const Workspace& workspace) {
+  if (table.count < words_per_thread || table.count > std::numeric_limits<u32>::max() ||
+      table.count > workspace.scratch.available() / most_bytes_per_word) {
+    return false;
+  }
+  const auto cache = workspace.scratch.take<Entry>(1 << trial_cache_bits);
+  const auto results = workspace.scratch.take<u32>(2 * trial_words);
+  return condense_stretch(table, table.count / 2, trial_words, cache.data(), trial_cache_bits,
+                          results.data(), &results[trial_words]) < trial_words / 2;
+}
+
+Condensed condense(const core::Table& table, const Workspace& workspace) {
+  Condensed all{.indices = workspace.scratch.take<u32>(table.count),
+                .weights = workspace.scratch.take<u32>(table.count)};
+  const Team team(workspace, table.count / words_per_thread);
+  const unsigned cache_bits = std::min<unsigned>(
+      std::bit_width(table.count / team.size() / words_per_entry) - 1, most_cache_bits);
+  const TeamBuffers<Entry> caches(team, u64{1} << cache_bits);
+  const auto start = [&](u64 stretch) { return stretch * table.count / team.size(); };
+  std::vector<u64> left(team.size());
+  team.for_each(team.size(), [&](u64 i, unsigned member) {
+    left[i] = condense_stretch(table, start(i), start(i + 1) - start(i), caches[member], cache_bits,
+                               &all.indices[start(i)], &all.weights[start(i)]);
+  });
+  for (u64 i = 0; i < team.size(); all.count += left[i++]) {
+    std::memmove(&all.indices[all.count], &all.indices[start(i)], left[i] * sizeof(u32));
+  }
+  return all;
+}
+
+}  // namespace lexrow::cpu

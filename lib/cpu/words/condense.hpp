@@ -1,0 +1,22 @@
+// Counting the words of a text is mostly meeting the same few again. A cache of recent words folds
+// those repeats, so that only the rest has to be sorted.
+#pragma once
+
+#include "core/word_job.hpp"
+#include "cpu/workspace.hpp"
+
+namespace lexrow::cpu {
+
+/// Words that stand for the whole table. Equal ones may still be among them.
+struct Condensed {
+  u64 count = 0;
+  core::Buffer<u32> indices;  ///< Rising. Each distinct word's first index is one of them.
+  core::Buffer<u32> weights;  ///< At each of those indices, the number of words that it stands for.
+};
+
+/// Goes by a trial on a stretch of the table.
+bool worth_condensing(const core::Table& table, const Workspace& workspace);
+
+Condensed condense(const core::Table& table, const Workspace& workspace);
+
+}  // namespace lexrow::cpu
