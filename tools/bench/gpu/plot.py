@@ -38,6 +38,44 @@ def finish(axes: Axes, title: str, x: str, y: str) -> None:
     axes.legend(frameon=False)
 
 
+def headline(runs: Runs) -> Figure:
+    figure, panels = plt.subplots(1, 2, figsize=(10, 3), layout="constrained")
+    words = {
+        name.removeprefix("words/").replace("list", "wpolish"): run["speedup"]
+        for name, run in runs.items()
+        if name.startswith("words/")
+    }
+    rows = {
+        "{2} columns, {1}".format(*name.split("/")): fastest_cub(run) / run["real_time"]
+        for name, run in runs.items()
+        if name.startswith("rows/")
+    }
+    titles = ["Stable argsort of words", "Sort of every row"]
+    for axes, title, speedups in zip(panels, titles, (words, rows), strict=True):
+        bars = axes.barh(list(speedups), list(speedups.values()), color=OWN)
+        axes.bar_label(bars, fmt="%.1f", padding=3)
+        axes.set(title=title, xlabel="Speed over the fastest CUB method, on an H100")
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.invert_yaxis()
+    return figure
+
+
+def fastest_cub(run: dict[str, Any]) -> float:
+    return float(min(time for name, time in run.items() if name.startswith("cub_")))
+
+
+def word_sweeps(runs: Runs) -> Figure:
+    figure, panels = plt.subplots(1, 2, figsize=(10, 3.6), layout="constrained")
+    sweeps = [("counts", "32 bytes a word", "Words"), ("widths", "A million words", "Bytes a word")]
+    for axes, (sweep, title, x) in zip(panels, sweeps, strict=True):
+        for workload, color in ("letters", OWN), ("dna", THIRD), ("words", PEER):
+            sizes, found = series(runs, f"word_{sweep}/{workload}/")
+            axes.plot(sizes, [run["speedup"] for run in found], ".-", color=color, label=workload)
+        axes.axhline(1, color="black", linewidth=0.8)
+        finish(axes, title, x, "Speed over the fastest baseline")
+    return figure
+
+
 def row_lengths(runs: Runs) -> Figure:
     figure, panels = plt.subplots(1, 2, figsize=(10, 3.6), sharey=True, layout="constrained")
     for axes, bits in zip(panels, (32, 64), strict=True):
@@ -70,8 +108,8 @@ def crossover(runs: Runs) -> Figure:
 
 def main() -> None:
     folder, runs = Path(sys.argv[1]), load(sys.argv[2:])
-    row_lengths(runs).savefig(folder / "row-lengths.png", dpi=100)
-    crossover(runs).savefig(folder / "crossover.png", dpi=100)
+    for chart in headline, word_sweeps, row_lengths, crossover:
+        chart(runs).savefig(folder / f"{chart.__name__.replace('_', '-')}.png", dpi=100)
 
 
 if __name__ == "__main__":
