@@ -120,9 +120,6 @@ TEST_P(SortFaults, OnOneThread) {
 }
 
 TEST_P(SortFaults, OnThreads) {
-  if (GetParam().name == std::string_view("sort_long_row")) {
-    GTEST_SKIP() << "a failure leaves a row that threads share encoded";
-  }
   on_cpu(GetParam().make(Memory::host, shared), {.backend = Backend::cpu, .threads = 3});
 }
 

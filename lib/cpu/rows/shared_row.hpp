@@ -58,23 +58,29 @@ void sort_shared_row(const Row& row, Item* items, const RowCoder<Key, Item>& cod
     coder.make_items(row, packing, begin, end, items);
   });
 
-  const auto pieces = partition_for_threads<Item>({items, row.length, row.kept}, kernels, pool);
-  for_each_with_state(workspace, pieces.size(), sorter_bytes, make_sorter,
-                      [&](ItemSorter<Item>& sorter, u64 i) {
-                        sorter.add(pieces[i]);
-                        sorter.finish();
-                      });
+  try {
+    const auto pieces = partition_for_threads<Item>({items, row.length, row.kept}, kernels, pool);
+    for_each_with_state(workspace, pieces.size(), sorter_bytes, make_sorter,
+                        [&](ItemSorter<Item>& sorter, u64 i) {
+                          sorter.add(pieces[i]);
+                          sorter.finish();
+                        });
 
-  if (packing.dropped_bits > 0) {
-    const auto parts = cut_between_ties<Key>(row, coder.contenders(row, items));
-    for_each_with_state(
-        workspace, parts.size(), sorter_bytes, make_sorter,
-        [&](ItemSorter<Item>& sorter, u64 i) { coder.settle_ties(row, parts[i], sorter); });
+    if (packing.dropped_bits > 0) {
+      const auto parts = cut_between_ties<Key>(row, coder.contenders(row, items));
+      for_each_with_state(
+          workspace, parts.size(), sorter_bytes, make_sorter,
+          [&](ItemSorter<Item>& sorter, u64 i) { coder.settle_ties(row, parts[i], sorter); });
+    }
+
+    pool.for_ranges(row.kept, smallest_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
+      coder.write_results(row, items, begin, end);
+    });
+  } catch (...) {
+    // Items in the output may be the only copy of the row's values.
+    if (static_cast<void*>(items) == row.output) coder.write_results(row, items, 0, row.length);
+    throw;
   }
-
-  pool.for_ranges(row.kept, smallest_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
-    coder.write_results(row, items, begin, end);
-  });
 }
 
 }  // namespace lexrow::cpu::rows
