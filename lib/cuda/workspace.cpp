@@ -24,8 +24,15 @@ class DeviceAllocator final : public core::Allocator {
     return status == cudaSuccess ? block : nullptr;
   }
 
-  // cudaFree waits for the kernels that still use the block.
-  void deallocate(void* block, std::size_t /*bytes*/) noexcept override { cudaFree(block); }
+  void deallocate(void* block, std::size_t /*bytes*/) noexcept override {
+    try {
+      const DeviceScope scope(device_);
+      // Queued kernels may still use the block, and cudaFree does not promise to wait for them.
+      cudaDeviceSynchronize();
+      cudaFree(block);
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the device is gone, and its memory with it.
+    }
+  }
 
   [[nodiscard]] std::string name() const override {
     return "memory on GPU " + std::to_string(device_);

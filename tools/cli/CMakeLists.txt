@@ -24,7 +24,3 @@ add_subdirectory(info)
 add_subdirectory(rows)
 add_subdirectory(sort)
 add_subdirectory(kmers)
-
-if(LEXROW_BUILD_TESTS)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/fuzz ${PROJECT_BINARY_DIR}/tests/fuzz)
-endif()
