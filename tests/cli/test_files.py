@@ -242,3 +242,12 @@ def test_progress_shows_on_a_terminal_and_is_erased(lexrow, tmp_path):
     os.close(child_end)
     assert b"MiB read" in shown
     assert shown.endswith(b"\r\033[K")
+
+
+def test_many_threads_fill_a_large_file(lexrow, tmp_path):
+    """Large enough to be written through a mapping, which grows once and is then trimmed."""
+    lines = [b"%07d" % i * 100 + b"\n" for i in range(100_001)]
+    path = tmp_path / "lines"
+    path.write_bytes(b"".join(reversed(lines)))
+    lexrow("sort", "--threads=4", "-S1G", path, "-o", path)
+    assert path.read_bytes() == b"".join(lines)

@@ -8,6 +8,7 @@
 
 #include "cli/common/failure.hpp"
 #include "cli/common/session.hpp"
+#include "cli/io/mapped_draft.hpp"
 #include "cli/io/replacement.hpp"
 #include "cli/io/turnstile.hpp"
 
@@ -65,6 +66,9 @@ void Output::open(const std::string& path) {
     replacement_ =
         std::make_unique<Replacement>(target, quote(path), session_.settings.temporary_directory);
     file_ = File::duplicate(replacement_->draft().descriptor(), replacement_->draft().name());
+    if (MappedDraft::suits(file_, session_.pool.size(), session_.settings.memory)) {
+      mapped_ = std::make_unique<MappedDraft>(file_, session_.pool.size());
+    }
   }
 }
 
@@ -123,11 +127,12 @@ void Output::end_piece(const Piece& piece) {
 }
 
 void Output::write_at(u64 position, std::string_view bytes) {
-  file_.write_at(position, bytes);
+  if (!mapped_ || !mapped_->write_at(position, bytes)) file_.write_at(position, bytes);
   session_.log.count_written(bytes.size());
 }
 
 void Output::close() {
+  if (mapped_) std::exchange(mapped_, nullptr)->trim(file_.position());
   file_.close();  // Closing any descriptor of a file reports the errors that were held back.
   if (replacement_) replacement_->prepare();
 }

@@ -12,6 +12,7 @@
 
 namespace lexrow::cli {
 
+class MappedDraft;
 class Replacement;
 class Turnstile;
 struct Session;
@@ -65,6 +66,7 @@ class Output {
   Session& session_;
   std::unique_ptr<Replacement> replacement_;
   File file_;
+  std::unique_ptr<MappedDraft> mapped_;  // Of `file_`, where that is faster.
 
   // The state of `write_pieces`.
   std::vector<Piece> pieces_;  // One for each thread.
