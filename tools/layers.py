@@ -16,7 +16,7 @@ ALLOWED = {
     "lib/sequences": ["core"],
     "lib/api": ["core", "cpu", "cuda/engine.hpp", "cuda/tuning.hpp"],
     "lib/python": ["core", "cuda", "sequences"],
-    "tools/cli": ["core", "sequences"],
+    "tools/cli": ["core", "sequences", "api/kmers/decode.hpp"],
     "tools/bench": ["core", "cpu", "cuda", "api"],
 }
 INCLUDE = re.compile(r'#\s*include "(.+)"')
