@@ -16,10 +16,12 @@
 #include <unistd.h>
 
 // dlsym may allocate, so the allocator is reached by glibc's second names for it.
+// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" void* __libc_malloc(size_t);
 extern "C" void* __libc_calloc(size_t, size_t);
 extern "C" void* __libc_realloc(void*, size_t);
 extern "C" void* __libc_memalign(size_t, size_t);
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace {
 
@@ -44,8 +46,8 @@ bool no_read() { return fails("read", EIO); }
 bool no_write(int file) { return file != STDERR_FILENO && fails("write", ENOSPC); }
 
 int counted_main(int argc, char** argv, char** environment) {
-  first = std::atol(std::getenv("FAIL_FIRST"));
-  last = std::atol(std::getenv("FAIL_LAST"));
+  first = std::strtol(std::getenv("FAIL_FIRST"), nullptr, 10);
+  last = std::strtol(std::getenv("FAIL_LAST"), nullptr, 10);
   failing_kind = std::getenv("FAIL_KIND");
   const int status = real_main(argc, argv, environment);
   failing_kind = "";
@@ -55,10 +57,11 @@ int counted_main(int argc, char** argv, char** environment) {
 
 }  // namespace
 
-#define REAL(name) reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name))
+#define REAL(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
 
 extern "C" {
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
 int __libc_start_main(Main* main, int argc, char** argv, void* init, void* fini, void* loader_fini,
                       void* stack_end) {
   real_main = main;
