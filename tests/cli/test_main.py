@@ -28,3 +28,10 @@ def test_info_describes_the_machine(lexrow):
 
 def test_info_takes_no_file(lexrow):
     assert "'words.txt'" in lexrow.error("info", "words.txt")
+
+
+def test_version_is_an_option_like_any_other(lexrow, tmp_path):
+    for command in "sort", "rows", "kmers", "info":
+        assert lexrow(command, "--version") == lexrow("--version")
+    (tmp_path / "--version").write_bytes(b"v10\nv9\n")
+    assert lexrow("sort", "--version-sort", "--", "--version", cwd=tmp_path) == b"v9\nv10\n"

@@ -14,7 +14,7 @@ target_link_libraries(lexrow_cli PRIVATE
   lexrow lexrow_sequences Boost::program_options PkgConfig::isal)
 # Loading the shared C++ runtime would double the time that a small job takes.
 target_link_options(lexrow_cli PRIVATE -static-libstdc++ -static-libgcc)
-set_source_files_properties(main.cpp
+set_source_files_properties(common/command_line.cpp
   PROPERTIES COMPILE_DEFINITIONS LEXROW_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(common)

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -47,16 +46,14 @@ int dispatch(Arguments arguments) {
     std::fputs(overview().c_str(), stderr);
     return failure_status;
   }
-  // After "sort" it would otherwise pass for an abbreviation of --version-sort.
-  const bool wants_version = std::ranges::count(arguments, std::string_view("--version")) > 0;
-  const std::string_view name = wants_version ? "--version" : arguments.front();
+  const std::string_view name = arguments.front();
   for (const Subcommand& subcommand : subcommands) {
     if (subcommand.name == name) return subcommand.run(arguments.subspan(1));
   }
   if (name == "--help" || name == "-h") {
     print(overview());
   } else if (name == "--version") {
-    print("lexrow " LEXROW_VERSION "\n");
+    print_version();
   } else {
     reject("unknown command " + quote(name) + "; 'lexrow --help' lists the commands");
   }

@@ -40,6 +40,8 @@ class ExitWithoutMemory {
 
 }  // namespace
 
+void print_version() { print("lexrow " LEXROW_VERSION "\n"); }
+
 /// Boost splits the arguments and lays out the help. Its variables_map would refuse a repeated
 /// flag and forget the order of the options, so the parsed options are walked here.
 class CommandLine::Parser {
@@ -50,6 +52,7 @@ class CommandLine::Parser {
       for (const Option& option : section.options) add(option, group);
       if (&section == &command_line.sections_.back()) {
         group.add_options()(all_.find_nothrow("-h", false) ? "help" : "help,h", "print this help");
+        group.add_options()("version", "print the version");
       }
       all_.add(group);
     }
@@ -58,8 +61,8 @@ class CommandLine::Parser {
   [[nodiscard]] std::optional<std::vector<std::string>> parse(Arguments arguments) const {
     std::vector<std::string> operands;
     for (const po::option& given : split(arguments)) {
-      if (given.string_key == "help") {
-        print(help());
+      if (given.string_key == "help" || given.string_key == "version") {
+        given.string_key == "help" ? print(help()) : print_version();
         return std::nullopt;
       }
       if (given.string_key.empty()) {

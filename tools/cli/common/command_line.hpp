@@ -42,7 +42,7 @@ class CommandLine {
   void number(std::string names, std::string value_name, std::string help, u64& target,
               u64 least = 0, u64 most = ~u64{0});
 
-  /// Applies the options and returns the other arguments, or nothing if it printed the help.
+  /// Applies the options and returns the other arguments, or nothing after --help or --version.
   [[nodiscard]] std::optional<std::vector<std::string>> parse(Arguments arguments) const;
 
  private:
@@ -66,5 +66,7 @@ class CommandLine {
   std::string notes_;
   std::vector<Section> sections_;
 };
+
+void print_version();
 
 }  // namespace lexrow::cli

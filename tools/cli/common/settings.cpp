@@ -32,7 +32,7 @@ std::vector<int> parse_devices(std::string_view text) {
 }
 
 void add_options(CommandLine& line, Settings& settings) {
-  line.section("Options of every command");
+  line.section("Options that sort, rows and kmers share");
   line.value("output,o", "FILE", "replace FILE once the result is complete", "standard output",
              [&, seen = false](const std::string& text) mutable {
                if (seen && text != settings.output) reject("there can be only one output file");
@@ -47,7 +47,7 @@ void add_options(CommandLine& line, Settings& settings) {
       "threads", "N", "how many threads to use", "every usable core",
       [&](const std::string& text) { settings.threads = parse_number(text, 1, most_threads); });
   line.value("buffer-size,S", "SIZE",
-             "how much memory to use: a number and b, K, M, G, T or %; a bare number means K",
+             "how much memory to use: a number and b, K, M, G, T, P, E or %; a bare number means K",
              "half of the usable memory", [&](const std::string& text) {
                settings.memory = std::max({settings.memory, parse_size(text), u64{1}});
              });
