@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
-project(lexrow VERSION 0.1.0 LANGUAGES CXX
+project(lexrow VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Sorts string tables, matrix rows and k-mers on the GPU and the CPU")
 
 include(cmake/Toolchain.cmake)
 
 option(LEXROW_BUILD_CLI "Build the lexrow command" ${PROJECT_IS_TOP_LEVEL})
+option(LEXROW_BUILD_IO "Build lexrow::io, which needs the codecs' headers" ${LEXROW_BUILD_CLI})
 option(LEXROW_BUILD_PYTHON "Build the Python package" OFF)
 option(LEXROW_BUILD_TESTS "Build the tests" OFF)
 option(LEXROW_BUILD_BENCHMARKS "Build the benchmarks" OFF)

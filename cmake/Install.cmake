@@ -1,5 +1,5 @@
-# Installs the library, its headers, the command, a CMake package and a pkg-config file. Every path
-# in them is relative, so an installed tree may be moved.
+# Installs the libraries, their headers, the command, a CMake package and pkg-config files. Every
+# path in them is relative, so an installed tree may be moved.
 
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
@@ -8,7 +8,13 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lexrow)
 set(pc_folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(TARGETS lexrow EXPORT lexrow INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY lib/include/ TYPE INCLUDE)
+install(DIRECTORY lib/include/ TYPE INCLUDE PATTERN io EXCLUDE)
+if(TARGET lexrow_io)
+  install(TARGETS lexrow_io EXPORT lexrow)
+  install(DIRECTORY lib/include/lexrow/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/lexrow)
+  configure_file(cmake/lexrow-io.pc.in lexrow-io.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/lexrow-io.pc DESTINATION ${pc_folder})
+endif()
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 if(LEXROW_BUILD_CLI)
@@ -44,5 +50,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # These are loaded on first use, so the line above cannot find them.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libisal2, libzstd1, liblzma5, libbz2-1.0")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libhts3")
   include(CPack)
 endif()

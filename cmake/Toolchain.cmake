@@ -1,4 +1,4 @@
-# Finds the optional CUDA compiler and defines lexrow_configure(), which every target goes through.
+# Sets up the compilers and defines lexrow_configure(), which every target goes through.
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -10,22 +10,14 @@ endif()
 
 option(LEXROW_WERROR "Treat warnings as errors" OFF)
 
-if(NOT DEFINED LEXROW_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    set(lexrow_nvcc_found ON)
-  endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 11)
+  message(FATAL_ERROR "lexrow needs GCC 11 or later, but this is ${CMAKE_CXX_COMPILER_VERSION}.")
 endif()
-option(LEXROW_CUDA "Build the CUDA back end" ${lexrow_nvcc_found})
 
+include(${CMAKE_CURRENT_LIST_DIR}/Cuda.cmake)
 if(LEXROW_CUDA)
-  # Machine code for the card that the kernels are tuned on, and PTX for every other from Turing on.
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90 CACHE STRING "GPU architectures to compile for")
-  endif()
   enable_language(CUDA)
-  find_package(CUDAToolkit REQUIRED)
+  find_package(CUDAToolkit ${lexrow_oldest_cuda} REQUIRED)
 endif()
 
 find_package(Threads REQUIRED)
@@ -34,6 +26,7 @@ function(lexrow_configure target)
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 20 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_compile_definitions(${target} PRIVATE $<$<BOOL:${LEXROW_CUDA}>:LEXROW_WITH_CUDA>)
   # CMake's own CUDA_STANDARD 20 does nothing before version 3.25.2.
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>"

@@ -20,7 +20,8 @@ sys.stdout.buffer.writelines(lines)' <"$1"
 }
 shuffled usr/share/dict/polish >"$target/polish.txt"
 shuffled usr/share/dict/american-english-insane >"$target/english.txt"
-zcat usr/share/dictd/gcide.dict.dz | LC_ALL=C tr -cs 'A-Za-z' '\n' >"$target/gcide-words.txt"
+zcat usr/share/dictd/gcide.dict.dz >"$target/gcide-lines.txt"
+LC_ALL=C tr -cs 'A-Za-z' '\n' <"$target/gcide-lines.txt" >"$target/gcide-words.txt"
 zcat usr/share/doc/ragout/examples/E.Coli/references/MG1655-K12.fasta.gz >"$target/ecoli.fasta"
 cp usr/share/doc/bowtie2/examples/reads/{reads_1,reads_2,longreads}.fq.gz "$target"
 

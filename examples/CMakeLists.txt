@@ -2,18 +2,24 @@ cmake_minimum_required(VERSION 3.22)
 project(lexrow_examples CXX)
 
 if(NOT TARGET lexrow::lexrow)
-  find_package(lexrow 0.1 REQUIRED)
+  find_package(lexrow 0.2 REQUIRED)
 endif()
 
-add_executable(example_ptr_array ptr_array.cpp)
-target_link_libraries(example_ptr_array PRIVATE lexrow::lexrow)
+foreach(name IN ITEMS kmers lines ptr_array strings word_index)
+  add_executable(example_${name} ${name}.cpp)
+  target_link_libraries(example_${name} PRIVATE lexrow::lexrow)
+endforeach()
 
-add_executable(example_kmers kmers.cpp)
-target_link_libraries(example_kmers PRIVATE lexrow::lexrow)
+if(TARGET lexrow::io)
+  add_executable(example_kmer_file kmer_file.cpp)
+  target_link_libraries(example_kmer_file PRIVATE lexrow::io)
+endif()
 
-# This one allocates device memory itself, so it needs the toolkit's headers, though not nvcc.
+# These allocate device memory themselves, so they need the toolkit's headers, though not nvcc.
 find_package(CUDAToolkit QUIET)
 if(CUDAToolkit_FOUND)
-  add_executable(example_device_rows device_rows.cpp)
-  target_link_libraries(example_device_rows PRIVATE lexrow::lexrow CUDA::cudart_static)
+  foreach(name IN ITEMS device_allocator device_rows)
+    add_executable(example_${name} ${name}.cpp)
+    target_link_libraries(example_${name} PRIVATE lexrow::lexrow CUDA::cudart_static)
+  endforeach()
 endif()

@@ -1,9 +1,15 @@
 target_sources(lexrow PRIVATE
   checks.cpp
+  columns.cpp
   context.cpp
   cost_model.cpp
+  execute.cpp
+  gather.cpp
   rows.cpp
+  strings.cpp
   system.cpp
+  tables.cpp
+  text_codes.cpp
   words.cpp)
 
 add_subdirectory(fleet)

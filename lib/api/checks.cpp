@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <string>
-#include <vector>
 
 #include <lexrow/error.hpp>
 
@@ -14,18 +13,18 @@ namespace {
 // No address space comes near this, and sizes below it can be scaled to bytes without wrapping.
 constexpr u64 largest_size = u64{1} << 56;
 
-constexpr u64 check_grain = 1 << 18;
-
 // Made in advance: a message takes memory, but a copy of an exception does not.
 const Error no_memory(ErrorCode::out_of_memory, "out of host memory");
 
 std::string quoted(std::string_view name) { return '`' + std::string(name) + '`'; }
 
-}  // namespace
-
-void reject(std::string_view message) {
-  throw Error(ErrorCode::invalid_argument, std::string(message));
+bool overlap(const core::Area& a, const core::Area& b) {
+  const auto a_begin = reinterpret_cast<std::uintptr_t>(a.data);
+  const auto b_begin = reinterpret_cast<std::uintptr_t>(b.data);
+  return std::max(a_begin, b_begin) < std::min(a_begin + a.extent(), b_begin + b.extent());
 }
+
+}  // namespace
 
 void report_no_memory() { throw Error(no_memory); }
 
@@ -77,46 +76,12 @@ u64 largest_index(Type type) {
 
 u64 largest_offset(Type type) { return std::min(largest_index(type), largest_size); }
 
-u64 check_rising(Array offsets, u64 count, u64 least_gap, core::ThreadPool& pool) {
-  const core::Indices entries = checked_input_indices(offsets, count + 1, "offsets");
-  const u64 largest = largest_offset(offsets.type());
-  if (entries[0] > largest) reject("offset 0 is negative or too large");
-  auto largest_gaps = allocating([&] { return std::vector<u64>(divide_up(count, check_grain)); });
-  const auto check = [=, &largest_gaps](u64 begin, u64 end, unsigned /*thread*/) {
-    u64 largest_gap = 0;
-    for (u64 i = begin + 1; i <= end; ++i) {
-      const u64 before = entries[i - 1];
-      const u64 offset = entries[i];
-      if (offset > largest) reject("offset " + std::to_string(i) + " is negative or too large");
-      if (offset < before) reject("offset " + std::to_string(i) + " is below the one before it");
-      if (offset - before < least_gap) {
-        reject("string " + std::to_string(i - 1) + " is shorter than its terminator");
-      }
-      largest_gap = std::max(largest_gap, offset - before);
-    }
-    largest_gaps[begin / check_grain] = largest_gap;
-  };
-  allocating([&] { pool.for_ranges(count, check_grain, check); });
-  return std::ranges::max(largest_gaps);
-}
-
-void check_at_most(core::Indices offsets, u64 count, u64 limit, core::ThreadPool& pool) {
-  const auto check = [=](u64 begin, u64 end, unsigned /*thread*/) {
-    for (u64 i = begin; i < end; ++i) {
-      if (offsets[i] > limit) reject("offset " + std::to_string(i) + " points outside the table");
-    }
-  };
-  allocating([&] { pool.for_ranges(count, check_grain, check); });
-}
-
-void check_disjoint(std::initializer_list<Region> regions) {
-  for (const Region* a = regions.begin(); a != regions.end(); ++a) {
-    for (const Region* b = a + 1; b != regions.end(); ++b) {
-      if (a->data == nullptr || b->data == nullptr) continue;
-      const auto a_begin = reinterpret_cast<std::uintptr_t>(a->data);
-      const auto b_begin = reinterpret_cast<std::uintptr_t>(b->data);
-      if (std::max(a_begin, b_begin) < std::min(a_begin + a->bytes, b_begin + b->bytes)) {
-        reject(quoted(a->name) + " and " + quoted(b->name) + " overlap");
+void check_disjoint(const core::Operands& operands) {
+  for (const core::Operand& output : operands) {
+    if (!output.is_written()) continue;
+    for (const core::Operand& other : operands) {
+      if (&other != &output && overlap(other.area(), output.area())) {
+        reject(quoted(other.name()) + " and " + quoted(output.name()) + " overlap");
       }
     }
   }

@@ -1,22 +1,19 @@
 // Argument checks that the public calls share. `name` is what an error calls the argument.
 #pragma once
 
-#include <initializer_list>
 #include <new>
 #include <string_view>
 
 #include <lexrow/array.hpp>
 
-#include "core/basics.hpp"
+#include "core/failure.hpp"
 #include "core/indices.hpp"
-#include "core/thread_pool.hpp"
+#include "core/operation.hpp"
 
 namespace lexrow::api {
 
-[[noreturn]] void reject(std::string_view message);
-
 inline void require(bool condition, std::string_view message) {
-  if (!condition) reject(message);
+  if (!condition) reject(std::string(message));
 }
 
 [[noreturn]] void report_no_memory();
@@ -46,19 +43,7 @@ u64 largest_index(Type type);
 /// Anything above it is negative, or beyond any memory.
 u64 largest_offset(Type type);
 
-/// Checks, in host memory, that `count + 1` offsets start at 0 or more and that each is at least
-/// `least_gap` above the one before. `count` is at least 1. Returns the largest gap.
-u64 check_rising(Array offsets, u64 count, u64 least_gap, core::ThreadPool& pool);
-
-/// Checks, in host memory, that no offset of a word is above `limit`.
-void check_at_most(core::Indices offsets, u64 count, u64 limit, core::ThreadPool& pool);
-
-struct Region {
-  const void* data;
-  u64 bytes;
-  std::string_view name;
-};
-
-void check_disjoint(std::initializer_list<Region> regions);
+/// Checks that no array that is written overlaps another.
+void check_disjoint(const core::Operands& operands);
 
 }  // namespace lexrow::api

@@ -58,24 +58,22 @@ core::Engine& ContextState::choose_engine(const api::Work& work) {
   }
 }
 
-void ContextState::run(const api::Work& work, const std::function<void(core::Engine&)>& call) {
+void ContextState::run(core::Job& job) {
   const auto run_on = [&](core::Engine& engine) {
     report_ = {.backend = backend_of(engine)};
     engine.scratch().reset_peak();
-    call(engine);
+    engine.run(job);
     report_.scratch_bytes = engine.scratch().peak();
   };
-  api::allocating([&] {
-    core::Engine& engine = choose_engine(work);
-    try {
-      run_on(engine);
-    } catch (const Error& error) {
-      // Another process filled the GPU meanwhile. What was sorted already sorts to the same again.
-      const bool by_choice = options_.backend == Backend::automatic && work.memory == Memory::host;
-      if (!by_choice || &engine == cpu_.get() || error.code() != ErrorCode::out_of_memory) throw;
-      run_on(*cpu_);
-    }
-  });
+  core::Engine& engine = choose_engine(api::describe(job, options_, pool_.size()));
+  try {
+    run_on(engine);
+  } catch (const Error& error) {
+    // Another process filled the GPU meanwhile. What was sorted already sorts to the same again.
+    const bool by_choice = options_.backend == Backend::automatic && job.memory() == Memory::host;
+    if (!by_choice || &engine == cpu_.get() || error.code() != ErrorCode::out_of_memory) throw;
+    run_on(*cpu_);
+  }
 }
 
 void ContextState::release_scratch() {
@@ -102,7 +100,8 @@ core::Engine& ContextState::fleet() {
           {.device = device,
            .sharers = static_cast<unsigned>(std::ranges::count(devices, device)),
            .threads = static_cast<unsigned>(divide_up(pool_.size(), devices.size())),
-           .memory_limit = options_.memory_limit}));
+           .memory_limit = options_.memory_limit,
+           .allocator = options_.device_allocator}));
     }
     fleets_.emplace(devices.front(), std::make_unique<api::Fleet>(std::move(engines), pool_));
   }

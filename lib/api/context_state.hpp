@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <memory>
 
@@ -26,13 +25,14 @@ class ContextState {
   /// The last word sort's passes over tied words, for tests and benchmarks.
   unsigned& rounds() { return rounds_; }
 
+  core::Engine& cpu() { return *cpu_; }
   core::Engine& choose_engine(const api::Work& work);
   [[nodiscard]] Backend backend_of(const core::Engine& engine) const {
     return &engine == cpu_.get() ? Backend::cpu : Backend::cuda;
   }
 
-  /// Makes `call` on the engine that suits the work, and fills in the report.
-  void run(const api::Work& work, const std::function<void(core::Engine&)>& call);
+  /// Runs the job on the engine that suits it, and fills in the report.
+  void run(core::Job& job);
 
   void release_scratch();
 

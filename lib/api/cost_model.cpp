@@ -1,12 +1,11 @@
 // The rates were measured on 16 virtual cores of a Xeon with AVX-512, beside a Hopper GPU on
-// PCIe 5. Near a crossover both back ends take about as long, so a rough estimate loses little.
+// PCIe 5.
 #include "api/cost_model.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/footprint.hpp"
-#include "core/row_blocks.hpp"
 #include "cpu/instruction_set.hpp"
 #include "cuda/engine.hpp"
 #include "cuda/tuning.hpp"
@@ -14,8 +13,8 @@
 namespace lexrow::api {
 namespace {
 
-constexpr double nanosecond = 1e-9;
-constexpr double microsecond = 1e-6;
+using core::microsecond;
+using core::nanosecond;
 
 /// `sharing` is the fixed cost of spreading the work over threads.
 double cpu_seconds(double on_one_thread, double sharing, unsigned threads) {
@@ -36,9 +35,9 @@ double pinned_seconds(const Transfer& transfer) {
 }
 
 double pageable_seconds(const Transfer& transfer, unsigned threads) {
-  const double lanes = std::max(threads, cuda::tuning::least_lanes);
+  const double channels = std::max(threads, cuda::tuning::least_channels);
   return 50 * microsecond + std::min(0.11 * nanosecond * transfer.bytes, 450 * microsecond) +
-         transfer.bytes / std::min(6e9 * lanes, 38e9);
+         transfer.bytes / std::min(6e9 * channels, 38e9);
 }
 
 double gain(double cpu, double gpu_sort, const Transfer& transfer, unsigned threads) {
@@ -48,15 +47,17 @@ double gain(double cpu, double gpu_sort, const Transfer& transfer, unsigned thre
   return cpu - gpu_sort - pageable_seconds(transfer, threads);
 }
 
-bool has_choice(Memory memory, const ContextOptions& options) {
-  return memory == Memory::host && options.backend == Backend::automatic;
-}
-
-double row_seconds_per_byte(double columns, const ContextOptions& options) {
-  const InstructionSet set = cpu::choose_instruction_set(options.instruction_set);
-  const double slowness = set == InstructionSet::avx512 ? 1 : set == InstructionSet::avx2 ? 1.3 : 4;
-  const double levels = std::log2(columns + 1);
-  return (0.105 + 0.0045 * levels * levels * slowness) * nanosecond;
+Transfer transfer_of(core::Job& job, u64 gpus) {
+  const core::Operands& operands = job.operands();
+  double in = 0;
+  double out = 0;
+  for (const core::Operand& operand : operands) {
+    if (operand.is_read()) in += operand.area().bytes();
+    if (operand.is_written()) out += operand.area().bytes();
+  }
+  // Blocks of rows stream through, so both directions and all GPUs are busy at once.
+  const double streams = std::min(gpus, job.rows()) * (in + out) / std::max({in, out, 1.0});
+  return {operands.front().area().data, in + out, job.rows() > 1 ? streams : 1};
 }
 
 }  // namespace
@@ -68,44 +69,26 @@ Work describe(const KmerOptions& job, unsigned threads) {
           .gpu_bytes = 256 << 20};
 }
 
-Work describe(const core::WordJob& job, const ContextOptions& options, unsigned threads) {
-  const core::Table& table = job.table;
-  Work work{job.memory, table.offsets ? table.offsets.data : table.bytes};
-  // Cutting a table by key range costs the host about as much as sorting it. So a GPU pays only
-  // when it takes the table whole.
-  if (!has_choice(job.memory, options) || options.devices.size() > 1) return work;
-  work.gpu_bytes = core::word_footprint(job) + core::fixed_footprint;
+Work describe(core::Job& job, const ContextOptions& options, unsigned threads) {
+  if (job.memory() == Memory::device) {
+    // The end of an empty array need not be device memory.
+    const core::Operands& operands = job.operands();
+    const auto bytes = [](const core::Operand& operand) { return operand.area().bytes(); };
+    return {Memory::device, std::ranges::max(operands, {}, bytes).area().data};
+  }
+  const u64 gpus = std::max<u64>(options.devices.size(), 1);
+  // Cutting by key range costs the host about as much as sorting, so a GPU pays only when it takes
+  // such a job whole.
+  const bool would_be_cut = job.split() == core::Split::by_key_range && gpus > 1;
+  if (options.backend != Backend::automatic || would_be_cut) return {};
 
-  const double count = table.count;
-  const double bytes = core::table_bytes(table);
-  const double sorting = (2 * std::log2(count) * count + 0.13 * bytes) * nanosecond;
-  const double moved = bytes + count * (table.offsets.width + core::output_bytes_per_word(job));
-  work.gpu_gain_seconds =
-      gain(cpu_seconds(sorting, 400 * microsecond, threads),
-           45 * microsecond + 0.06 * nanosecond * count, {table.bytes, moved, 1}, threads);
-  return work;
-}
-
-Work describe(const core::RowJob& job, const ContextOptions& options, unsigned threads) {
-  Work work{job.memory, job.offsets ? job.offsets.data : job.input};
-  if (!has_choice(job.memory, options)) return work;
-  const u64 columns = core::value_count(job) / job.rows;
-  work.gpu_bytes = core::row_footprint(job, columns) + cuda::tuning::block_bytes;
-
-  const double values = core::value_count(job);
-  const double size = core::size_of(job.type);
-  const double sorting =
-      values * (size + (job.order ? 3.5 : 0)) * row_seconds_per_byte(columns, options);
-  const double in = values * size;
-  const double out = (job.offsets ? values : 1.0 * job.rows * job.kept) *
-                     ((job.output ? size : 0) + job.order.width);
-  const double gpus = std::clamp<u64>(options.devices.size(), 1, job.rows);
-  const double overlap = job.rows > 1 ? gpus * (in + out) / std::max({in, out, 1.0}) : 1;
-  const double sharing = (job.rows < threads ? 400 : 50) * microsecond;
-  const double merging = columns > 4096 ? 100 * microsecond + 0.04 * nanosecond * values : 0;
-  work.gpu_gain_seconds = gain(cpu_seconds(sorting, sharing, threads), merging,
-                               {job.input, in + out, overlap}, threads);
-  return work;
+  const core::Cost cost = job.cost(cpu::choose_instruction_set(options.instruction_set));
+  const bool streams = job.split() == core::Split::by_rows;
+  const double sharing = (streams && job.rows() >= threads ? 50 : 400) * microsecond;
+  return {.gpu_gain_seconds = gain(cpu_seconds(cost.cpu_seconds, sharing, threads),
+                                   cost.gpu_seconds, transfer_of(job, gpus), threads),
+          .gpu_bytes = core::footprint(job) / job.rows() +
+                       (streams ? cuda::tuning::block_bytes : core::fixed_footprint)};
 }
 
 }  // namespace lexrow::api

@@ -4,8 +4,7 @@
 #include <lexrow/context.hpp>
 #include <lexrow/kmers.hpp>
 
-#include "core/row_job.hpp"
-#include "core/word_job.hpp"
+#include "core/job.hpp"
 
 namespace lexrow::api {
 
@@ -22,7 +21,6 @@ struct Work {
 };
 
 Work describe(const KmerOptions& job, unsigned threads);
-Work describe(const core::WordJob& job, const ContextOptions& options, unsigned threads);
-Work describe(const core::RowJob& job, const ContextOptions& options, unsigned threads);
+Work describe(core::Job& job, const ContextOptions& options, unsigned threads);
 
 }  // namespace lexrow::api

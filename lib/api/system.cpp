@@ -4,7 +4,7 @@
 #include <lexrow/system.hpp>
 
 #include "api/checks.hpp"
-#include "core/thread_pool.hpp"
+#include "core/machine.hpp"
 #include "cpu/instruction_set.hpp"
 #include "cuda/engine.hpp"
 

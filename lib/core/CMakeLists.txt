@@ -1,6 +1,13 @@
 target_sources(lexrow PRIVATE
+  column_jobs.cpp
+  failure.cpp
+  file.cpp
+  footprint.cpp
   host_memory.cpp
   kmer_parts.cpp
-  row_blocks.cpp
+  machine.cpp
+  row_job.cpp
   scratch.cpp
-  thread_pool.cpp)
+  stream.cpp
+  thread_pool.cpp
+  word_job.cpp)

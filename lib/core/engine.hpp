@@ -5,14 +5,14 @@
 
 #include <lexrow/error.hpp>
 
+#include "core/job.hpp"
 #include "core/kmer_accumulator.hpp"
-#include "core/row_job.hpp"
 #include "core/scratch.hpp"
-#include "core/word_job.hpp"
 
 namespace lexrow::core {
 
-/// What a back end provides. Every engine gives the same bytes for the same job.
+/// A place where jobs run. It brings a job's arrays within reach of its kernels, and knows no
+/// operation by name. Every engine gives the same bytes for the same job.
 class Engine {
  public:
   Engine() = default;
@@ -20,8 +20,8 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
-  virtual WordResult sort_words(const WordJob& job) = 0;
-  virtual void sort_rows(const RowJob& job) = 0;
+  /// Leaves `job` as it was.
+  virtual void run(Job& job) = 0;
 
   /// The accumulator must not outlive the engine.
   virtual std::unique_ptr<KmerAccumulator> make_kmer_accumulator(const KmerJob& /*job*/) {

@@ -6,10 +6,30 @@
 
 namespace lexrow::core {
 
+/// Entry i of an array. The host reads and writes at any alignment. Kernels get aligned arrays
+/// only.
+template <class T>
+LEXROW_HOST_DEVICE T load(const u8* array, u64 i) {
+#ifdef __CUDA_ARCH__
+  return reinterpret_cast<const T*>(array)[i];
+#else
+  T value;
+  std::memcpy(&value, array + i * sizeof(T), sizeof(T));
+  return value;
+#endif
+}
+
+template <class T>
+LEXROW_HOST_DEVICE void store(u8* array, u64 i, T value) {
+#ifdef __CUDA_ARCH__
+  reinterpret_cast<T*>(array)[i] = value;
+#else
+  std::memcpy(array + i * sizeof(T), &value, sizeof(T));
+#endif
+}
+
 /// The caller's array of 32- or 64-bit indices, offsets or counts. The width is a run-time value,
 /// so that it does not multiply the instantiations of every algorithm.
-///
-/// The host reads and writes it at any alignment. Kernels get aligned arrays only.
 struct Indices {
   u8* data = nullptr;
   u32 width = 0;  ///< 4 or 8 bytes.
@@ -21,33 +41,26 @@ struct Indices {
   }
 
   LEXROW_HOST_DEVICE u64 operator[](u64 i) const {
-    return width == 4 ? load<u32>(i) : load<u64>(i);
+    return width == 4 ? load<u32>(data, i) : load<u64>(data, i);
   }
 
   LEXROW_HOST_DEVICE void set(u64 i, u64 value) const {
-    width == 4 ? store(i, static_cast<u32>(value)) : store(i, value);
-  }
-
- private:
-  template <class T>
-  LEXROW_HOST_DEVICE T load(u64 i) const {
-#ifdef __CUDA_ARCH__
-    return reinterpret_cast<const T*>(data)[i];
-#else
-    T value;
-    std::memcpy(&value, data + i * sizeof(T), sizeof(T));
-    return value;
-#endif
-  }
-
-  template <class T>
-  LEXROW_HOST_DEVICE void store(u64 i, T value) const {
-#ifdef __CUDA_ARCH__
-    reinterpret_cast<T*>(data)[i] = value;
-#else
-    std::memcpy(data + i * sizeof(T), &value, sizeof(T));
-#endif
+    width == 4 ? store(data, i, static_cast<u32>(value)) : store(data, i, value);
   }
 };
+
+/// What is known of rising offsets once they have been checked.
+struct OffsetRange {
+  u64 first = 0;
+  u64 last = 0;
+  u64 largest_gap = 0;  ///< No two neighbours are further apart.
+
+  [[nodiscard]] LEXROW_HOST_DEVICE u64 size() const { return last - first; }
+};
+
+template <class Index>
+Indices indices_at(Index* data) {
+  return {reinterpret_cast<u8*>(data), sizeof(Index)};
+}
 
 }  // namespace lexrow::core

@@ -21,9 +21,11 @@ LEXROW_HOST_DEVICE constexpr u8 base_code(u8 letter) {
 struct KmerJob {
   unsigned k = 0;  ///< From 1 to `largest_k`.
   bool canonical = true;
-  /// Only k-mers whose first limb is within these bounds count. Only GPUs get narrower ones.
+  /// Only k-mers whose first limb is within these bounds count.
   u64 lowest = 0;
   u64 highest = ~u64{0};
+  /// The context's. It is no string because kernels take the job by value.
+  const char* temporary_directory = "";
 };
 
 /// A back end's part of counting k-mers: as many as fit its memory. The caller spills what it
@@ -37,6 +39,9 @@ class KmerAccumulator {
   static constexpr u64 smallest_buffer = 4096;
 
   virtual ~KmerAccumulator() = default;
+
+  /// The distinct k-mers that it is sure to hold.
+  [[nodiscard]] virtual u64 capacity() const = 0;
 
   /// Host memory for the caller to write text to, or nothing if the accumulator is full. An empty
   /// accumulator is never full: it throws if the memory limit leaves no room.

@@ -111,6 +111,15 @@ struct KeyCodec {
     return static_cast<Key>((bits & magnitude) - 1) >= infinity;
   }
 
+  /// How far the key of a value may lie from `key`, if either is the other's folded key.
+  [[nodiscard]] LEXROW_HOST_DEVICE constexpr Key fold_distance(Key key) const {
+    const Key size = decode(key) & magnitude;
+    return size > infinity ? ones : size == 0 && magnitude != ones;
+  }
+
+  /// Makes `fold` change nothing, so that code written for an argsort can serve a value sort.
+  constexpr void stop_folding() { magnitude = infinity = ones; }
+
  private:
   [[nodiscard]] LEXROW_HOST_DEVICE constexpr Key flip_negative(Key bits) const {
     const auto negative = static_cast<std::make_signed_t<Key>>(bits) >> (8 * sizeof(Key) - 1);

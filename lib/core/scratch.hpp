@@ -23,7 +23,7 @@ class Allocator {
 template <class T>
 class Buffer;
 
-/// Lends out buffers and keeps them when they come back, so that a repeated call allocates nothing.
+/// Lends out buffers and keeps them when they come back, so that a repeated call needs no new one.
 /// It holds at most the limit, and at most twice what was ever lent at once. Thread-safe.
 class Scratch {
  public:

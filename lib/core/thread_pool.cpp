@@ -2,29 +2,16 @@
 
 #include <atomic>
 #include <exception>
-#include <fstream>
 #include <thread>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include <sched.h>
 #include <unistd.h>
 
-namespace lexrow::core {
+#include "core/machine.hpp"
 
-unsigned usable_cores() {
-  u64 cores = std::thread::hardware_concurrency();
-#ifdef __linux__
-  if (cpu_set_t set; sched_getaffinity(0, sizeof set, &set) == 0) cores = CPU_COUNT(&set);
-  u64 quota = 0;
-  u64 period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
-    cores = std::min(cores, divide_up(quota, period));
-  }
-#endif
-  return std::max<u64>(cores, 1);
-}
+namespace lexrow::core {
 
 class ThreadPool::Workers {
  public:
@@ -98,6 +85,18 @@ ThreadPool::ThreadPool(unsigned threads) : size_(threads == 0 ? usable_cores() :
 ThreadPool::~ThreadPool() { abandon_after_fork(); }
 
 void ThreadPool::for_each(u64 count, const Task& task) {
+  if (!check_) return run(count, task);
+  run(count, [&](u64 index, unsigned thread) {
+    task(index, thread);
+    check(thread);
+  });
+}
+
+void ThreadPool::check(unsigned thread) const {
+  if (thread == 0 && check_ && holds_ == 0) check_();
+}
+
+void ThreadPool::run(u64 count, const Task& task) {
   if (count <= 1 || size_ == 1) {
     for (u64 index = 0; index < count; ++index) task(index, 0);
     return;
@@ -105,6 +104,22 @@ void ThreadPool::for_each(u64 count, const Task& task) {
   abandon_after_fork();
   if (!workers_) workers_ = std::make_unique<Workers>(size_ - 1);
   workers_->run(count, task);
+}
+
+void ThreadPool::for_each_among(u64 workers, u64 count, const Task& task) {
+  workers = std::min({workers, count, u64{size_}});
+  std::atomic<u64> next = workers;
+  run(workers, [&](u64 worker, unsigned thread) {
+    try {
+      for (u64 index = worker; index < count; index = next++) {
+        task(index, worker);
+        check(thread);
+      }
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  });
 }
 
 // The parent's threads do not exist in a child, so joining them would hang.

@@ -1,6 +1,10 @@
 target_sources(lexrow PRIVATE
+  columns.cpp
   engine.cpp
-  instruction_set.cpp)
+  gather.cpp
+  instruction_set.cpp
+  look_up.cpp
+  offsets.cpp)
 
 add_subdirectory(radix)
 add_subdirectory(words)

@@ -3,8 +3,6 @@
 #include "core/host_memory.hpp"
 #include "cpu/instruction_set.hpp"
 #include "cpu/kmers/accumulator.hpp"
-#include "cpu/rows/sort_rows.hpp"
-#include "cpu/words/sort_words.hpp"
 #include "cpu/workspace.hpp"
 
 namespace lexrow::cpu {
@@ -16,11 +14,7 @@ class Engine final : public core::Engine {
       : scratch_(core::make_host_allocator(), options.memory_limit),
         workspace_{pool, scratch_, choose_instruction_set(options.instruction_set)} {}
 
-  core::WordResult sort_words(const core::WordJob& job) override {
-    return cpu::sort_words(job, workspace_);
-  }
-
-  void sort_rows(const core::RowJob& job) override { cpu::sort_rows(job, workspace_); }
+  void run(core::Job& job) override { job.run(workspace_); }
 
   std::unique_ptr<core::KmerAccumulator> make_kmer_accumulator(const core::KmerJob& job) override {
     return cpu::make_kmer_accumulator(job, workspace_);

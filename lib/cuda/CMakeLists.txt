@@ -1,11 +1,16 @@
 if(NOT LEXROW_CUDA)
   target_sources(lexrow PRIVATE not_built.cpp)
+  set_source_files_properties(not_built.cpp TARGET_DIRECTORY lexrow
+    PROPERTIES COMPILE_DEFINITIONS LEXROW_NO_CUDA_REASON="${LEXROW_NO_CUDA_REASON}")
   return()
 endif()
 
 target_sources(lexrow PRIVATE
+  columns.cu
   device_engine.cpp
+  device_memory.cpp
   devices.cpp
+  gather.cu
   offsets.cu
   staging.cpp
   workspace.cpp
@@ -14,20 +19,31 @@ target_sources(lexrow PRIVATE
   kmers/accumulator.cpp
   kmers/extract.cu
   kmers/table.cu
+  rows/full_sort.cpp
+  rows/merge_runs.cu
+  rows/radix_rows.cu
   rows/segments.cu
+  rows/select/gather_ranks.cu
+  rows/select/long_rows.cu
+  rows/select/plan.cpp
+  rows/select/short_rows.cu
   rows/sort_rows.cpp
   rows/width8.cu
   rows/width16.cu
   rows/width32.cu
   rows/width64.cu
   words/alphabet.cu
+  words/argsort.cpp
+  words/context_model.cu
   words/dictionary.cu
   words/few_pairs.cu
-  words/first_sort.cu
   words/groups.cu
-  words/large_ties.cu
+  words/key_pointer_pairs.cu
+  words/msd_radix.cu
   words/outputs.cu
-  words/pair_sort.cu
+  words/partition.cu
+  words/presorted.cu
+  words/prefix_doubling.cu
   words/small_ties.cu
   words/sort_words.cpp
   words/survey.cu)

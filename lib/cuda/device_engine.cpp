@@ -1,11 +1,12 @@
-// Sorts device memory, in the order of the caller's stream.
+// Runs jobs on device memory, in the order of the caller's stream.
+#include <algorithm>
+#include <utility>
+
+#include "cuda/device_memory.hpp"
 #include "cuda/devices.hpp"
 #include "cuda/engine.hpp"
-#include "cuda/offsets.hpp"
 #include "cuda/resources.hpp"
-#include "cuda/rows/sort_rows.hpp"
 #include "cuda/staging.hpp"
-#include "cuda/words/sort_words.hpp"
 
 namespace lexrow::cuda {
 namespace {
@@ -40,39 +41,22 @@ class StreamMover final : public Mover {
 
 class DeviceEngine final : public core::Engine {
  public:
-  DeviceEngine(int device, const ContextOptions& options)
+  DeviceEngine(int device, const ContextOptions& options, std::unique_ptr<DeviceMemory> memory)
       : device_(device),
-        scratch_(make_device_allocator(device), options.memory_limit),
+        memory_(*memory),
+        scratch_(std::move(memory), options.memory_limit),
         workspace_{options.stream, scratch_, shared_bytes_of(device), mailbox_.get()},
         mover_(workspace_) {}
 
-  core::WordResult sort_words(const core::WordJob& job) override {
+  void run(core::Job& job) override {
     const DeviceScope scope(device_);
-    require_on_device(
-        device_, {job.table.bytes, job.order.data, job.sorted, job.first.data, job.counts.data});
-    Staging staging(Memory::device, workspace_);
-    const core::WordJob staged = staging.stage(job);
+    require_on_device(device_, job.operands());
+    const DeviceMemory::Call call(memory_, scratch_);
+    if (std::ranges::all_of(job.operands(), &core::Operand::is_aligned)) return job.run(workspace_);
+    Staging staging(job.copy());
+    staging.take_buffers(workspace_);
     staging.copy_in(mover_);
-    const core::WordResult result = cuda::sort_words(staged, workspace_);
-    staging.copy_out(mover_, result.distinct);
-    return result;
-  }
-
-  void sort_rows(const core::RowJob& given) override {
-    const DeviceScope scope(device_);
-    require_on_device(device_, {given.input, given.output, given.order.data});
-    Staging staging(Memory::device, workspace_);
-    core::RowJob job = given;
-    OffsetRange range;
-    if (job.offsets) {
-      job.offsets = staging.stage_offsets(job.offsets, job.rows);
-      staging.copy_in(mover_);
-      range = check_segments(job, workspace_);
-      job.columns = range.largest_gap;
-    }
-    job = staging.stage(job, range.first, range.last);
-    staging.copy_in(mover_);
-    cuda::sort_rows(job, workspace_);
+    staging.job().run(workspace_);
     staging.copy_out(mover_);
   }
 
@@ -80,6 +64,7 @@ class DeviceEngine final : public core::Engine {
 
  private:
   int device_;
+  DeviceMemory& memory_;  // Owned by the scratch.
   core::Scratch scratch_;
   Pinned mailbox_ = make_pinned(Workspace::mailbox_bytes);
   Workspace workspace_;
@@ -91,7 +76,8 @@ class DeviceEngine final : public core::Engine {
 std::unique_ptr<core::Engine> make_device_engine(int device, const ContextOptions& options) {
   require_usable(device);
   const DeviceScope scope(device);
-  return std::make_unique<DeviceEngine>(device, options);
+  auto memory = std::make_unique<DeviceMemory>(device, options.stream, options.device_allocator);
+  return std::make_unique<DeviceEngine>(device, options, std::move(memory));
 }
 
 }  // namespace lexrow::cuda

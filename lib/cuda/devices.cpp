@@ -6,7 +6,6 @@
 #include <lexrow/error.hpp>
 
 #include "cuda/engine.hpp"
-#include "cuda/offsets.hpp"
 #include "cuda/workspace.hpp"
 
 namespace lexrow::cuda {
@@ -65,9 +64,10 @@ int current_device() {
 }
 
 int device_of(const void* data) {
-  count_devices();
   cudaPointerAttributes attributes{};
-  check(cudaPointerGetAttributes(&attributes, data));
+  const cudaError_t status = cudaPointerGetAttributes(&attributes, data);
+  if (status != cudaSuccess) count_devices();  // It names a missing driver or GPU.
+  check(status);
   // Memory on another GPU has no `devicePointer` for the current one, short of peer access.
   if (attributes.type == cudaMemoryTypeDevice) return attributes.device;
   if (attributes.devicePointer == nullptr) {
@@ -104,18 +104,20 @@ void require_usable(int device) {
   }
 }
 
-void require_on_host(std::initializer_list<const void*> arrays) {
-  for (const void* array : arrays) {
-    if (array != nullptr && memory_type(array) == cudaMemoryTypeDevice) {
+void require_on_host(const core::Operands& operands) {
+  for (const core::Operand& operand : operands) {
+    const core::Area area = operand.area();
+    if (area.bytes() > 0 && memory_type(area.data) == cudaMemoryTypeDevice) {
       throw Error(ErrorCode::invalid_argument,
                   "an array is in device memory: set the view's `memory` to `Memory::device`");
     }
   }
 }
 
-void require_on_device(int device, std::initializer_list<const void*> arrays) {
-  for (const void* array : arrays) {
-    if (array != nullptr && device_of(array) != device) {
+void require_on_device(int device, const core::Operands& operands) {
+  for (const core::Operand& operand : operands) {
+    const core::Area area = operand.area();
+    if (area.bytes() > 0 && device_of(area.data) != device) {
       throw Error(ErrorCode::invalid_argument, "the arrays of one call are on different GPUs");
     }
   }

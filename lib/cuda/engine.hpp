@@ -35,6 +35,7 @@ struct HostShare {
   unsigned sharers = 1;  ///< The engines that split the device's free memory.
   unsigned threads = 1;
   u64 memory_limit = 0;
+  std::shared_ptr<DeviceAllocator> allocator{};
 };
 
 std::unique_ptr<core::Engine> make_host_engine(const HostShare& share);

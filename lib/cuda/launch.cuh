@@ -22,6 +22,16 @@ inline Grid grid_for(u64 count, u32 threads = 256) { return {divide_up(count, th
 __device__ inline u64 thread_index() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
 __device__ inline u32 lane_index() { return threadIdx.x % warp_size; }
 
+/// The last of `count` rising starts that is not above `place`. The first one never is.
+template <class Starts>
+__device__ u64 last_start_up_to(const Starts& starts, u64 count, u64 place) {
+  u64 found = 0;
+  for (; count > 1; count -= count / 2) {
+    if (starts[found + count / 2] <= place) found += count / 2;
+  }
+  return found;
+}
+
 template <class... Parameters, class... Arguments>
 void launch(const Workspace& workspace, void (*kernel)(Parameters...), const Grid& grid,
             const Arguments&... arguments) {

@@ -1,13 +1,23 @@
 // Stands in for the CUDA back end in a build without it.
+#include <string>
+#include <string_view>
+
 #include <lexrow/error.hpp>
 
 #include "cuda/engine.hpp"
+
+#ifndef LEXROW_NO_CUDA_REASON
+#define LEXROW_NO_CUDA_REASON ""
+#endif
 
 namespace lexrow::cuda {
 namespace {
 
 [[noreturn]] void refuse() {
-  throw Error(ErrorCode::unavailable, "this build of lexrow has no CUDA back end");
+  const std::string_view reason = LEXROW_NO_CUDA_REASON;
+  std::string message = "this build of lexrow has no CUDA back end";
+  if (!reason.empty()) message.append(": when it was built, ").append(reason);
+  throw Error(ErrorCode::unavailable, message);
 }
 
 }  // namespace

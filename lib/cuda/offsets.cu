@@ -1,11 +1,12 @@
+// Checks the caller's offsets on the device, before any data is touched.
 #include <algorithm>
 #include <span>
 #include <string>
 
-#include <lexrow/error.hpp>
-
+#include "core/failure.hpp"
+#include "core/offsets_job.hpp"
+#include "cuda/devices.hpp"
 #include "cuda/launch.cuh"
-#include "cuda/offsets.hpp"
 
 namespace lexrow::cuda {
 namespace {
@@ -50,13 +51,12 @@ __global__ __launch_bounds__(threads) void inspect_offsets(core::Indices offsets
   if (threadIdx.x == 0) reports[blockIdx.x] = findings;
 }
 
-Findings inspect(core::Indices offsets, u64 count, bool rising, u64 least_gap, u64 limit,
-                 const Workspace& workspace) {
+Findings inspect(const core::OffsetsJob& job, const Workspace& workspace) {
   const u64 blocks =
-      std::min(divide_up(count, threads), Workspace::mailbox_bytes / sizeof(Findings));
+      std::min(divide_up(job.count, threads), Workspace::mailbox_bytes / sizeof(Findings));
   const std::span reports(reinterpret_cast<Findings*>(workspace.mailbox), blocks);
-  launch(workspace, inspect_offsets, {blocks, threads}, offsets, count, rising, least_gap, limit,
-         reports.data());
+  launch(workspace, inspect_offsets, {blocks, threads}, job.entries, job.count,
+         job.range != nullptr, job.least_gap, job.limit, reports.data());
   workspace.wait();
 
   Findings found = reports.front();
@@ -64,24 +64,10 @@ Findings inspect(core::Indices offsets, u64 count, bool rising, u64 least_gap, u
     found.largest_gap = std::max(found.largest_gap, report.largest_gap);
     found.first_fault = std::min(found.first_fault, report.first_fault);
   }
-  if (found.first_fault == no_fault) return found;
-  const char* problem = !rising         ? " points outside the table"
-                        : least_gap > 0 ? " is out of range, or leaves no room for a terminator"
-                                        : " is out of range, or below the one before it";
-  throw Error(ErrorCode::invalid_argument, "offset " + std::to_string(found.first_fault) + problem);
+  return found;
 }
 
 }  // namespace
-
-OffsetRange check_rising(core::Indices offsets, u64 count, u64 least_gap, u64 limit,
-                         const Workspace& workspace) {
-  const Findings found = inspect(offsets, count + 1, true, least_gap, limit, workspace);
-  return {found.first, found.last, found.largest_gap};
-}
-
-void check_at_most(core::Indices offsets, u64 count, u64 limit, const Workspace& workspace) {
-  inspect(offsets, count, false, 0, limit, workspace);
-}
 
 cudaError_t probe_kernel_image() {
   cudaFuncAttributes attributes{};
@@ -89,3 +75,14 @@ cudaError_t probe_kernel_image() {
 }
 
 }  // namespace lexrow::cuda
+
+void lexrow::core::OffsetsJob::run(const cuda::Workspace& workspace) const {
+  const cuda::Findings found = cuda::inspect(*this, workspace);
+  if (found.first_fault != cuda::no_fault) {
+    const char* problem = range == nullptr ? " points outside the table"
+                          : least_gap > 0  ? " is out of range, or leaves no room for a terminator"
+                                           : " is out of range, or below the one before it";
+    reject(std::string(noun) + ' ' + std::to_string(found.first_fault) + problem);
+  }
+  if (range != nullptr) *range = {found.first, found.last, found.largest_gap};
+}

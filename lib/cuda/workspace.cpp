@@ -9,40 +9,6 @@
 #include "cuda/resources.hpp"
 
 namespace lexrow::cuda {
-namespace {
-
-class DeviceAllocator final : public core::Allocator {
- public:
-  explicit DeviceAllocator(int device) : device_(device) {}
-
-  void* allocate(std::size_t bytes) override {
-    const DeviceScope scope(device_);
-    void* block = nullptr;
-    const cudaError_t status = cudaMalloc(&block, bytes);
-    if (status != cudaErrorMemoryAllocation) check(status);
-    if (status != cudaSuccess) cudaGetLastError();
-    return status == cudaSuccess ? block : nullptr;
-  }
-
-  void deallocate(void* block, std::size_t /*bytes*/) noexcept override {
-    try {
-      const DeviceScope scope(device_);
-      // Queued kernels may still use the block, and cudaFree does not promise to wait for them.
-      cudaDeviceSynchronize();
-      cudaFree(block);
-    } catch (...) {  // NOLINT(bugprone-empty-catch): the device is gone, and its memory with it.
-    }
-  }
-
-  [[nodiscard]] std::string name() const override {
-    return "memory on GPU " + std::to_string(device_);
-  }
-
- private:
-  int device_;
-};
-
-}  // namespace
 
 void check(cudaError_t status) {
   if (status == cudaSuccess) return;
@@ -75,10 +41,6 @@ DeviceScope::DeviceScope(int device) : device_(device) {
 // on a GPU that the caller may want left alone.
 DeviceScope::~DeviceScope() {
   if (previous_ != device_ && has_context(previous_).value_or(true)) cudaSetDevice(previous_);
-}
-
-std::unique_ptr<core::Allocator> make_device_allocator(int device) {
-  return std::make_unique<DeviceAllocator>(device);
 }
 
 }  // namespace lexrow::cuda

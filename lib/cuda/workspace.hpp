@@ -32,8 +32,6 @@ class DeviceScope {
   int previous_ = 0;
 };
 
-std::unique_ptr<core::Allocator> make_device_allocator(int device);
-
 /// What every GPU algorithm works with. All its work is on one stream, so a buffer may go back to
 /// the scratch while kernels that use it are still queued.
 struct Workspace {

@@ -70,6 +70,15 @@ def backend(request, lexrow):
 
 
 @pytest.fixture(scope="session")
+def shim(tmp_path_factory):
+    """fail_nth.cpp, built to be preloaded."""
+    path = tmp_path_factory.mktemp("shim") / "fail_nth.so"
+    source = Path(__file__).with_name("fail_nth.cpp")
+    subprocess.check_call([os.environ.get("CXX", "c++"), "-shared", "-fPIC", source, "-o", path])
+    return path
+
+
+@pytest.fixture(scope="session")
 def outside_cases():
     """The folder of test cases from other projects, which is optional and lies outside this one."""
     path = Path(os.environ.get("LEXROW_CASES", ROOT.parent / "shared/cases"))

@@ -1,11 +1,13 @@
 // Preloaded into the command by test_faults.py, to make chosen calls of the C library fail.
 //
-// FAIL_KIND is "memory" (the malloc family, mappings and thread starts), "read" or "write". Calls
-// of that kind are numbered from 0 at the start of main(), and those from FAIL_FIRST to FAIL_LAST
-// fail. When main() returns, the number of calls is printed to standard output.
+// FAIL_KIND is "memory" (the malloc family, mappings and thread starts), "read", "write" or
+// "sync". It may also be "kill", for SIGKILL at a write, or "shrink", which halves a file as it is
+// read. Calls of that kind are numbered from 0 at the start of main(), and those from FAIL_FIRST to
+// FAIL_LAST fail. When main() returns, the number of calls is printed to standard output.
 
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -13,6 +15,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // dlsym may allocate, so the allocator is reached by glibc's second names for it.
@@ -42,8 +45,21 @@ bool fails(const char* kind, int error) {
 }
 
 bool no_memory() { return fails("memory", ENOMEM); }
-bool no_read() { return fails("read", EIO); }
-bool no_write(int file) { return file != STDERR_FILENO && fails("write", ENOSPC); }
+
+bool no_read(int file) {
+  if (struct stat status{};
+      fstat(file, &status) == 0 && status.st_size > 4096 && fails("shrink", 0)) {
+    char path[32];
+    std::snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    if (truncate(path, status.st_size / 2) != 0) std::abort();
+  }
+  return fails("read", EIO);
+}
+
+bool no_write(int file) {
+  if (fails("kill", 0)) std::raise(SIGKILL);
+  return file != STDERR_FILENO && fails("write", ENOSPC);
+}
 
 int counted_main(int argc, char** argv, char** environment) {
   first = std::strtol(std::getenv("FAIL_FIRST"), nullptr, 10);
@@ -93,12 +109,14 @@ int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*
   return no_memory() ? EAGAIN : REAL(pthread_create)(thread, attributes, run, argument);
 }
 
+int fsync(int file) { return fails("sync", EIO) ? -1 : REAL(fsync)(file); }
+
 ssize_t read(int file, void* bytes, size_t size) {
-  return no_read() ? -1 : REAL(read)(file, bytes, size);
+  return no_read(file) ? -1 : REAL(read)(file, bytes, size);
 }
 
 ssize_t pread(int file, void* bytes, size_t size, off_t offset) {
-  return no_read() ? -1 : REAL(pread)(file, bytes, size, offset);
+  return no_read(file) ? -1 : REAL(pread)(file, bytes, size, offset);
 }
 
 ssize_t write(int file, const void* bytes, size_t size) {

@@ -4,14 +4,14 @@ The outcome is the right answer, or status 2 with the cause and every file as it
 LEXROW_ALL_FAULTS adds the trials that a quick run leaves out.
 """
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import random
 import re
-import subprocess
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,7 +21,8 @@ pytestmark = pytest.mark.unsanitized
 ALL_FAULTS = "LEXROW_ALL_FAULTS" in os.environ
 FOR_EVER = 2**62
 CAUSES = {
-    "memory": r"out of (host )?memory|[Cc]annot allocate|cannot start a thread",
+    "memory": r"out of (host )?memory|[Cc]annot allocate|cannot start a thread|cannot load lib"
+    r"|cannot be loaded",
     "read": r"cannot read .*: Input/output error",
     "write": r"cannot write .*: No space left on device",
 }
@@ -57,6 +58,26 @@ JOBS = {
     "sort spilling": ("sort -k1,1 -S20K in -o out", {"in": TEXT}, {"out": SORTED}),
     "sort onto its input": ("sort in -o in", {"in": TEXT}, {"in": SORTED}),
     "sort gzip": ("sort in.gz -o out", {"in.gz": gzip.compress(TEXT)}, {"out": SORTED}),
+    "sort csv spilling": (
+        "sort --by=n -u --input-order -S8K in -o out",
+        {"in": b"n\n" + b"".join(LINES[:90]) * 2},
+        {"out": b"n\n" + b"".join(LINES[:90])},
+    ),
+    "sort csv top": (
+        "sort --csv -k1,1n --decimal=, --comments=# --top=2 in in -o out",
+        {"in": b"sep=;\n#\nn;x\n" + b"7,5;a\n1,5;b\n" * 150},
+        {"out": b"sep=;\n#\n#\nn;x\n" + b"1,5;b\n" * 2},
+    ),
+    "sort frequent spilling": (
+        "sort --frequent --locale=C.UTF-8 -S2K in -o out",
+        {"in": b"".join(LINES[:20]) * 2},
+        {"out": b"".join(b"      2 " + line for line in sorted(LINES[:20]))},
+    ),
+    "sort merge compressed": (
+        "sort -mu in.xz in.bz2 -o new.gz",
+        {"in.xz": lzma.compress(SORTED, preset=0), "in.bz2": bz2.compress(SORTED, 1)},
+        {"new.gz": SORTED},
+    ),
     "rows npy": ("rows in -o out", {"in": npy(MATRIX)}, {"out": npy(np.sort(MATRIX))}),
     "rows npy spilling": (
         "rows -S1K in -o out",
@@ -64,19 +85,26 @@ JOBS = {
         {"out": npy(np.sort(MATRIX))},
     ),
     "rows text": ("rows in -o out", {"in": b"a,b\n" + csv(MATRIX)}, {"out": csv(np.sort(MATRIX))}),
+    "rows text without rules": (
+        "rows --no-header --no-labels --no-comments --keep-empty in -o out",
+        {"in": f",\n{10**18 + 1},{10**18}\n".encode("utf-16")},
+        {"out": f",\n{10**18},{10**18 + 1}\n".encode()},
+    ),
     "kmers": kmer_job(""),
     "kmers gzip": kmer_job("", encode=gzip.compress),
-    "kmers spilling": kmer_job("-S1K", repeats=1500),
+    "kmers spilling": kmer_job("-S1K", repeats=15_000),
+    "kmer-table union": (
+        "kmer-table union in in -o out",
+        {"in": b"AAC\t1\nACG\t4\n"},
+        {"out": b"AAC\t2\nACG\t8\n"},
+    ),
+    "kmer-table filter": (
+        "kmer-table filter table in -o out",
+        {"in": b">a\nCC\n>b\nGTT\n", "table": b"AAC\t1\n"},
+        {"out": b">b\nGTT\n"},
+    ),
     "kmers histogram": kmer_job("--histogram other --verbose"),
 }
-
-
-@pytest.fixture(scope="module")
-def shim(tmp_path_factory):
-    path = tmp_path_factory.mktemp("shim") / "fail_nth.so"
-    source = Path(__file__).with_name("fail_nth.cpp")
-    subprocess.check_call([os.environ.get("CXX", "c++"), "-shared", "-fPIC", source, "-o", path])
-    return path
 
 
 class Trials:
@@ -104,6 +132,8 @@ class Trials:
         files = {path.name: path.read_bytes() for path in self.folder.iterdir()}
         trial = f"calls {first} to {last} failed: {result.stderr}"
         if result.returncode == 0:
+            if "new.gz" in files:
+                files["new.gz"] = gzip.decompress(files["new.gz"])
             assert files == self.after, trial
             self.restore()
         else:
@@ -113,17 +143,20 @@ class Trials:
             assert files == self.before, trial
         return result
 
-    def count_calls(self, kind):
+    def choose_calls(self, kind):
+        """All of them, but only some of a job whose input has to be large."""
         result = self.check(kind, FOR_EVER, FOR_EVER)
         assert result.returncode == 0
-        return int(result.stdout)
+        calls = int(result.stdout)
+        is_large = len(self.before.get("in", b"")) > 10**6 and not ALL_FAULTS
+        return range(0, calls, 1 + calls // 30 if is_large else 1)
 
 
 @pytest.mark.parametrize("kind", ["read", "write"])
 @pytest.mark.parametrize("job", JOBS)
 def test_each_read_and_write(lexrow, shim, tmp_path, job, kind):
     trials = Trials(lexrow, shim, tmp_path, job)
-    assert 2 in [trials.check(kind, n, n).returncode for n in range(trials.count_calls(kind))]
+    assert 2 in [trials.check(kind, n, n).returncode for n in trials.choose_calls(kind)]
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -132,7 +165,7 @@ def test_each_allocation(lexrow, shim, tmp_path, job):
     the process before main() returns and the shim prints. One job goes through those for all."""
     trials = Trials(lexrow, shim, tmp_path, job)
     statuses = set()
-    for n in reversed(range(trials.count_calls("memory"))):
+    for n in reversed(trials.choose_calls("memory")):
         result = trials.check("memory", n, n)
         statuses.add(result.returncode)
         if ALL_FAULTS or n % 8 == 0:

@@ -1,8 +1,6 @@
 """Input, output and signals, which all subcommands share. `lexrow sort` drives them here."""
 
-import bz2
 import gzip
-import lzma
 import os
 import pty
 import random
@@ -68,8 +66,6 @@ def test_a_trailer_or_header_spans_two_reads(lexrow, tmp_path, miss):
 
 @pytest.mark.parametrize("command", ["rows", "kmers"])
 def test_other_archives_are_named(lexrow, command):
-    assert "bzip2" in lexrow.error(command, stdin=bz2.compress(b"1"))
-    assert "xz" in lexrow.error(command, stdin=lzma.compress(b"1"))
     assert ".xlsx" in lexrow.error(command, stdin=b"PK\3\4\x14\0")
 
 
@@ -100,14 +96,6 @@ def test_broken_gzip_is_refused(lexrow, tmp_path, data, message):
     error = lexrow.error("sort", "in.gz", cwd=tmp_path)
     assert "'in.gz'" in error
     assert message in error
-
-
-@pytest.mark.parametrize("command", ["sort", "rows", "kmers"])
-def test_a_gzip_input_is_not_replaced_by_plain_text(lexrow, tmp_path, command):
-    data = gzip.compress(TEXT)
-    (tmp_path / "in.gz").write_bytes(data)
-    assert "not compressed" in lexrow.error(command, "in.gz", "-o", "./in.gz", cwd=tmp_path)
-    assert (tmp_path / "in.gz").read_bytes() == data
 
 
 def test_standard_input_is_read_from_its_position(lexrow, tmp_path):
@@ -237,11 +225,14 @@ def test_progress_shows_on_a_terminal_and_is_erased(lexrow, tmp_path):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=child_end) as process:
         process.stdin.write(TEXT * 3)
         time.sleep(1.1)  # Progress starts after a second.
-    shown = os.read(terminal, 4096)
+    os.write(child_end, b"end")  # A terminal passes bytes on with a delay.
+    shown = b""
+    while not shown.endswith(b"end"):
+        shown += os.read(terminal, 4096)
     os.close(terminal)
     os.close(child_end)
     assert b"MiB read" in shown
-    assert shown.endswith(b"\r\033[K")
+    assert shown.endswith(b"\r\033[Kend")
 
 
 def test_many_threads_fill_a_large_file(lexrow, tmp_path):
@@ -249,5 +240,9 @@ def test_many_threads_fill_a_large_file(lexrow, tmp_path):
     lines = [b"%07d" % i * 100 + b"\n" for i in range(100_001)]
     path = tmp_path / "lines"
     path.write_bytes(b"".join(reversed(lines)))
+    with (tmp_path / "redirected").open("wb", buffering=0) as output:
+        lexrow("sort", "--threads=4", "-S1G", path, stdout=output)
+        output.write(b"more")
+    assert (tmp_path / "redirected").read_bytes() == b"".join(lines) + b"more"
     lexrow("sort", "--threads=4", "-S1G", path, "-o", path)
     assert path.read_bytes() == b"".join(lines)

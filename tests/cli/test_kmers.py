@@ -170,7 +170,7 @@ def test_verbose(lexrow):
     ],
 )
 def test_bad_arguments(lexrow, tmp_path, arguments, cause):
-    text = b">a\n" + b"A" * 1_000_000
+    text = b">a\n" + b"A" * 2_000_000
     assert cause in lexrow.error("kmers", *arguments, stdin=text, cwd=tmp_path)
 
 

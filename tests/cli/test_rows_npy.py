@@ -69,19 +69,22 @@ def test_top(lexrow, top):
 
 
 @pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray])
-@pytest.mark.parametrize("shape", [(3001, 100), (7, 301, 50), (3, 70_000)])
+@pytest.mark.parametrize(
+    "shape", [(3001, 100), (7, 301, 50), (3, 70_000), (2, 3, 900, 20), (20, 2000)]
+)
 def test_files_larger_than_the_memory(lexrow, shape, layout, tmp_path):
     check(lexrow, layout(sample(shape)), "-S", "100K", "-T", tmp_path)
     assert os.listdir(tmp_path) == []
 
 
 @pytest.mark.unsanitized
-def test_a_large_file_is_not_held_in_memory(lexrow, tmp_path):
+@pytest.mark.parametrize("fortran", [False, True])
+def test_a_large_file_is_not_held_in_memory(lexrow, tmp_path, fortran):
     path = tmp_path / "zeros.npy"
-    np.lib.format.open_memmap(path, "w+", np.float64, (32_000, 1000))
+    np.lib.format.open_memmap(path, "w+", np.float64, (32_000, 1000), fortran)
 
     def limit():
-        resource.setrlimit(resource.RLIMIT_DATA, (128 << 20, 128 << 20))
+        resource.setrlimit(resource.RLIMIT_AS, (128 << 20, 128 << 20))
 
     options = ["--top", 1, "-S", "8M", "--threads", 1, "--backend", "cpu"]
     result = np.load(io.BytesIO(lexrow("rows", path, *options, preexec_fn=limit)))

@@ -1,10 +1,12 @@
 """`lexrow rows` on text tables."""
 
+import csv
 import io
 import random
 from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 import pytest
 
 
@@ -31,7 +33,7 @@ TABLES = {
     "no last newline": ("3,1", "1,3\n"),
     "unequal rows": ("3,1,2\n5\n7,6\n", "1,2,3\n5\n6,7\n"),
     "one column": ("3\n1\n", "3\n1\n"),
-    "empty rows": ('\n,,\n3,1\n \n"",\n5,4\n\n', "1,3\n4,5\n"),
+    "empty rows": ('\n3,1\n \n5,4\n"",\n,,\n\n', "1,3\n4,5\n"),
     "spellings": ("+2.50,1e0,.5,007,-0,0,5.\n", "-0,0,.5,1e0,+2.50,5.,007\n"),
     "infinities": ("Inf,1e999,1,-infinity,1e-999,0\n", "-infinity,0,1e-999,1,1e999,Inf\n"),
     "missing values": ("NA,2,,nan,1,NaN,na\n", "1,2,NA,,nan,NaN,na\n"),
@@ -56,6 +58,14 @@ TABLES = {
         '"-1,5","-1,50000000000000000001"\n',
         '"-1,50000000000000000001","-1,5"\n',
     ),
+    "the Unicode minus": ("\u22121;\u22123,5\n4;1\n", "\u22123,5;\u22121\n1;4\n"),
+    "Fortran exponents": ("0.3D+01 0.1+101 0.2d-01\n", "0.2d-01 0.3D+01 0.1+101\n"),
+    "other missing values": ("3,n/a,2\nNULL,9,None\n", "2,3,n/a\n9,NULL,None\n"),
+    "comments": ("3 1 2 # first\n#6 5\n# more\n6 5 4 #2\n# end\n", "1 2 3\n4 5 6\n"),
+    "comments and commas": ("3,1 # a, b\n5,4,# c\n", "1,3\n4,5\n"),
+    "comments and labels": ("a 3 1\nb 5 4\n# 2026 12\n", "a 1 3\nb 4 5\n"),
+    "labels with a #": ("#1,3,2\nItem #2,5,4\n", "#1,2,3\nItem #2,4,5\n"),
+    "R's row numbers": ('"1" 0.3 0.1\n"2" 5 4\n', '"1" 0.1 0.3\n"2" 4 5\n'),
     "nothing": ("", ""),
     "only empty rows": ("\n\n", ""),
 }
@@ -81,13 +91,80 @@ def test_tables(lexrow, table, expected):
         ('"","a","b"\n"7",3,1\n', '"7",1,3\n', 1),
         (",Title,\n7,3,1\n", "1,3,7\n", 1),
         ("# run 7\n2 1\n", "1 2\n", 1),
+        ("#x y 1\n2 1\n", "1 2\n", 1),
+        ("Report 2024\n2\t1\n4\t3\n", "1\t2\n3\t4\n", 1),
+        ('"V1" "V2"\n"1" 0.3 0.1\n', '"1" 0.1 0.3\n', 1),
+        ("V1 V2\n1 0.3 0.1\n2 0.6 0.5\n", "1 0.1 0.3\n2 0.5 0.6\n", 1),
+        (",2025,2026\na,2,1\n", "a,1,2\n", 1),
         ("a,b\n", "", 1),
+        ("# two\n# lines\n", "", 2),
     ],
 )
 def test_headings_are_left_out_with_a_note(lexrow, table, expected, count):
     result = lexrow.run("rows", stdin=table.encode())
     assert (result.stdout.decode(), result.returncode) == (expected, 0)
     assert f"left out {count} leading line" in result.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    ("table", "expected", "advice"),
+    [
+        ("3,1\n,\n6,5\n,\n", "1,3\n5,6\n", "1 row of separators only; --keep-empty"),
+        ("2,1\n" + ",\n" * 10**6 + "4,3\n", "1,2\n3,4\n", "1000000 rows of separators"),
+        ("0,1\n6,5\n", "0,1\n5,6\n", "--header 1"),
+        ("0,9\n1,8\n2,1\n", "0,9\n1,8\n1,2\n", "--labels"),
+    ],
+    ids=["empty row", "empty blocks", "column numbers", "row numbers"],
+)
+def test_a_table_that_reads_two_ways_gets_a_note(lexrow, table, expected, advice):
+    result = lexrow.run("rows", stdin=table.encode())
+    assert result.stdout.decode() == expected
+    assert advice in result.stderr.decode()
+
+
+PANDAS_OPTIONS = [
+    {},
+    {"index": False},
+    {"index": False, "header": False},
+    {"index_label": "id"},
+    {"sep": "\t", "na_rep": "NULL"},
+    {"sep": ";", "decimal": ","},
+    {"sep": " ", "na_rep": "NA", "index_label": False, "quoting": csv.QUOTE_NONNUMERIC},
+    {"sep": "|", "float_format": "%.3e", "lineterminator": "\r\n"},
+    {"quoting": csv.QUOTE_ALL},
+]
+
+
+@pytest.mark.parametrize("options", PANDAS_OPTIONS, ids=str)
+@pytest.mark.parametrize("columns", [None, list("wxyz")])
+@pytest.mark.parametrize("index", [None, list("abcde")])
+def test_what_pandas_writes(lexrow, index, columns, options):
+    matrix = np.random.default_rng(2).normal(size=(5, 4)).round(2)
+    matrix[[0, 3], [2, 0]] = np.nan
+    table = pd.DataFrame(matrix, index, columns).to_csv(**options)
+    labels = 1 if options.get("index", True) else 0
+    # A named column that counts the rows may be values too, and only gets a note.
+    reads_two_ways = options.get("index_label") and columns and not index
+    lines = rows(lexrow, table, "--order", *["--labels"] * bool(reads_two_ways)).splitlines()
+    order = [list(map(int, line.split(options.get("sep", ","))[labels:])) for line in lines]
+    assert order == matrix.argsort(kind="stable").tolist(), table
+
+
+def test_a_first_row_of_pandas_with_every_value_missing(lexrow):
+    frame = pd.DataFrame({"x": [None, 2.5], "y": [None, 1.5]}, ["a", "b"])
+    assert rows(lexrow, frame.to_csv()) == "a,,\nb,1.5,2.5\n"
+    assert rows(lexrow, frame.to_csv(index=False), "--keep-empty") == ",\n1.5,2.5\n"
+
+
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t", ", "])
+@pytest.mark.parametrize("comments", ["# ", "#"])
+def test_what_savetxt_writes(lexrow, delimiter, comments):
+    matrix = np.random.default_rng(2).normal(size=(3, 4))
+    file = io.StringIO()
+    notes = {"header": "run 7\n1 2, 3", "footer": "3 rows\nend", "comments": comments}
+    np.savetxt(file, matrix, delimiter=delimiter, **notes)
+    result = np.loadtxt(io.StringIO(rows(lexrow, file.getvalue()).replace(",", " ")))
+    np.testing.assert_array_equal(result, np.sort(matrix))
 
 
 def test_separators_that_end_every_row_are_not_cells(lexrow):
@@ -109,6 +186,9 @@ def test_separators_that_end_every_row_are_not_cells(lexrow):
         (["--header", 1], "2024,2023\n2,1\n", "1,2\n"),
         (["--header", 9], "2,1\n", ""),
         (["--labels"], "9,2,1\n", "9,1,2\n"),
+        (["--labels"], "a,,\nb,2,1\n", "a,,\nb,1,2\n"),
+        (["--labels"], "Title,,\nname,x,y\na,,\nb,2,1\n", "a,,\nb,1,2\n"),
+        (["--keep-empty"], ",,\n2,1,\n,,\n4,3,\n", ",,\n1,2,\n,,\n3,4,\n"),
         (["-t", ":"], "2:1\n", "1:2\n"),
         (["-t", ";"], "2,5\n1,5\n", "2,5\n1,5\n"),
         (["--decimal", ","], "1.000\t2\n", "2\t1.000\n"),
@@ -133,6 +213,9 @@ def test_options(lexrow, options, table, expected):
         ("1.000\t999\n", ["line 1", "'1.000'", "thousands"]),
         ("1.000\t2,000\n", ["line 1", "thousands"]),
         ("1.5\t2\n3\t1,234,56\n", ["line 2, column 2"]),
+        ("1,2\n#DIV/0!,4\n3,5\n", ["line 2, column 1", "'#DIV/0!'"]),
+        ("1,2\n3,#x,4\n", ["line 2, column 2"]),
+        ('1 2\n# a "b\n3 4\n', ["line 2", "never closed"]),
         ("a,1\nb,$5\n", ["line 2, column 2", "'$5'"]),
         ("1\t2\n999\t1,234\n", ["line 2", "'1,234'", "thousands"]),
         ("999;1.234\n", ["line 1", "thousands", "--decimal ."]),
@@ -159,6 +242,7 @@ def test_numbers_order_by_every_digit(lexrow, descending):
     cells = [str(s * (b + d)) for b in (2**53, 2**64, 10**400) for d in range(4) for s in (1, -1)]
     cells += ["0.1", "0.10000000000000000001", "0.100", "1e-1", "9007199254740992.5", "-1e-400"]
     cells += ["90071992547409930e-1", "0.009007199254740993E+18", "0e5", "-0.0"]
+    cells += ["1e3000", "2e3000", "-1e3000", "1e-3000", *(f"{10**40 + d}" for d in (0, 1, 10))]
     table = [generator.sample(cells, len(cells)) for _ in range(20)]
     expected = [sorted(row, key=Decimal, reverse=descending) for row in table]
     result = rows(lexrow, "\n".join(map(",".join, table)), *["-r"] * descending)

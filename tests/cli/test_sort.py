@@ -48,6 +48,21 @@ def random_words(count, width, alphabet=b"ab\0\xff"):
         ("--header 1 -m", b"z\na\nb\n", b"z\na\nb\n"),
         ("--header 1 -c", b"z\na\nb\n", b""),
         ("--order -z", b"b\0a\0", b"1\n0\n"),
+        ("--co", b"a\n", b"      1 a\n"),
+        ("--f , -k2", b"a,2\nb,1\n", b"b,1\na,2\n"),
+        ("--de 0 --head 1", b"b\na\n", b"b\na\n"),
+        ("--locale C", b"a\nB\n", b"B\na\n"),
+        ("--comments #", b"#z\n#a\nb\n#c\n!\n", b"#z\n#a\n!\n#c\nb\n"),
+        ("--comments #", b"#z\n#a", b"#z\n#a\n"),
+        ("--comments # -r", b"\xef\xbb\xbf#z\r\na\r\nb\r\n", b"\xef\xbb\xbf#z\r\nb\r\na\r\n"),
+        ("--comments ## --header 1", b"##z\n#h\nb\n!\n", b"##z\n#h\n!\nb\n"),
+        ("--comments # --order", b"#z\nb\na\n", b"0\n2\n1\n"),
+        ("--comments # -c", b"#z\n#a\n!\n", b""),
+        ("--header 1 --top 1", b"z\nb\na\n", b"z\na\n"),
+        ("--header 1 --top 0", b"z\nb\na\n", b"z\n"),
+        ("--record-size 2 --top 1 --header 1", b"zzb1a2", b"zza2"),
+        ("--frequent -k3b,3 -k1,1", b"a b c\na x c\n", b"      2 c a\n"),
+        ("--frequent -f", b"b\na\nB\n", b"      2 b\n      1 a\n"),
         ("--record-size 2", b"b\na\0", b"a\0b\n"),
     ],
 )
@@ -80,6 +95,17 @@ def test_example(lexrow, arguments, given, expected):
         ("--record-size 4 --key-bytes 2,3", "ends at byte 5 of a record of 4"),
         ("--record-size 4 -n", "--record-size and -n are incompatible"),
         ("--record-size 4", "10 bytes are not a whole number of records of 4 bytes: record 3 has"),
+        ("--locale xx_XX", "the locale 'xx_XX' is not installed"),
+        ("--input-order", "--input-order needs -u"),
+        ("--input-order -ur", "--input-order and -r are incompatible"),
+        ("--input-order -um", "--input-order and -m are incompatible"),
+        ("--frequent -u", "--frequent and -u are incompatible"),
+        ("--frequent --count", "--count, --frequent and --order are incompatible"),
+        ("--top 1 -c", "-c and --top are incompatible"),
+        ("--csv -z", "--csv and -z are incompatible"),
+        ("--by a --header 0", "--by and --header 0 are incompatible"),
+        ("--record-size 2 --comments a", "--record-size and --comments are incompatible"),
+        ("--decimal ,", "--decimal needs --csv"),
         ("-c - -", "-c checks one file"),
         ("no-such-file", "cannot read 'no-such-file': No such file"),
         (".", "cannot read '.': Is a directory"),
@@ -147,6 +173,28 @@ def test_each_file_ends_its_own_last_line_and_record(lexrow, tmp_path):
     assert "'1': 3 bytes" in lexrow.error("sort", "--record-size=2", "1", "3", cwd=tmp_path)
 
 
+@pytest.mark.parametrize("task", [[], ["-m"]])
+def test_each_file_has_its_own_comments(lexrow, tmp_path, task):
+    (tmp_path / "1").write_bytes(b"#z\n!b\n")
+    (tmp_path / "2").write_bytes(b"#y\n!a\n")
+    assert lexrow("sort", *task, "--comments=#", "1", "2", cwd=tmp_path) == b"#z\n#y\n!a\n!b\n"
+    assert lexrow("sort", "--order", "--comments=#", "1", "2", cwd=tmp_path) == lines([0, 2, 3, 1])
+
+
+@pytest.mark.parametrize("mode", ["ab", "r+b"])
+def test_merge_into_one_of_its_inputs(lexrow, tmp_path, mode):
+    words = sorted(random_words(20_000, 6))
+    path = tmp_path / "a"
+    path.write_bytes(lines(words))
+
+    def limit_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    with path.open(mode) as output:
+        lexrow("sort", "-m", "-S50K", path, path, stdout=output, preexec_fn=limit_size)
+    assert path.read_bytes() == lines(words * (mode == "ab") + sorted(words * 2))
+
+
 def test_header_longer_than_memory(lexrow):
     words = random_words(30_000, 6)
     result = lexrow("sort", "--header=20000", "-S20K", stdin=lines(words))
@@ -184,24 +232,55 @@ subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
+def peak_mib(lexrow, folder, *arguments):
+    command = lexrow.command("sort", "--backend=cpu", *arguments, "in", "-o", "in")
+    peak = subprocess.check_output([sys.executable, "-c", PRINT_PEAK_KIB, *command], cwd=folder)
+    return int(peak) / 1024
+
+
 @pytest.mark.unsanitized
-@pytest.mark.parametrize("arguments", ["", "-k1,1V -k2n", "--count --threads=16"])
+@pytest.mark.parametrize("arguments", ["", "--frequent", "-k1,1V -k2n", "--count --threads=16"])
 def test_peak_memory_follows_the_limit(lexrow, tmp_path, arguments):
     short_lines = lines(random_words(10_000, 4, b"abcdefgh12")) * 150
     long_lines = lines(random_words(50, 20_000, b"abcdefghijklmnopqrstuvwxyz")) * 70
     (tmp_path / "in").write_bytes(short_lines + long_lines)
-    command = lexrow.command("sort", "--backend=cpu", "-S32M", *arguments.split(), "in", "-o", "in")
-    peak = subprocess.check_output([sys.executable, "-c", PRINT_PEAK_KIB, *command], cwd=tmp_path)
-    assert int(peak) / 1024 < 1.25 * 32 + 32
+    assert peak_mib(lexrow, tmp_path, "-S32M", *arguments.split()) < 1.25 * 32 + 32
 
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize(("arguments", "copies"), [("-u", 4), ("-k1,1", 16)])
 def test_peak_memory_with_lines_longer_than_the_limit(lexrow, tmp_path, arguments, copies):
     (tmp_path / "in").write_bytes(lines(b"%d" % (i * 3 % 5) * (8 << 20) for i in range(5)))
-    command = lexrow.command("sort", "--backend=cpu", "-S4M", arguments, "in", "-o", "in")
-    peak = subprocess.check_output([sys.executable, "-c", PRINT_PEAK_KIB, *command], cwd=tmp_path)
-    assert int(peak) / 1024 < 1.25 * 4 + 32 + copies * 8
+    assert peak_mib(lexrow, tmp_path, "-S4M", arguments) < 1.25 * 4 + 32 + copies * 8
+
+
+@pytest.mark.unsanitized
+def test_peak_memory_with_many_open_ended_keys(lexrow, tmp_path):
+    (tmp_path / "in").write_bytes(lines(random_words(100, 600, b"abcd ")) * 30)
+    keys = [f"-k{field}" for field in range(100, 0, -1)]
+    assert peak_mib(lexrow, tmp_path, "-S32M", *keys) < 1.25 * 32 + 32
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    ("arguments", "mib"),
+    [("-k1.9,1.12", 100), ("--top 9", 32), ("--top 9 --count", 32), ("--frequent -k1.1,1.4", 32)],
+)
+def test_peak_memory_for_a_file_of_60_mib(lexrow, tmp_path, arguments, mib):
+    (tmp_path / "in").write_bytes(lines(random_words(240, 1023)) * 256)
+    assert peak_mib(lexrow, tmp_path, "--threads=2", *arguments.split()) < mib
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("mib", [200, 500, 1000])
+def test_sixteen_threads_in_a_small_address_space(lexrow, mib):
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (mib << 20, mib << 20))
+
+    words = random_words(20_000, 12, b"abcdefgh")
+    arguments = ["sort", "--backend=cpu", "--threads=16", "-k1.2"]
+    result = lexrow(*arguments, stdin=lines(words) * 100, preexec_fn=limit_memory)
+    assert result == b"".join(lines([w]) * 100 for w in sorted(words, key=lambda w: (w[1:], w)))
 
 
 @pytest.mark.unsanitized

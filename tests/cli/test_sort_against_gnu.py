@@ -1,7 +1,4 @@
-"""Compares `lexrow sort` with the installed GNU sort on seeded command lines and inputs.
-
-LEXROW_SEEDS sets how many seeds each test takes.
-"""
+"""Compares `lexrow sort` with the installed GNU sort on seeded command lines and inputs."""
 
 import json
 import os
@@ -9,90 +6,16 @@ import random
 import subprocess
 
 import pytest
-
-SEEDS = range(int(os.environ.get("LEXROW_SEEDS", "6")))
-CASES_PER_SEED = 40
-
-# Left out, because GNU sort's own answer depends on its version or on uninitialised memory: NaNs,
-# the units R and Q, and the byte 0x80, which 9.1 takes for a thousands separator.
-NUMBERS = (
-    b"0 -0 00 1 -1 +1 2 10 007 1.5 1.50 -1.5 .5 -.5 . - 1. 1e3 1E-2 0x1f inf -inf 1,000 1e9999"
+from gnu_cases import (
+    SEEDS,
+    assert_same,
+    gnu_sort,
+    in_version_order,
+    random_cases,
+    random_resources,
+    random_text,
+    uniq_c,
 )
-SIZES = b"1K 1k 2M 1m -3G 0K 1.5T 1023M 1.K 5Y -2K"
-WORDS = b"a A b B ab aB abc z Z _ jan FEB Mar dec december ja ~ a~ \xc3\xa9 \xff \x7f \x01 \x02 \r"
-VERSIONS = b".. .a .1 a.b a.tar.gz a1.c a01.c 1.2.3 1.2.10 1.0~rc1 a.~ a..b a.1b .a.b a0"
-PIECES = b" ".join([NUMBERS, SIZES, WORDS, VERSIONS]).split(b" ")
-GAPS = [b"", b"", b" ", b" ", b"  ", b"\t", b",", b",", b":", b"\0", b"\n"]
-LONG_PIECES = [b"9" * 125, b"9" * 126, b"1" + b"0" * 126, b"-" + b"7" * 300, b"x" * 63, b" " * 64]
-
-
-def gnu_sort(*arguments, stdin=b""):
-    return subprocess.run(
-        ["sort", *map(str, arguments)],
-        input=stdin,
-        capture_output=True,
-        env={**os.environ, "LC_ALL": "C"},
-        check=False,
-    )
-
-
-def uniq_c(text, *arguments):
-    return subprocess.check_output(
-        ["uniq", "-c", *arguments], input=text, env={**os.environ, "LC_ALL": "C"}
-    )
-
-
-def random_text(rng, lines, delimiter=b"\n"):
-    pieces = rng.sample(PIECES, rng.choice([3, 10, len(PIECES)]))
-    pieces += rng.sample(LONG_PIECES, rng.choice([0, 0, 3]))
-    gaps = [gap for gap in rng.sample(GAPS, rng.randint(3, len(GAPS))) if gap != delimiter]
-
-    def line():
-        parts = (rng.choice(gaps) + rng.choice(pieces) for _ in range(rng.randint(0, 5)))
-        return b"".join(parts)[rng.randint(0, 1) :]
-
-    return delimiter.join(line() for _ in range(lines)) + rng.choice([delimiter, b""])
-
-
-def random_modifiers(rng):
-    letters = rng.choice(["", "", "", "n", "n", "g", "h", "M", "V", "V", "d", "i", "di", "dV"])
-    return letters + "".join(letter for letter in "bfr" if rng.random() < 0.25)
-
-
-def random_key(rng):
-    def position(least_character):
-        character = f".{rng.randint(least_character, 4)}" if rng.random() < 0.3 else ""
-        modifiers = random_modifiers(rng) if rng.random() < 0.4 else ""
-        return f"{rng.randint(1, 4)}{character}{modifiers}"
-
-    return position(1) + (f",{position(0)}" if rng.random() < 0.7 else "")
-
-
-def random_arguments(rng):
-    arguments = [[f"-{letter}"] for letter in random_modifiers(rng)]
-    arguments += [[flag] for flag in ["-s", "-u", "-z"] if rng.random() < 0.2]
-    if rng.random() < 0.5:
-        arguments.append(["-t", rng.choice([",", ":", " ", "\t", ".", "-", "\\0"])])
-    arguments += [["-k", random_key(rng)] for _ in range(rng.choice([0, 0, 1, 1, 2, 3]))]
-    rng.shuffle(arguments)
-    return [word for group in arguments for word in rng.choice([group, ["".join(group)]])]
-
-
-def random_cases(seed, most_lines=300, count=CASES_PER_SEED):
-    """Yields a generator, a command line, and a function that makes inputs for it."""
-    rng = random.Random(seed)
-    for _ in range(count):
-        arguments = random_arguments(rng)
-        delimiter = b"\0" if "-z" in arguments else b"\n"
-        yield rng, arguments, lambda d=delimiter: random_text(rng, rng.randint(0, most_lines), d)
-
-
-def random_resources(rng):
-    return ["-S", rng.choice(["1b", "4K", "100K"]), "--parallel", rng.choice([1, 2, 5])]
-
-
-def assert_same(ours, theirs):
-    assert (ours.returncode, ours.stdout) == (theirs.returncode, theirs.stdout), ours.args
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -149,8 +72,68 @@ def test_count_is_sort_and_uniq(lexrow, seed):
             assert_same(lexrow.run("sort", "--count", *arguments, *resources, stdin=text), expected)
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_version_order(lexrow, seed):
+    names = random_text(random.Random(seed), 300).split(b"\n")
+    expected = in_version_order(names)
+    assert lexrow("sort", "-sV", stdin=b"\n".join([*names, b""])) == b"\n".join([*expected, b""])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_many_keys(lexrow, seed):
+    rng = random.Random(seed)
+    text = random_text(rng, 500)
+    for separator in [[], ["-t,"], ["-t", " "]]:
+        ends = ["", "", "r", ",3", ",2.2", ",1.9", ".2", "b"]
+        keys = [f"-k{rng.randint(1, 4)}{rng.choice(ends)}" for _ in range(8)]
+        arguments = ["-s", *separator, *keys]
+        assert_same(lexrow.run("sort", *arguments, stdin=text), gnu_sort(*arguments, stdin=text))
+
+
+@pytest.fixture(scope="module")
+def polish(tmp_path_factory):
+    """An environment in which only the collation is Polish."""
+    folder = tmp_path_factory.mktemp("locales")
+    subprocess.run(["localedef", "-ipl_PL", "-fUTF-8", folder / "pl_PL.UTF-8"], check=True)
+    return {
+        "PATH": os.environ["PATH"],
+        "LOCPATH": str(folder),
+        "LC_COLLATE": "pl_PL.UTF-8",
+        "ASAN_OPTIONS": "detect_leaks=0",  # glibc's newlocale leaks its copy of LOCPATH.
+    }
+
+
 @pytest.mark.parametrize(
-    "arguments", ["", "-r", "-u", "-t, -k2,2n -k1,1r", "-s -k2V", "-fu -S1M", "-rn -S1M"]
+    "arguments",
+    ["", "-r", "-u", "-fu", "-d", "-s -k2", "-k2,2r", "-r -k1,1n", "-k1.1,1.0", "-ru -k2,2 -k1,1"],
+)
+def test_locale(lexrow, polish, tmp_path, arguments):
+    rng = random.Random(arguments)
+    letters = [*"aAąĄbcćlłŁzźżŻ  12", "\0", "ﷺ"]
+    words = ("".join(rng.choices(letters, k=rng.randint(0, 6))) for _ in range(3000))
+    text = "\n".join(words).encode()
+    expected = gnu_sort(*arguments.split(), stdin=text, environment=polish)
+    assert expected.stdout != gnu_sort(*arguments.split(), stdin=text).stdout
+    ours = ["sort", "--locale=pl_PL.UTF-8", *arguments.split()]
+    for memory in ["-S1G", "-S30K"]:
+        assert_same(lexrow.run(*ours, memory, stdin=text, env=polish), expected)
+    path = tmp_path / "sorted"
+    path.write_bytes(expected.stdout)
+    lexrow(*ours, "-c", path, env=polish)
+    merged = gnu_sort("-m", *arguments.split(), path, path, environment=polish)
+    assert_same(lexrow.run(*ours, "-m", path, path, env=polish), merged)
+
+
+def test_only_the_option_sets_the_locale(lexrow, polish):
+    text = "b\ną\nA\n".encode()
+    environment = {**polish, "LC_ALL": "pl_PL.UTF-8"}
+    assert lexrow("sort", stdin=text, env=environment).decode() == "A\nb\ną\n"
+    by_name = lexrow("sort", "--by=b", "--locale=pl_PL.UTF-8", stdin=text + b"c\n", env=polish)
+    assert by_name.decode() == "b\nA\ną\nc\n"
+
+
+@pytest.mark.parametrize(
+    "arguments", ["", "-r", "-u", "-t, -k2,2n -k1,1r", "-s -k2h", "-fu -S1M", "-rn -S1M"]
 )
 def test_each_back_end(lexrow, backend, arguments):
     text = random_text(random.Random(7), 30_000)

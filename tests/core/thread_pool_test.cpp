@@ -37,6 +37,22 @@ TEST(ThreadPool, PassesOnAnExceptionAndStaysUsable) {
   EXPECT_EQ(sum_below(pool, 100), 4950);
 }
 
+TEST(ThreadPool, SomeWorkersCoverEveryIndexAndStopWhenOneThrows) {
+  ThreadPool pool(4);
+  std::vector<int> visits(1000);
+  pool.for_each_among(2, visits.size(), [&](u64 index, unsigned worker) {
+    EXPECT_LT(worker, 2);
+    ++visits[index];
+  });
+  EXPECT_EQ(visits, std::vector<int>(visits.size(), 1));
+
+  // The loop is far too long to end unless the other workers stop.
+  const auto fail_once = [](u64 index, unsigned) {
+    if (index == 50) throw std::length_error("task failed");
+  };
+  EXPECT_THROW(pool.for_each_among(3, u64{1} << 60, fail_once), std::length_error);
+}
+
 TEST(ThreadPool, WorksInTheChildOfAFork) {
   ThreadPool pool(3);
   ASSERT_EQ(sum_below(pool, 100), 4950);

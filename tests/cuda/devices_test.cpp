@@ -83,13 +83,14 @@ TEST_F(Devices, AFullGpuMeansTheCpuOrAnError) {
     std::size_t free = 0;
     std::size_t total = 0;
     cuda::check(cudaMemGetInfo(&free, &total));
-    const auto everything = gpu.take<u8>(free - (32 << 20));
+    void* block = nullptr;
+    cuda::check(cudaMalloc(&block, free - (32 << 20)));
+    const std::unique_ptr<void, cuda::Freer<cudaFree>> everything(block);
     argsort(automatic, words, order);
     EXPECT_EQ(automatic.last_call().backend, Backend::cpu);
     EXPECT_TRUE(order == expected);
     EXPECT_EQ(error_of([&] { argsort(forced, words, order); }), ErrorCode::out_of_memory);
   }
-  device_memory.release();
   order.assign(count, 0);
   argsort(forced, words, order);
   EXPECT_TRUE(order == expected);

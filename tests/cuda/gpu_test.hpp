@@ -8,6 +8,7 @@
 
 #include <lexrow/lexrow.hpp>
 
+#include "cuda/device_memory.hpp"
 #include "cuda/resources.hpp"
 #include "support/backends.hpp"
 #include "support/guarded_buffer.hpp"
@@ -33,7 +34,7 @@ class GpuTest : public testing::Test {
   }
 
   std::mt19937_64 random{90};
-  core::Scratch device_memory{cuda::make_device_allocator(0), 0};
+  core::Scratch device_memory{std::make_unique<cuda::DeviceMemory>(0), 0};
   cuda::Workspace gpu{nullptr, device_memory, 0};
 };
 

@@ -19,7 +19,7 @@ class RowValues : public GpuTest {
   void check(const auto& draw) {
     constexpr u64 rows = 20;
     for (const u64 columns :
-         {19, 100, 300, 512, 513, 769, 1024, 1536, 2047, 8192, 12'289, 32'768, 33'001}) {
+         {19, 100, 300, 512, 513, 769, 1024, 1100, 1536, 2047, 8192, 12'289, 32'768, 33'001}) {
       std::vector<T> input(rows * columns);
       std::vector<u32> expected(input.size());
       for (u64 row = 0; row < rows; ++row) {

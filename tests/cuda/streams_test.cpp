@@ -5,21 +5,25 @@
 namespace lexrow::test {
 namespace {
 
-using Streams = GpuTest;
+class Streams : public GpuTest {
+ protected:
+  static constexpr u64 rows = 9;
 
-// Capturing fails if the call allocates or synchronises.
-TEST_F(Streams, AGraphCapturesAWarmRowSort) {
-  const cuda::Stream stream = cuda::make_stream();
-  for (const u64 columns : {100, 2048, 100'000}) {
+  /// Captures a warm `call`, which fails if it allocates or synchronises, and replays it on new
+  /// values. It must write `kept` values of each sorted row, from `first` on.
+  void check_capture(u64 columns, u64 first, u64 kept, const auto& call) {
+    const cuda::Stream stream = cuda::make_stream();
     Context context({.backend = Backend::cuda, .stream = stream.get()});
-    const GuardedBuffer<float> values(Memory::device, 7 * columns);
-    const Matrix matrix{values.data(), 7, columns, 0, Memory::device};
+    const GuardedBuffer<float> values(Memory::device, rows * columns);
+    const GuardedBuffer<float> result(Memory::device, rows * kept);
+    const Matrix from{values.data(), rows, columns, 0, Memory::device};
+    const Matrix to{result.data(), rows, kept, 0, Memory::device};
     cuda::check(cudaDeviceSynchronize());
-    sort_rows(context, matrix);
+    call(context, from, to);
 
     cudaGraph_t captured = nullptr;
     cuda::check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal));
-    sort_rows(context, matrix);
+    call(context, from, to);
     cuda::check(cudaStreamEndCapture(stream.get(), &captured));
     const std::unique_ptr<CUgraph_st, cuda::Freer<cudaGraphDestroy>> graph(captured);
     cudaGraphExec_t instantiated = nullptr;
@@ -32,8 +36,26 @@ TEST_F(Streams, AGraphCapturesAWarmRowSort) {
       ordered.copy(values.data(), input.data(), input.size() * sizeof(float));
       cuda::check(cudaGraphLaunch(replay.get(), stream.get()));
       ordered.wait();
-      EXPECT_TRUE(values.read() == with_sorted_rows(input, columns)) << columns;
+      const std::vector<float> sorted = with_sorted_rows(input, columns);
+      std::vector<float> expected(rows * kept);
+      for (u64 row = 0; row < rows; ++row)
+        std::copy_n(&sorted[row * columns + first], kept, &expected[row * kept]);
+      EXPECT_TRUE(result.read() == expected) << columns;
     }
+  }
+};
+
+TEST_F(Streams, AGraphCapturesAWarmRowSortOrSelection) {
+  for (const u64 columns : {100, 2048, 300'000}) {
+    for (const u64 top : {columns, u64{5}}) {
+      check_capture(columns, 0, top, [=](Context& context, const Matrix& from, const Matrix& to) {
+        sort_rows(context, from, to, {.top = top});
+      });
+    }
+    check_capture(columns, columns / 2, 1,
+                  [=](Context& context, const Matrix& from, const Matrix& to) {
+                    select_rows(context, from, std::vector<std::size_t>{columns / 2}, to);
+                  });
   }
 }
 

@@ -4,7 +4,12 @@ lexrow_add_test(faults
   failing_new.cpp
   failing_system.cpp
   faults_test.cpp
-  injection.cpp)
+  injection.cpp
+  lines_test.cpp)
+if(TARGET lexrow_io)
+  target_sources(test_faults PRIVATE files_test.cpp)
+  target_link_libraries(test_faults PRIVATE lexrow::io)
+endif()
 target_compile_options(test_faults PRIVATE -Og)  # The time is spent in the library.
 
 # The linker sends the calls of these functions to their namesakes in failing_*.cpp.

@@ -20,6 +20,7 @@ namespace {
 constexpr u64 width = 40;
 constexpr u64 columns = 50;
 constexpr u64 values_per_word = 5;
+constexpr u64 top = 7;
 
 template <class T>
 std::vector<u32> stable_order(std::span<const T> items) {
@@ -52,6 +53,16 @@ struct WordCase {
     return {call.input(bytes), call.input(offsets), words.size(), memory};
   }
 
+  /// Sets `bytes` and `offsets` to the words in sorted order.
+  void put_in_order() {
+    bytes.clear();
+    offsets = {0};
+    for (const u32 i : order) {
+      bytes.insert(bytes.end(), words[i].begin(), words[i].end());
+      offsets.push_back(bytes.size());
+    }
+  }
+
   std::vector<std::string> words;
   std::vector<char> bytes;
   std::vector<u32> offsets{0};
@@ -82,9 +93,9 @@ void plan_count_distinct(Call& call, const WordCase& data, const Table& table) {
                  Context& context) { *distinct = count_distinct(context, table, firsts, tallies); };
 }
 
-/// Rows whose lengths cycle through `lengths`, with the first `top` entries of each one's results.
+/// Rows whose lengths cycle through `lengths`, with the first `kept` entries of each one's results.
 struct RowCase {
-  RowCase(u64 size, const std::vector<u64>& lengths, u64 top = ~u64{0}) {
+  RowCase(u64 size, const std::vector<u64>& lengths, u64 kept = ~u64{0}) {
     std::minstd_rand random(2);
     for (u64 row = 0; values.size() < size * values_per_word; ++row) {
       const u64 length = lengths[row % lengths.size()];
@@ -92,7 +103,7 @@ struct RowCase {
       offsets.push_back(values.size());
       const std::span<const float> added = std::span(values).last(length);
       std::vector<u32> places = stable_order(added);
-      places.resize(std::min(top, length));
+      places.resize(std::min(kept, length));
       order.insert(order.end(), places.begin(), places.end());
       for (const u32 place : places) sorted.push_back(added[place]);
     }
@@ -107,17 +118,6 @@ struct RowCase {
 };
 
 RowCase ragged_case(u64 size) { return {size, {3, 0, 70, 9, size, 300}}; }
-
-/// The FNV-1a hash stands in for a table, since a sink that kept one would allocate.
-struct Digest {
-  void add(std::string_view kmer, u64 count) {
-    for (const char letter : kmer) add(letter);
-    add(count);
-  }
-  void add(u64 number) { value = (value ^ number) * 0x100000001B3; }
-
-  u64 value = 0xCBF29CE484222325;
-};
 
 Call argsort_words(Memory memory, u64 size) {
   Call call(memory);
@@ -135,10 +135,10 @@ Call argsort_strings(Memory memory, u64 size) {
 
 Call sort_words_in_place(Memory memory, u64 size) {
   Call call(memory);
-  const WordCase data(size, false);
-  std::vector<char> sorted;
-  for (const u32 i : data.order) std::ranges::copy(data.words[i], std::back_inserter(sorted));
-  call.run = [=, bytes = call.update(data.bytes, sorted)](Context& context) {
+  WordCase data(size, false);
+  const std::vector<char> unsorted = data.bytes;
+  data.put_in_order();
+  call.run = [=, bytes = call.update(unsorted, data.bytes)](Context& context) {
     sort(context, {.bytes = bytes, .count = size, .width = width, .memory = memory}, bytes);
   };
   return call;
@@ -168,6 +168,138 @@ Call count_distinct_strings(Memory memory, u64 size) {
   return call;
 }
 
+Call sort_strings_with_offsets(Memory memory, u64 size) {
+  Call call(memory);
+  WordCase data(size, true);
+  const Strings strings = data.strings_in(call, memory);
+  data.put_in_order();
+  call.run = [=, bytes = call.output(data.bytes), starts = call.output(data.offsets)](
+                 Context& context) { sort_strings(context, strings, bytes, starts); };
+  return call;
+}
+
+/// The views are in host memory, whatever the other calls use.
+Call sort_string_views(Memory /*memory*/, u64 size) {
+  Call call(Memory::host);
+  const WordCase data(size, true);
+  const char* bytes = call.input(data.bytes);
+  std::vector<std::string_view> views(size);
+  std::vector<std::string_view> sorted(size);
+  for (u64 i = 0; i < size; ++i) views[i] = {bytes + data.offsets[i], data.words[i].size()};
+  for (u64 i = 0; i < size; ++i) sorted[i] = views[data.order[i]];
+  call.run = [range = std::span(call.update(views, sorted), size)](Context& context) {
+    sort_strings(context, range);
+  };
+  return call;
+}
+
+Call gather_words(Memory memory, u64 size) {
+  Call call(memory);
+  WordCase data(size, false);
+  const Words words = data.words_in(call, memory);
+  data.put_in_order();
+  call.run = [=, order = call.input(data.order), bytes = call.output(data.bytes)](
+                 Context& context) { gather(context, words, order, size, bytes); };
+  return call;
+}
+
+Call gather_strings(Memory memory, u64 size) {
+  Call call(memory);
+  WordCase data(size, true);
+  const Strings strings = data.strings_in(call, memory);
+  data.put_in_order();
+  call.run = [=, order = call.input(data.order), bytes = call.output(data.bytes),
+              capacity = data.bytes.size(), starts = call.output(data.offsets)](Context& context) {
+    gather(context, strings, order, size, bytes, capacity, starts);
+  };
+  return call;
+}
+
+Call argsort_top_of_strings(Memory memory, u64 size) {
+  Call call(memory);
+  WordCase data(size, true);
+  data.order.resize(top);
+  call.run = [strings = data.strings_in(call, memory), order = call.output(data.order)](
+                 Context& context) { argsort(context, strings, order, {.top = top}); };
+  return call;
+}
+
+/// A dictionary of few words in natural order, whose first eight rows are null.
+Call argsort_dictionary(Memory memory, u64 size) {
+  Call call(memory);
+  std::vector<u8> codes(size);
+  std::vector<u8> validity(divide_up(size, 8), 0xFF);
+  for (u64 i = 0; i < size; ++i) codes[i] = i % 3;
+  validity[0] = 0;
+  const Columns table{{.values = Words{call.input<char>({'1', '2', '3'}), 3, 1, 0, memory},
+                       .codes = Numbers{call.input(codes), size, memory},
+                       .validity = {call.input(validity)},
+                       .natural = true}};
+  std::fill_n(codes.begin(), 8, 3);
+  call.run = [=, order = call.output(stable_order<u8>(codes))](Context& context) {
+    argsort_table(context, table, order);
+  };
+  return call;
+}
+
+/// The words twice, the second time folded, which changes no order.
+Columns two_columns(Call& call, const WordCase& data, Memory memory) {
+  const Strings strings = data.strings_in(call, memory);
+  return {{.values = strings}, {.values = strings, .fold_case = true}};
+}
+
+Call argsort_top_of_table(Memory memory, u64 size) {
+  Call call(memory);
+  WordCase data(size, true);
+  data.order.resize(top);
+  call.run = [table = two_columns(call, data, memory), order = call.output(data.order)](
+                 Context& context) { argsort_table(context, table, order, {.top = top}); };
+  return call;
+}
+
+Call rank_table(Memory memory, u64 size) {
+  Call call(memory);
+  const WordCase data(size, true);
+  std::vector<u32> first;
+  std::vector<u32> ranks(size);
+  for (const u32 i : data.order) {
+    if (first.empty() || data.words[first.back()] != data.words[i]) first.push_back(i);
+    ranks[i] = first.size() - 1;
+  }
+  call.run = [table = two_columns(call, data, memory), numbers = call.output(ranks),
+              firsts = call.update(std::vector<u32>(size), first)](Context& context) {
+    rank(context, table, numbers, firsts);
+  };
+  return call;
+}
+
+/// The even numbers below `2 * size` if `first` is 0, and the odd ones if it is 1.
+Columns every_other_number(Call& call, u64 first, u64 size, Memory memory) {
+  std::vector<u32> numbers(size);
+  for (u64 i = 0; i < size; ++i) numbers[i] = 2 * i + first;
+  return {{Numbers{call.input(numbers), size, memory}}};
+}
+
+Call search_table(Memory memory, u64 size) {
+  Call call(memory);
+  std::vector<u32> places(size);
+  std::iota(places.begin(), places.end(), 1);
+  call.run = [table = every_other_number(call, 0, size, memory),
+              queries = every_other_number(call, 1, size, memory), found = call.output(places)](
+                 Context& context) { search(context, table, queries, found); };
+  return call;
+}
+
+Call merge_tables(Memory memory, u64 size) {
+  Call call(memory);
+  std::vector<u32> order(2 * size);
+  for (u64 i = 0; i < order.size(); ++i) order[i] = i / 2 + i % 2 * size;
+  const std::vector<Columns> tables{every_other_number(call, 0, size, memory),
+                                    every_other_number(call, 1, size, memory)};
+  call.run = [=, merged = call.output(order)](Context& context) { merge(context, tables, merged); };
+  return call;
+}
+
 Call sort_short_rows(Memory memory, u64 size) {
   Call call(memory);
   const RowCase data(size, {columns});
@@ -185,7 +317,6 @@ Call sort_long_row(Memory memory, u64 size) {
 }
 
 Call argsort_top_of_rows(Memory memory, u64 size) {
-  constexpr u64 top = 7;
   Call call(memory);
   const RowCase data(size, {columns}, top);
   const Matrix matrix{call.input(data.values), data.rows(), columns, 0, memory};
@@ -202,6 +333,38 @@ Call argsort_long_row(Memory memory, u64 size) {
   const Matrix row{call.input(data.values), 1, data.values.size(), 0, memory};
   call.run = [=, order = call.output(data.order)](Context& context) {
     argsort_rows(context, row, order);
+  };
+  return call;
+}
+
+Call argsort_top_of_long_row(Memory memory, u64 size) {
+  Call call(memory);
+  const RowCase data(size, {size * values_per_word}, top);
+  const Matrix row{call.input(data.values), 1, data.values.size(), 0, memory};
+  call.run = [=, order = call.output(data.order)](Context& context) {
+    argsort_rows(context, row, order, {.top = top});
+  };
+  return call;
+}
+
+Call select_from_long_row(Memory memory, u64 size) {
+  Call call(memory);
+  const RowCase data(size, {size * values_per_word});
+  const Matrix row{call.input(data.values), 1, data.values.size(), 0, memory};
+  const std::array<std::size_t, 2> ranks{2 * size, 1};
+  const Matrix selected{call.output<float>({data.sorted[2 * size], data.sorted[1]}), 1, 2, 0,
+                        memory};
+  call.run = [=](Context& context) { select_rows(context, row, ranks, selected); };
+  return call;
+}
+
+Call argsort_top_of_segments(Memory memory, u64 size) {
+  Call call(memory);
+  const RowCase data(size, {top, 70, size, 300}, top);
+  const Segments segments{call.input(data.values), call.input(data.offsets), data.rows(), memory};
+  call.run = [=, order = call.output(data.order),
+              sorted = call.output(data.sorted)](Context& context) {
+    argsort_segments(context, segments, order, sorted, {.top = top});
   };
   return call;
 }
@@ -258,22 +421,36 @@ std::vector<NamedCall> sorts() {
       {"sort_word_offsets", sort_word_offsets},
       {"count_distinct_words", count_distinct_words},
       {"count_distinct_strings", count_distinct_strings},
+      {"sort_strings_with_offsets", sort_strings_with_offsets},
+      {"sort_string_views", sort_string_views},
+      {"gather_words", gather_words},
+      {"gather_strings", gather_strings},
+      {"argsort_top_of_strings", argsort_top_of_strings},
+      {"argsort_dictionary", argsort_dictionary},
+      {"argsort_top_of_table", argsort_top_of_table},
+      {"rank_table", rank_table},
+      {"search_table", search_table},
+      {"merge_tables", merge_tables},
       {"sort_short_rows", sort_short_rows},
       {"sort_long_row", sort_long_row},
       {"argsort_top_of_rows", argsort_top_of_rows},
       {"argsort_long_row", argsort_long_row},
+      {"argsort_top_of_long_row", argsort_top_of_long_row},
+      {"select_from_long_row", select_from_long_row},
+      {"argsort_top_of_segments", argsort_top_of_segments},
       {"sort_ragged_segments", sort_ragged_segments},
       {"argsort_ragged_segments", argsort_ragged_segments},
   };
 }
 
-Call count_kmers(u64 bases) {
+Call count_kmers(u64 bases, u64 gap) {
   constexpr unsigned k = 21;
   constexpr u64 min_count = 2;
   std::minstd_rand random(3);
   std::string genome(bases, 0);
   for (char& base : genome) base = "ACGT"[random() % 4];
   const std::string read = genome.substr(bases / 2, bases / 10);
+  genome.append(gap, 'N');
 
   Digest expected;
   const KmerTable table = count_naively({genome, read}, k, true);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <ostream>
+#include <string_view>
 #include <vector>
 
 #include <lexrow/context.hpp>
@@ -66,6 +67,20 @@ class Call {
   std::vector<std::unique_ptr<Operand>> operands_;
 };
 
+/// The FNV-1a hash stands in for a long result, since a sink that kept one would allocate.
+struct Digest {
+  void add(std::string_view text) {
+    for (const char letter : text) add(letter);
+  }
+  void add(std::string_view kmer, u64 count) {
+    add(kmer);
+    add(count);
+  }
+  void add(u64 number) { value = (value ^ number) * 0x100000001B3; }
+
+  u64 value = 0xCBF29CE484222325;
+};
+
 /// `size` is the number of words, and a fifth of the number of values.
 using MakeCall = Call (*)(Memory memory, u64 size);
 
@@ -78,9 +93,10 @@ struct NamedCall {
   }
 };
 
-/// The calls on words and rows.
+/// The calls on words, columns and rows.
 std::vector<NamedCall> sorts();
 
-Call count_kmers(u64 bases);
+/// `gap` is a run of N, which fills memory without adding work.
+Call count_kmers(u64 bases, u64 gap = 0);
 
 }  // namespace lexrow::test

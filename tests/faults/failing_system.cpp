@@ -43,8 +43,11 @@ decltype(pread) __real_pread;
 decltype(write) __real_write;
 
 void* __wrap_mmap(void* address, size_t size, int protection, int flags, int file, off_t position) {
-  if (strikes(Fault::host_allocation)) return MAP_FAILED;
-  return __real_mmap(address, size, protection, flags, file, position);
+  if (!strikes(file < 0 ? Fault::host_allocation : Fault::file_access)) {
+    return __real_mmap(address, size, protection, flags, file, position);
+  }
+  errno = ENOMEM;
+  return MAP_FAILED;
 }
 
 int __wrap_mkostemp(char* path, int flags) {

@@ -7,9 +7,9 @@ namespace lexrow::test {
 
 enum class Fault {
   none,
-  host_allocation,    ///< `operator new`, `mmap` or the start of a thread.
+  host_allocation,    ///< `operator new`, an anonymous `mmap` or the start of a thread.
   device_allocation,  ///< Device or pinned memory, a stream or an event.
-  file_access,        ///< The creation of a temporary file, a read or a write.
+  file_access,        ///< The creation of a temporary file, a mapping, a read or a write.
   interruption,       ///< A signal ends a read or a write before its first byte.
   short_transfer,     ///< A read or a write moves only half of its bytes.
 };

@@ -14,7 +14,7 @@
 #include <gtest/gtest.h>
 
 #include "core/footprint.hpp"
-#include "core/row_blocks.hpp"
+#include "core/gather_job.hpp"
 #include "cpu/engine.hpp"
 
 namespace lexrow::api {
@@ -30,35 +30,31 @@ class BoundedEngine final : public core::Engine {
  public:
   BoundedEngine(u64 room, Load& load) : room_(room), load_(load) {}
 
-  core::WordResult sort_words(const core::WordJob& job) override {
-    admit(core::word_footprint(job), job.table.count);
-    return cpu_->sort_words(job);
-  }
-
-  void sort_rows(const core::RowJob& job) override {
+  // A GPU streams the blocks of a job, so only each row has to fit.
+  void run(core::Job& job) override {
     const auto rows = core::plan_blocks(job, 0);
-    admit(std::ranges::max(rows, {}, &core::RowBlock::footprint).footprint, core::value_count(job));
-    cpu_->sort_rows(job);
+    const u64 footprint = std::ranges::max(rows, {}, &core::RowBlock::footprint).footprint;
+    EXPECT_LE(footprint + core::fixed_footprint, room_ + sizeof(u64));
+    const auto* words = job.as<core::WordJob>();
+    ++load_.jobs;
+    load_.items += words ? words->table.count : job.as<core::RowJob>()->values();
+    cpu_->run(job);
   }
 
   u64 room(u64 wanted) override { return std::min(wanted, room_); }
   core::Scratch& scratch() override { return cpu_->scratch(); }
 
  private:
-  void admit(u64 footprint, u64 items) {
-    EXPECT_LE(footprint + core::fixed_footprint, room_ + sizeof(u64));
-    ++load_.jobs;
-    load_.items += items;
-  }
-
   u64 room_;
   Load& load_;
   core::ThreadPool pool_{1};
   std::unique_ptr<core::Engine> cpu_ = cpu::make_engine({}, pool_);
 };
 
-core::Indices indices_of(std::vector<u64>& entries) {
-  return {reinterpret_cast<u8*>(entries.data()), sizeof(u64)};
+template <class Operation>
+void run(Fleet& fleet, const Operation& operation) {
+  core::JobOf job(operation);
+  fleet.run(job);
 }
 
 template <class T>
@@ -88,18 +84,22 @@ class FleetTest : public testing::Test {
     std::vector<u64> offsets{0};
     for (const std::string& text : strings) offsets.push_back((bytes += text).size());
     std::vector<u64> order(strings.size());
-    fleet.sort_words({.table = {.layout = core::Table::Layout::strings,
-                                .bytes = reinterpret_cast<const u8*>(bytes.data()),
-                                .count = strings.size(),
-                                .offsets = indices_of(offsets)},
-                      .descending = descending,
-                      .order = indices_of(order)});
+    core::WordResult result;
+    run(fleet, core::WordJob{.table = {.layout = core::Table::Layout::strings,
+                                       .bytes = reinterpret_cast<const u8*>(bytes.data()),
+                                       .count = strings.size(),
+                                       .offsets = core::indices_at(offsets.data()),
+                                       .range = {0, bytes.size(), bytes.size()}},
+                             .descending = descending,
+                             .order = core::indices_at(order.data()),
+                             .result = &result});
     EXPECT_TRUE(order == stable_order<std::string>(strings, descending));
   }
 
   std::vector<std::string> random_strings(u64 count, u64 distinct) {
     std::vector<std::string> strings(count);
     for (std::string& text : strings) text = std::to_string(random_() % distinct);
+    strings.back().clear();  // Or equal strings would be in order already.
     return strings;
   }
 
@@ -133,7 +133,7 @@ TEST_F(FleetTest, WordsSpreadEvenlyHoweverSkewed) {
   }
 }
 
-TEST_F(FleetTest, WordsLargerThanTheRoomGoInPieces) {
+TEST_F(FleetTest, WordsLargerThanTheRoomGoInParts) {
   for (const u64 distinct : {1, 10, 1'000'000}) {
     for (const bool descending : {false, true}) {
       Fleet fleet = make_fleet(2, small_room);
@@ -154,15 +154,15 @@ TEST_F(FleetTest, RowsSpreadByBlocks) {
     std::sort(row, row + columns);
 
   u8* bytes = reinterpret_cast<u8*>(values.data());
-  make_fleet(3, small_room)
-      .sort_rows({.type = Type::int32,
-                  .rows = rows,
-                  .columns = columns,
-                  .kept = columns,
-                  .input = bytes,
-                  .input_stride = columns,
-                  .output = bytes,
-                  .output_stride = columns});
+  Fleet fleet = make_fleet(3, ample_room);
+  run(fleet, core::RowJob{.type = Type::int32,
+                          .rows = rows,
+                          .columns = columns,
+                          .kept = columns,
+                          .input = bytes,
+                          .input_stride = columns,
+                          .output = bytes,
+                          .output_stride = columns});
   EXPECT_TRUE(values == expected);
   for (const Load& load : loads) EXPECT_EQ(load.items, rows * columns / 3);
 }
@@ -185,16 +185,39 @@ TEST_F(FleetTest, ASegmentLargerThanTheRoomGoesByKeyRange) {
     core::RowJob job{.type = Type::int32,
                      .descending = true,
                      .rows = offsets.size() - 1,
+                     .columns = 100'000,
+                     .kept = 100'000,
                      .input = bytes,
-                     .order = indices_of(order),
-                     .offsets = indices_of(offsets)};
-    fleet.sort_rows(job);
+                     .order = core::indices_at(order.data()),
+                     .offsets = core::indices_at(offsets.data()),
+                     .range = {offsets.front(), offsets.back(), 100'000}};
+    run(fleet, job);
     EXPECT_TRUE(order == expected_order);
     job.order = {};
     job.output = bytes;
-    fleet.sort_rows(job);
+    run(fleet, job);
     EXPECT_TRUE(values == expected_values);
   }
+}
+
+TEST_F(FleetTest, AJobThatNeitherFitsNorSplitsRunsOnTheHost) {
+  std::vector<int> values = random_values(100'000, 1000);
+  std::vector<u64> order = stable_order<int>(values, false);
+  std::vector<int> gathered(values.size());
+  u64 size = 0;
+  Fleet fleet = make_fleet(2, small_room);
+  run(fleet, core::GatherJob{.table = {.bytes = reinterpret_cast<const u8*>(values.data()),
+                                       .count = values.size(),
+                                       .width = sizeof(int),
+                                       .stride = sizeof(int)},
+                             .positions = core::indices_at(order.data()),
+                             .count = order.size(),
+                             .gathered = reinterpret_cast<u8*>(gathered.data()),
+                             .capacity = gathered.size() * sizeof(int),
+                             .size = &size});
+  std::ranges::sort(values);
+  EXPECT_TRUE(gathered == values);
+  EXPECT_EQ(loads[0].jobs + loads[1].jobs, 0);
 }
 
 TEST_F(FleetTest, NextToNoRoomIsAnError) {

@@ -7,14 +7,13 @@
 
 #include <lexrow/error.hpp>
 
-#include "cli/sort/fields.hpp"
-#include "cli/sort/key_encoder.hpp"
 #include "harness.hpp"
+#include "keys/encoder.hpp"
 
 namespace lexrow::fuzz {
 namespace {
 
-using namespace cli::sort;
+using namespace keys;
 
 /// A line as a batch holds it, with other bytes behind it.
 class Line {
@@ -53,10 +52,16 @@ std::string_view find_plainly(std::string_view line, const Key& key,
   return line.substr(begin, std::max(begin, end) - begin);
 }
 
+std::string_view find_key(std::string_view line, const Key& key, std::optional<char> separator) {
+  Fields fields;
+  fields.split(line, separator, farthest);
+  return fields.find(key);
+}
+
 std::string code_of(const Line& line, const Ordering& ordering) {
-  cli::TextBuffer code;
-  cli::TextBuffer scratch;
-  KeyEncoder(ordering, {}).encode(line.text(), code, scratch);
+  core::TextBuffer code;
+  Encoder::Workspace workspace;
+  Encoder(ordering).encode(line.text(), code, workspace);
   return std::string(code.view());
 }
 
@@ -69,7 +74,7 @@ double decimal_of(std::string_view text) {
 }  // namespace
 
 void check(std::string_view input) {
-  Ordering ordering{.line_breaks_ties = false};
+  Ordering ordering;
   if (const std::string_view separator = take_until('\n', input); !separator.empty()) {
     ordering.separator = separator.front();
   }

@@ -1,6 +1,6 @@
 // The .npy header: sizes never wrap, and what was read is written so that it reads the same.
 
-#include "cli/rows/npy_header.hpp"
+#include "io/rows/npy_header.hpp"
 
 #include <lexrow/error.hpp>
 
@@ -10,7 +10,7 @@
 namespace lexrow::fuzz {
 
 void check(std::string_view input) {
-  using namespace cli::rows;
+  using namespace io::rows;
   NpyHeader header;
   try {
     header = parse_npy_header(input, "file");

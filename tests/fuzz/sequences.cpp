@@ -7,7 +7,7 @@
 #include <lexrow/error.hpp>
 
 #include "harness.hpp"
-#include "sequences/reader.hpp"
+#include "io/sequences/reader.hpp"
 
 namespace lexrow::fuzz {
 namespace {
@@ -28,9 +28,9 @@ struct Result {
   }
 };
 
-Result read(std::string_view text, u64 chunk_size, u64 piece_size) {
+Result read(std::string_view text, u64 chunk_size, u64 slice_size) {
   static core::ThreadPool pool(2);
-  sequences::Reader reader("file", k, pool, piece_size);
+  io::sequences::Reader reader("file", {k}, pool, slice_size);
   Result result;
   try {
     for (u64 i = 0; i < text.size(); i += chunk_size) {
@@ -46,7 +46,9 @@ Result read(std::string_view text, u64 chunk_size, u64 piece_size) {
 }
 
 /// Checks nothing, so it is for valid text alone.
-Result read_plainly(std::string_view text) {
+Result read_plainly(std::string lines) {
+  std::ranges::replace(lines, '\r', '\n');
+  std::string_view text = lines;
   Result result;
   std::string sequence;
   char format = 0;
@@ -54,7 +56,7 @@ Result read_plainly(std::string_view text) {
   u64 quality_left = 0;
   while (!text.empty()) {
     std::string line(take_until('\n', text));
-    std::erase_if(line, [](char byte) { return byte == ' ' || byte == '\t' || byte == '\r'; });
+    std::erase_if(line, [](char byte) { return byte == ' ' || byte == '\t'; });
     if (line.empty() || (line[0] == ';' && format != '@')) continue;
     if (quality_left > 0) {
       quality_left -= line.size();
@@ -90,15 +92,15 @@ std::string as_windows_saves_it(std::string_view ascii) {
 void check(std::string_view input) {
   if (input.size() < 2) return;
   const u64 chunk_size = 1 + u8(input[0]);
-  const u64 piece_size = 1 + u8(input[1]) % 64;
+  const u64 slice_size = 1 + u8(input[1]) % 64;
   const std::string_view text = input.substr(2);
   const u64 whole = text.size() + 1;
   const Result result = read(text, whole, whole);
-  require(read(text, chunk_size, piece_size) == result);
+  require(read(text, chunk_size, slice_size) == result);
 
   if (std::ranges::any_of(text, [](u8 byte) { return byte > 0x7F; })) return;
   require(read(as_windows_saves_it(text), chunk_size, whole) == result);
-  if (result.error.empty()) require(read_plainly(text) == result);
+  if (result.error.empty()) require(read_plainly(std::string(text)) == result);
 }
 
 }  // namespace lexrow::fuzz

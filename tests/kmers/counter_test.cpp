@@ -148,7 +148,8 @@ TEST_P(Kmers, SkewedInput) {
 }
 
 TEST_P(Kmers, OneRecordLongerThanAnyBuffer) {
-  const u64 copies = takes_large_inputs() ? 40'000 : 1000;
+  const bool large_buffers = takes_large_inputs() && GetParam().options.memory_limit == 0;
+  const u64 copies = large_buffers ? 40'000 : 1000;
   const std::string unit = random_text(1009);
   std::string record;
   for (u64 i = 0; i < copies; ++i) record += unit;
@@ -185,7 +186,7 @@ TEST_P(Kmers, SpillsPastTheMemoryLimit) {
   reads.emplace_back(100'000, 'A');
   for (const unsigned k : {3, 31, 70}) {
     KmerTable expected = count_naively(reads, k, true);
-    // The CPU's smallest limit makes more runs than one merge can take.
+    // The CPU's smallest limit makes so many passes that tables spill and are merged.
     for (const u64 limit : {u64{4} << 20, on_gpu() ? 8 << 20 : kmer_limbs(k) << 17}) {
       limit_memory(limit);
       EXPECT_TRUE(count(reads, {k}) == expected) << "k " << k << ", limit " << limit;
@@ -193,6 +194,17 @@ TEST_P(Kmers, SpillsPastTheMemoryLimit) {
     }
     std::erase_if(expected, [](const auto& entry) { return entry.second < 3; });
     EXPECT_TRUE(count(reads, {.k = k, .min_count = 3}) == expected) << "k " << k;
+  }
+}
+
+TEST_P(Kmers, FrequentKmersAndLongSharedPrefixesPastTheMemoryLimit) {
+  Sequences reads{std::string(30'000, 'C'), random_text(30'000, "AAAAAAAAAAAAAAAAAAAC")};
+  const std::string adapter = random_text(70);
+  for (int i = 0; i < 3000; ++i) reads.push_back(adapter + random_text(12) + "NNNN");
+  for (const unsigned k : {1, 7, 8, 9, 32, 33, 80}) {
+    limit_memory(on_gpu() ? 2 << 20 : kmer_limbs(k) * 200'000);
+    check(reads, k, true);
+    check(reads, k, false);
   }
 }
 

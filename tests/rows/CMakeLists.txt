@@ -4,4 +4,5 @@ lexrow_add_test(rows
   matrix_test.cpp
   numbers.cpp
   oracle.cpp
-  segments_test.cpp)
+  segments_test.cpp
+  select_test.cpp)

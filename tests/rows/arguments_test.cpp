@@ -101,12 +101,24 @@ TEST_P(RowArguments, BadOrder) {
       ErrorCode::index_too_small);
 }
 
+TEST_P(RowArguments, BadRanks) {
+  const auto select = [&](const std::vector<std::size_t>& ranks, Matrix selected,
+                          RowOptions options = {}) {
+    return [=, this] { select_rows(context(), matrix(values()), ranks, selected, options); };
+  };
+  expect_error("rank 3", select({0, 3}, matrix(output(), 2, 2)));
+  expect_error("must be 2 x 1", select({0}, matrix(output())));
+  expect_error("overlap", select({2, 1, 0}, matrix(values())));
+  expect_error("top", select({0}, matrix(output(), 2, 1), {.top = 1}));
+}
+
 TEST_P(RowArguments, BadSegments) {
   const auto expect_bad_offsets = [&](const std::string& cause, const std::vector<int>& entries) {
     const GuardedBuffer<int> offsets(memory(), entries);
     const Segments segments{{values(), 6}, offsets.data(), entries.size() - 1, memory()};
     // Offsets on the device are checked by a kernel, whose message is less exact.
-    const std::string named = memory() == Memory::host ? cause : "offset";
+    const std::string named =
+        memory() == Memory::device && cause.starts_with("offset") ? cause.substr(0, 8) : cause;
     expect_error(named, [&] { sort_segments(context(), segments); });
     expect_error(named, [&] { argsort_segments(context(), segments, order()); });
   };
@@ -117,7 +129,11 @@ TEST_P(RowArguments, BadSegments) {
   const GuardedBuffer<int> offsets(memory(), {0, 3, 6});
   const Segments segments{values(), offsets.data(), 2, memory()};
   expect_error("top", [&] { sort_segments(context(), segments, {.top = 1}); });
-  expect_error("top", [&] { argsort_segments(context(), segments, order(), {.top = 1}); });
+  expect_error("needs 8", [&] { argsort_segments(context(), segments, {order(), 6}, {.top = 4}); });
+  expect_error("larger",
+               [&] { argsort_segments(context(), segments, order(), {.top = 1ULL << 60}); });
+  expect_error("type", [&] { sort_segments(context(), segments, order(), {}); });
+  expect_error("overlap", [&] { sort_segments(context(), segments, values(), {.top = 3}); });
   expect_error("", [&] { argsort_segments(context(), segments, {order(), 5}); });
   expect_error("integers", [&] { sort_segments(context(), {values(), output(), 2, memory()}); });
   expect_error("needs 3",

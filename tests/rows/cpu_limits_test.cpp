@@ -7,6 +7,7 @@
 #include <lexrow/error.hpp>
 #include <lexrow/rows.hpp>
 
+#include "api/context_state.hpp"
 #include "rows/number_buffer.hpp"
 #include "rows/numbers.hpp"
 #include "rows/oracle.hpp"
@@ -53,6 +54,29 @@ TEST(CpuRows, AJobPastTheMemoryLimitFailsAndLosesNothing) {
       EXPECT_EQ(error.code(), ErrorCode::out_of_memory);
     }
     EXPECT_EQ(values.difference_from(input), "");
+  }
+}
+
+TEST(CpuRows, ASortInPlaceThatIsCancelledLosesNothing) {
+  const std::vector<Bits> input = make_values(float32, Content::mixed, 300'000);
+  const std::vector<Bits> expected = sort_by_value(float32, input, {}).values;
+  Context context({.backend = Backend::cpu, .threads = 2});
+  for (int round = 0; round < 20; ++round) {
+    const NumberBuffer values(Memory::host, float32, input, 0);
+    int checks_left = round;
+    detail::ContextState::of(context).pool().check_between_tasks([&] {
+      if (checks_left-- == 0) throw Error(ErrorCode::unavailable, "cancelled");
+    });
+    try {
+      sort_rows(context,
+                {values.array(), round % 2 == 0 ? 1U : 300U, round % 2 == 0 ? 300'000U : 1000U});
+      EXPECT_GT(round, 0) << "not cancelled";
+    } catch (const Error& error) {
+      EXPECT_STREQ(error.what(), "cancelled");
+    }
+    checks_left = -1;
+    sort_rows(context, {values.array(), 1, input.size()});
+    EXPECT_EQ(values.difference_from(expected), "") << round;
   }
 }
 

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <limits>
+#include <numeric>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -179,7 +181,7 @@ TEST_P(MatrixRows, EveryTypeInEveryOrder) {
       for (const Content content : {Content::mixed, Content::special}) {
         check({type, 35, 23, content, options});
         check({type, 1, 1500, content, options});
-        if (type.size <= 2) check({type, 1, 2500, content, options});
+        check({type, 1, type.size <= 2 ? 2500U : 4100U, content, options});
       }
     }
   }
@@ -229,6 +231,56 @@ TEST_P(MatrixRows, Top) {
     }
     check_in_next_order({type, 1, 70'000, Content::mixed, {.top = 5}});
   }
+}
+
+TEST_P(MatrixRows, TopOfEveryContentByEveryMethod) {
+  const std::pair<size_t, size_t> columns_and_tops[] = {
+      {50, 2}, {256, 8}, {501, 30}, {1024, 64}, {1500, 1}, {3001, 350}, {40'000, 1000}};
+  for (const NumberType& type : one_type_of_each_size) {
+    for (const Content content : all_contents) {
+      for (const auto& [columns, top] : columns_and_tops) {
+        check_in_next_order({type, columns < 2000 ? 5U : 1U, columns, content, {.top = top}});
+      }
+    }
+  }
+}
+
+// Threads and blocks share these rows, so ties have to go to the earliest of their stretches.
+TEST_P(MatrixRows, TopOfVeryLongRows) {
+  check(
+      {float32, 1, 600'001, Content::special, {.descending = true, .nan_first = true, .top = 700}});
+  check({int8, 2, 300'000, Content::random, {.top = 3000}});
+  check({float64, 1, 300'000, Content::rising, {.descending = true, .top = 10}, int64});
+}
+
+TEST_P(MatrixRows, TopOfRowsOfOneValue) {
+  for (const NumberType& type : {uint8, bfloat16, float32, int64}) {
+    const std::vector<Bits> fill = special_values(type);
+    for (RowOptions options : all_orders) {
+      options.top = 9;
+      for (const size_t columns : {300, 2500}) {
+        check({.type = type,
+               .rows = fill.size(),
+               .columns = columns,
+               .options = options,
+               .fill = fill});
+      }
+    }
+  }
+}
+
+// All rows but the last pair of the last are in order, so the check for order must reach the end.
+TEST_P(MatrixRows, ArgsortOfRowsThatAreNearlyInOrder) {
+  constexpr size_t columns = 150'000;
+  std::vector<int> input(2 * columns);
+  std::iota(input.begin(), input.end(), 0);
+  std::swap(input.back(), input.end()[-2]);
+  std::vector<int> expected = input;
+  for (int& column : expected) column %= columns;
+  const GuardedBuffer<int> values(memory(), input);
+  const GuardedBuffer<int> order(memory(), input.size());
+  argsort_rows(context(), {values.data(), 2, columns, 0, memory()}, order.data());
+  EXPECT_TRUE(order.read() == expected);
 }
 
 TEST_P(MatrixRows, StridesLeaveTheGapsAlone) {

@@ -44,6 +44,8 @@ std::vector<Bits> make_values(const NumberType& type, Content content, std::size
         return i;
       case Content::falling:
         return count - i;
+      case Content::sawtooth:
+        return i % 128;
       default:
         return bits;
     }

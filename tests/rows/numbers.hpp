@@ -58,11 +58,12 @@ enum class Content {
   clusters,  ///< Two far-apart groups of close values.
   rising,
   falling,
+  sawtooth,  ///< Rises and starts again every 128 values, in step with the groups of a selection.
 };
 
-inline constexpr std::array all_contents{Content::mixed,  Content::random, Content::special,
-                                         Content::few,    Content::close,  Content::clusters,
-                                         Content::rising, Content::falling};
+inline constexpr std::array all_contents{Content::mixed,  Content::random,  Content::special,
+                                         Content::few,    Content::close,   Content::clusters,
+                                         Content::rising, Content::falling, Content::sawtooth};
 
 /// Among them is whichever value sorts last, in every order.
 std::vector<Bits> special_values(const NumberType& type);

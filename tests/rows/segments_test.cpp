@@ -40,7 +40,7 @@ Lengths random_lengths(size_t count, size_t longest) {
 
 class SegmentRows : public BackendTest {
  protected:
-  /// Makes both calls. After a failure it checks no more cases.
+  /// Makes every call. After a failure it checks no more cases.
   void check(const Case& c) {
     if (HasFailure()) return;
     SCOPED_TRACE(std::to_string(c.lengths.size()) + " segments of " + describe(c.type, c.options) +
@@ -49,24 +49,43 @@ class SegmentRows : public BackendTest {
     for (const size_t length : c.lengths) starts.push_back(starts.back() + length);
     const std::vector<Bits> input = make_values(c.type, c.content, starts.back() + c.margin);
 
-    std::vector<Bits> expected_values = input;
-    std::vector<Bits> expected_order(input.size(), untouched);
+    const bool has_top = c.options.top != RowOptions{}.top;
+    const size_t size = has_top ? c.lengths.size() * c.options.top : input.size();
+    std::vector<Bits> in_place = input;
+    std::vector<Bits> expected_values(size, has_top ? 0 : untouched);
+    std::vector<Bits> values_in_order = expected_values;
+    std::vector<Bits> expected_order(size, has_top ? ~Bits{0} : untouched);
     for (size_t s = 0; s < c.lengths.size(); ++s) {
       const SortedRow sorted =
           sort_by_value(c.type, std::span(input).subspan(starts[s], c.lengths[s]), c.options);
-      std::ranges::copy(sorted.values, expected_values.data() + starts[s]);
-      std::ranges::copy(sorted.order, expected_order.data() + starts[s]);
+      const size_t kept = std::min(c.lengths[s], c.options.top);
+      const size_t start = has_top ? s * c.options.top : starts[s];
+      std::ranges::copy(sorted.values, in_place.data() + starts[s]);
+      std::copy_n(sorted.values.data(), kept, expected_values.data() + start);
+      std::copy_n(sorted.values_in_order.data(), kept, values_in_order.data() + start);
+      std::copy_n(sorted.order.data(), kept, expected_order.data() + start);
     }
 
     const NumberBuffer values(memory(), c.type, input, c.shift);
     const NumberBuffer offsets(memory(), c.offset, starts, c.shift);
-    const NumberBuffer order(memory(), c.index, input.size(), c.shift);
+    const NumberBuffer order(memory(), c.index, size, c.shift);
     const Segments segments{values.array(), offsets.array(), c.lengths.size(), memory()};
     argsort_segments(context(), segments, order.array(), c.options);
     EXPECT_EQ(order.difference_from(expected_order), "") << "argsort";
+
+    const NumberBuffer sorted(memory(), c.type, size, c.shift);
+    sort_segments(context(), segments, sorted.array(), c.options);
+    EXPECT_EQ(sorted.difference_from(expected_values), "") << "sort into another array";
+
+    const NumberBuffer second_order(memory(), c.index, size, c.shift);
+    argsort_segments(context(), segments, second_order.array(), sorted.array(), c.options);
+    EXPECT_EQ(second_order.difference_from(expected_order), "") << "argsort with values";
+    EXPECT_EQ(sorted.difference_from(values_in_order), "") << "values of an argsort";
     EXPECT_EQ(values.difference_from(input), "") << "the input changed";
+
+    if (has_top) return;
     sort_segments(context(), segments, c.options);
-    EXPECT_EQ(values.difference_from(expected_values), "") << "sort";
+    EXPECT_EQ(values.difference_from(in_place), "") << "sort in place";
     EXPECT_EQ(offsets.difference_from(starts), "") << "the offsets changed";
   }
 };
@@ -140,7 +159,31 @@ TEST_P(SegmentRows, EveryOffsetAndIndexTypeAtAnyAlignment) {
   }
 }
 
+TEST_P(SegmentRows, Top) {
+  Lengths lengths = random_lengths(60, 1500);
+  lengths.insert(lengths.end(), {1, 2, 8, 9, 0, 40, 9000, 0});
+  for (const NumberType& type : one_type_of_each_size) {
+    for (const size_t top : {1, 7, 60, 2000}) {
+      RowOptions options = all_orders[(top + type.size) % 4];
+      options.top = top;
+      check({type, lengths, top == 7 ? Content::special : Content::mixed, options});
+    }
+  }
+  check({.lengths = lengths, .options = {.top = 5}, .index = int64, .margin = 3, .shift = 1});
+  check({.lengths = {300'000, 3, 220'000}, .content = Content::few, .options = {.top = 20}});
+  check({.lengths = {40'000, 3}, .options = {.top = 30'000}});
+}
+
+TEST_P(SegmentRows, AllInOrderOrAllReversed) {
+  for (const RowOptions& options : {all_orders[0], all_orders[1]}) {
+    check({int32, random_lengths(50, 900), Content::rising, options});
+  }
+}
+
 TEST_P(SegmentRows, NothingToSort) {
+  check({.lengths = {}, .options = {.top = 2}});
+  check({.lengths = {0, 0}, .options = {.top = 2}});
+  check({.lengths = {3, 1}, .options = {.top = 0}});
   check({.lengths = {}});
   check({.lengths = {0, 0, 0}});
   check({.lengths = {0, 0, 0}, .margin = 4});

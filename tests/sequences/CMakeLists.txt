@@ -1,2 +1,2 @@
 lexrow_add_test(sequences reader_test.cpp)
-target_link_libraries(test_sequences PRIVATE lexrow_sequences)
+target_link_libraries(test_sequences PRIVATE lexrow_io_plain)

@@ -1,4 +1,4 @@
-#include "sequences/reader.hpp"
+#include "io/sequences/reader.hpp"
 
 #include <random>
 
@@ -8,7 +8,7 @@
 
 #include "support/kmer_table.hpp"
 
-namespace lexrow::sequences {
+namespace lexrow::io::sequences {
 namespace {
 
 using Sequences = std::vector<std::string>;
@@ -21,9 +21,9 @@ struct Result {
   std::string error;
 };
 
-Result read_in_chunks(std::string_view text, u64 chunk_size, u64 piece_size) {
+Result read_in_chunks(std::string_view text, u64 chunk_size, u64 slice_size) {
   static core::ThreadPool pool(2);
-  Reader reader("file", k, pool, piece_size);
+  Reader reader("file", {k}, pool, slice_size);
   Sequences sequences;
   try {
     for (u64 i = 0; i < text.size(); i += chunk_size) {
@@ -31,7 +31,8 @@ Result read_in_chunks(std::string_view text, u64 chunk_size, u64 piece_size) {
         sequences.emplace_back(part);
       }
     }
-    return {test::count_naively(sequences, k, false), reader.finish(), ""};
+    const auto totals = reader.finish();
+    return {test::count_naively(sequences, k, false), totals, ""};
   } catch (const Error& error) {
     EXPECT_EQ(error.code(), ErrorCode::malformed_input);
     return {.error = error.what()};
@@ -43,10 +44,10 @@ Result read(std::string_view text) {
   const Result whole = read_in_chunks(text, text.size(), text.size() + 1);
   const std::pair<u64, u64> cuts[] = {{1, 9},    {2, 9},       {7, 9},
                                       {300, 40}, {1 << 20, 5}, {1 << 20, 90}};
-  for (const auto& [chunk_size, piece_size] : cuts) {
-    const Result cut = read_in_chunks(text, chunk_size, piece_size);
-    EXPECT_EQ(cut.error, whole.error) << chunk_size << ", " << piece_size;
-    EXPECT_EQ(cut.table, whole.table) << chunk_size << ", " << piece_size;
+  for (const auto& [chunk_size, slice_size] : cuts) {
+    const Result cut = read_in_chunks(text, chunk_size, slice_size);
+    EXPECT_EQ(cut.error, whole.error) << chunk_size << ", " << slice_size;
+    EXPECT_EQ(cut.table, whole.table) << chunk_size << ", " << slice_size;
     EXPECT_EQ(cut.totals.records, whole.totals.records);
     EXPECT_EQ(cut.totals.bases, whole.totals.bases);
     EXPECT_EQ(cut.totals.skipped, whole.totals.skipped);
@@ -68,7 +69,7 @@ class RandomFile {
   explicit RandomFile(u64 seed) : random_(seed) {
     const bool fastq = below(2) == 0;
     const u64 width = below(2) == 0 ? 1 + below(12) : 1000;
-    ending_ = std::array{"\n", "\n", "\r\n", " \t\n", "\n\n"}[below(5)];
+    ending_ = std::array{"\n", "\n", "\r\n", " \t\n", "\n\n", "\r"}[below(6)];
     if (below(4) == 0) text = "\xEF\xBB\xBF";
     for (u64 count = 1 + below(40); count > 0; --count) {
       const std::string title = letters(below(9), "@+>x y");
@@ -139,7 +140,7 @@ TEST(Reader, MalformedRecordsAreNamed) {
       {std::string("\xFF\xFE>\0\n\0A", 7), "record 1: a byte of value 239 (not ASCII)"},
       {"\xEF\xBB", "record 1: FASTA starts with '>'"},
       {"\xEF>a\n", "record 1: FASTA starts with '>'"},
-      {">a\rACGT\r", "record 1: a carriage return inside a line"},
+      {">a\nAC\rGT\n", "record 1: a carriage return inside a line"},
       {">a\nAC\n>b\nACGT>c\nAC\n", "record 2: '>' in the sequence"},
       {">a\n1 ACGT\n", "record 1: '1' in the sequence"},
       {good + "@b\nACGT\n+\nIII\n", "record 2: the quality is shorter"},
@@ -148,6 +149,7 @@ TEST(Reader, MalformedRecordsAreNamed) {
       {good + "@b\nACGT\n", "record 2: the input ends"},
       {good + "@b\nACGT\n" + good, "record 2: '@' in the sequence"},
       {good + "@b\nACGT\n+c\nIIII\n", "record 2: the title after '+'"},
+      {good + "@bc d\nACGT\n+b\nIIII\n", "record 2: the title after '+'"},
       {good + "@b\nAC GT\n+\nIIIII\n", "record 2: a blank inside the sequence"},
       {good + "@b\nACGT\n+\nI II\n", "record 2: a blank inside the quality"},
       {good + "@b\nACGT\n+\nI\x7FII\n", "record 2: a byte of value 127 in the quality"},
@@ -164,9 +166,10 @@ TEST(Reader, Totals) {
   EXPECT_EQ(dna.records, 2);
   EXPECT_EQ(dna.bases, 11);
   EXPECT_EQ(dna.skipped, 3);
-  EXPECT_FALSE(dna.look_like_protein());
-  EXPECT_TRUE(read(">p\nMKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQ*\n").totals.look_like_protein());
+  EXPECT_EQ(dna.doubt(), nullptr);
+  const Totals protein = read(">p\nMKTAYIAKQRQISFVKSHFSRQLEERLGLIEVQ*\n").totals;
+  EXPECT_TRUE(std::string_view(protein.doubt()).starts_with(" looks like protein"));
 }
 
 }  // namespace
-}  // namespace lexrow::sequences
+}  // namespace lexrow::io::sequences

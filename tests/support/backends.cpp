@@ -23,7 +23,7 @@ std::vector<Setup> setups() {
   add_cpu("cpu_threads", InstructionSet::automatic, 3);
   all.push_back({"cuda_host", {.backend = Backend::cuda}, Memory::host});
   all.push_back(
-      {"cuda_pieces", {.backend = Backend::cuda, .devices = {0, 0, 0}, .memory_limit = 8 << 20}});
+      {"cuda_parts", {.backend = Backend::cuda, .devices = {0, 0, 0}, .memory_limit = 8 << 20}});
   all.push_back({"cuda_device", {.backend = Backend::cuda}, Memory::device});
   return all;
 }

@@ -118,6 +118,13 @@ TEST_P(VariableLength, RoundsGrowWithTheLogarithmOfTheSharedPrefix) {
     check_argsort(table, random_variant());
     EXPECT_LE(rounds(), 2 * std::bit_width(longest)) << longest;
   }
+
+  // Far longer than the first window, and too many strings for one block to finish.
+  constexpr u64 shared = 1 << 16;
+  StringTable table(150, random_string(shared, every_byte));
+  for (std::string& text : table) text += random_string(below(4), every_byte);
+  check_argsort(table, random_variant());
+  EXPECT_LE(rounds(), std::bit_width(shared));
 }
 
 // Counting folds repeats in a cache, if the middle of the table has many.

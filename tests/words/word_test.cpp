@@ -166,6 +166,24 @@ void check_count_distinct(Context& context, const View& view, const Views& words
   EXPECT_TRUE(same(counts.read(distinct), expected_counts));
 }
 
+void check_sorted_strings(Context& context, const PlacedStrings& strings, const StringTable& table,
+                          const Variant& variant, const std::vector<u64>& order) {
+  const std::vector<u8> bytes = strings.bytes.read();
+  const std::vector<u64> offsets = PlacedStrings::offsets_of(table, variant);
+  std::vector<u8> expected;
+  std::vector<u64> expected_offsets{0};
+  for (const u64 i : order) {
+    expected.insert(expected.end(), bytes.begin() + offsets[i], bytes.begin() + offsets[i + 1]);
+    expected_offsets.push_back(expected.size());
+  }
+  const GuardedBuffer<u8> sorted(strings.view.memory, expected.size(), variant.shift);
+  const IndexBuffer sorted_offsets(strings.view.memory, variant, order.size() + 1);
+  sort_strings(context, strings.view, sorted.data(), sorted_offsets.array(),
+               {.descending = variant.descending});
+  EXPECT_TRUE(same(sorted.read(), expected));
+  EXPECT_TRUE(same(sorted_offsets.read(order.size() + 1), expected_offsets));
+}
+
 }  // namespace
 
 std::vector<u64> sizes_around_powers(unsigned first, unsigned last) {
@@ -236,6 +254,7 @@ void WordTest::check_every_call(const StringTable& table, const Variant& variant
   const std::vector<u64> order = checked_order(context(), strings.view, views, variant);
   if (order.size() != table.size()) return;
   check_count_distinct(context(), strings.view, views, variant, order);
+  check_sorted_strings(context(), strings, table, variant, order);
 }
 
 void WordTest::check_sort(const WordTable& table, const Variant& variant,

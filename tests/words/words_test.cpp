@@ -230,6 +230,13 @@ TEST_P(FixedWidth, RoundsGrowWithTheLogarithmOfTheSharedPrefix) {
     check_argsort(table);
     EXPECT_LE(rounds(), most_rounds) << "a staircase of " << shared;
   }
+
+  // Far wider than the first window, and too many words for one block to finish.
+  constexpr u64 shared = 1 << 16;
+  WordTable table = copies(150, shared + 1);
+  for (u64 i = 0; i < table.count(); ++i) table.word(i)[shared] = below(256);
+  check_argsort(table);
+  EXPECT_LE(rounds(), std::bit_width(shared));
 }
 
 TEST_P(FixedWidth, ScratchMemoryDoesNotGrowWithTheWidth) {

@@ -5,19 +5,33 @@
 #include <string_view>
 #include <system_error>
 
+#include <fcntl.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include "cli/common/command_line.hpp"
-#include "cli/common/failure.hpp"
 #include "cli/common/log.hpp"
 #include "cli/info/command.hpp"
-#include "cli/io/file.hpp"
-#include "cli/io/output.hpp"
-#include "cli/io/signals.hpp"
+#include "cli/kmer_table/command.hpp"
 #include "cli/kmers/command.hpp"
 #include "cli/rows/command.hpp"
 #include "cli/sort/command.hpp"
+#include "core/failure.hpp"
+#include "io/output.hpp"
+#include "io/signals.hpp"
 
 namespace lexrow::cli {
 namespace {
+
+/// If a standard stream is closed, the next file opened would take its number and
+/// be mistaken for it. This fills the gap with a descriptor that fails as a closed one does.
+void reserve_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
 
 struct Subcommand {
   std::string_view name;
@@ -26,19 +40,36 @@ struct Subcommand {
 };
 
 constexpr Subcommand subcommands[] = {
-    {"sort", "sort lines or binary records, as 'LC_ALL=C sort' does", run_sort},
+    {"sort", "sort lines, CSV or binary records, as 'LC_ALL=C sort' does", run_sort},
     {"rows", "sort every row of a .npy array or a text table", run_rows},
-    {"kmers", "count the k-mers of FASTA and FASTQ files", run_kmers},
+    {"kmers", "count the k-mers of FASTA, FASTQ and BAM files", run_kmers},
+    {"kmer-table", "dump, combine, compare and search k-mer tables, and filter reads",
+     run_kmer_table},
     {"info", "list the back ends, GPUs and instruction set", run_info},
 };
 
 std::string overview() {
   std::string text = "Usage: lexrow COMMAND [OPTION...] [FILE...]\n\nCommands:\n";
   for (const Subcommand& subcommand : subcommands) {
-    text.append("  ").append(subcommand.name).append(8 - subcommand.name.size(), ' ');
+    text.append("  ").append(subcommand.name).append(12 - subcommand.name.size(), ' ');
     text.append(subcommand.summary).append("\n");
   }
   return text + "\n'lexrow COMMAND --help' lists a command's options.\n";
+}
+
+/// Each thread would reserve 64 MiB for a heap of its own and 8 MiB for its stack. Untouched, that
+/// costs nothing, except under a limit on the address space.
+void save_address_space() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+#ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 1);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 2 << 20);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+#endif
 }
 
 int dispatch(Arguments arguments) {
@@ -51,7 +82,7 @@ int dispatch(Arguments arguments) {
     if (subcommand.name == name) return subcommand.run(arguments.subspan(1));
   }
   if (name == "--help" || name == "-h") {
-    print(overview());
+    io::print(overview());
   } else if (name == "--version") {
     print_version();
   } else {
@@ -67,7 +98,8 @@ int main(int argc, char** argv) {
   using namespace lexrow::cli;
   try {
     reserve_standard_streams();
-    set_up_signals();
+    lexrow::io::set_up_signals();
+    save_address_space();
     return dispatch({argv + 1, argv + argc});
   } catch (const std::bad_alloc&) {
     note("out of memory");

@@ -1,25 +1,26 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <vector>
 
 #include "core/engine.hpp"
+#include "core/row_job.hpp"
 #include "core/thread_pool.hpp"
+#include "core/word_job.hpp"
 #include "cpu/workspace.hpp"
 
 namespace lexrow::api {
 
 /// Sorts host data of any size on one or more engines of bounded memory, which are the GPUs. It
-/// cuts a job into pieces that need no merging: rows by blocks, and words, k-mers and a row that is
-/// too long by key range. Its own lists of pieces are in host memory, outside any limit.
+/// cuts a job into parts that need no merging: rows by blocks, and words, k-mers and a row that is
+/// too long by key range. A job that neither fits nor splits runs on the host. What the fleet does
+/// on the host takes memory outside any limit.
 class Fleet final : public core::Engine {
  public:
   /// `pool` is the context's. Each engine gets an equal share of as many threads.
   Fleet(std::vector<std::unique_ptr<core::Engine>> engines, core::ThreadPool& pool);
 
-  core::WordResult sort_words(const core::WordJob& job) override;
-  void sort_rows(const core::RowJob& job) override;
+  void run(core::Job& job) override;
   std::unique_ptr<core::KmerAccumulator> make_kmer_accumulator(const core::KmerJob& job) override;
 
   /// Of the engine that has the least.
@@ -31,19 +32,26 @@ class Fleet final : public core::Engine {
  private:
   struct Worker {
     std::unique_ptr<core::Engine> engine;
-    std::unique_ptr<core::ThreadPool> pool;  ///< Gathers and scatters its pieces.
+    std::unique_ptr<core::ThreadPool> pool;  ///< Gathers and scatters its parts.
   };
 
-  /// Does `task` for each piece, on whichever worker is free.
-  void deal(u64 pieces, const std::function<void(u64 piece, Worker& worker)>& task);
+  /// Calls `task(part, worker)` for each part, on whichever worker is free.
+  template <class Task>
+  void deal(u64 parts, const Task& task) {
+    dealers_.for_each_among(workers_.size(), parts,
+                            [&](u64 part, unsigned worker) { task(part, workers_[worker]); });
+  }
 
-  /// The most that one piece of a job may take. Throws if the engines have next to no room.
-  u64 piece_limit(u64 footprint);
+  /// The most that one part of a job may take. Throws if the engines have next to no room.
+  u64 part_limit(u64 footprint);
 
-  /// How many pieces a job should have for the sake of speed alone.
+  /// How many parts a job should have for the sake of speed alone.
   [[nodiscard]] u64 spread(u64 footprint) const;
 
-  void sort_long_row(const core::RowJob& job, u64 limit);
+  void run_in_blocks(const core::Job& job, u64 target, u64 limit);
+  void run_in_key_ranges(const core::Job& job, u64 parts, u64 limit);
+  void sort_words(const core::WordJob& job, u64 parts, u64 limit);
+  void sort_long_row(const core::RowJob& job, u64 parts, u64 limit);
 
   std::vector<Worker> workers_;
   core::ThreadPool dealers_;

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <random>
 #include <span>
 #include <vector>
 
+#include "core/sample.hpp"
 #include "cpu/workspace.hpp"
 
 namespace lexrow::api {
@@ -23,22 +23,22 @@ struct KeyRange {
 template <class Items>
 class KeyRanges {
  public:
-  /// Makes at least `pieces` ranges if it can. One weighs over `limit` only if it is a single item.
-  KeyRanges(const Items& items, u64 count, u64 weight, u64 pieces, u64 limit,
+  /// Makes at least `parts` ranges if it can. One weighs over `limit` only if it is a single item.
+  KeyRanges(const Items& items, u64 count, u64 weight, u64 parts, u64 limit,
             const cpu::Workspace& host)
       : items_(items), host_(host), members_(host.scratch.take<u64>(count)) {
     host.pool.for_ranges(count, grain, [&](u64 begin, u64 end, unsigned /*thread*/) {
       std::iota(&members_[begin], members_.data() + end, begin);
     });
     std::vector<KeyRange> pending{{0, members_.span(), weight}};
-    for (; !pending.empty(); pieces = 1) {
+    for (; !pending.empty(); parts = 1) {
       const KeyRange range = pending.back();
       pending.pop_back();
       // Aim below the limit, since a sample misjudges sizes a little.
-      if (range.weight > limit) pieces = std::max(pieces, range.weight / (limit / 8 * 7 + 1) + 1);
-      pieces = std::min<u64>({pieces, range.members.size(), most_pieces});
-      if (pieces == 1) ranges_.push_back(range);
-      if (pieces > 1) split(range, choose_splitters(range.members, pieces), pending);
+      if (range.weight > limit) parts = std::max(parts, range.weight / (limit / 8 * 7 + 1) + 1);
+      parts = std::min<u64>({parts, range.members.size(), most_parts});
+      if (parts == 1) ranges_.push_back(range);
+      if (parts > 1) split(range, choose_splitters(range.members, parts), pending);
     }
   }
 
@@ -49,8 +49,8 @@ class KeyRanges {
   [[nodiscard]] std::span<const u64> members() const { return members_.span(); }
 
  private:
-  static constexpr u64 most_pieces = 256;
-  static constexpr u64 samples_per_piece = 512;
+  static constexpr u64 most_parts = 256;
+  static constexpr u64 samples_per_part = 512;
   static constexpr u64 grain = 1 << 16;
 
   [[nodiscard]] auto precedes() const {
@@ -60,39 +60,35 @@ class KeyRanges {
     };
   }
 
-  [[nodiscard]] std::vector<u64> choose_splitters(std::span<const u64> members, u64 pieces) const {
-    std::vector<u64> sample(std::min<u64>(members.size(), pieces * samples_per_piece));
-    const u64 gap = members.size() / sample.size();
-    const u64 spare = members.size() % sample.size();
-    std::minstd_rand random;
-    for (u64 i = 0; i < sample.size(); ++i) {
-      sample[i] = members[i * gap + i * spare / sample.size() + random() % gap];
-    }
+  [[nodiscard]] std::vector<u64> choose_splitters(std::span<const u64> members, u64 parts) const {
+    std::vector<u64> sample(std::min<u64>(members.size(), parts * samples_per_part));
+    const core::Sample positions{sample.size(), members.size()};
+    for (u64 i = 0; i < sample.size(); ++i) sample[i] = members[positions[i]];
     std::ranges::sort(sample, precedes());
     std::vector<u64> splitters;
-    for (u64 i = 1; i < pieces; ++i) splitters.push_back(sample[i * sample.size() / pieces]);
+    for (u64 i = 1; i < parts; ++i) splitters.push_back(sample[i * sample.size() / parts]);
     return splitters;
   }
 
   /// Partitions the range stably, and pushes its parts so that the lowest is on top.
   void split(const KeyRange& range, const std::vector<u64>& splitters,
              std::vector<KeyRange>& pending) const {
-    struct Tally {
-      std::array<u64, most_pieces> places{};  // First the counts.
-      std::array<u64, most_pieces> weights{};
+    struct Histogram {
+      std::array<u64, most_parts> places{};  // First the counts.
+      std::array<u64, most_parts> weights{};
     };
     const u64 count = range.members.size();
     const auto unsorted = host_.scratch.take<u64>(count);
-    const auto parts = host_.scratch.take<u8>(count);
-    std::vector<Tally> tallies(divide_up(count, grain));
+    const auto part_of = host_.scratch.take<u8>(count);
+    std::vector<Histogram> histograms(divide_up(count, grain));
     host_.pool.for_ranges(count, grain, [&](u64 begin, u64 end, unsigned /*thread*/) {
-      Tally& tally = tallies[begin / grain];
+      Histogram& histogram = histograms[begin / grain];
       for (u64 i = begin; i < end; ++i) {
         const u64 item = unsorted[i] = range.members[i];
-        const u8 part = parts[i] =
+        const u8 part = part_of[i] =
             std::ranges::upper_bound(splitters, item, precedes()) - splitters.begin();
-        ++tally.places[part];
-        tally.weights[part] += items_.weight(item);
+        ++histogram.places[part];
+        histogram.weights[part] += items_.weight(item);
       }
     });
 
@@ -100,18 +96,18 @@ class KeyRanges {
     for (u64 part = splitters.size() + 1; part-- > 0;) {
       const u64 end = place;
       u64 weight = 0;
-      for (auto tally = tallies.rbegin(); tally != tallies.rend(); ++tally) {
-        place -= tally->places[part];
-        tally->places[part] = place;
-        weight += tally->weights[part];
+      for (auto histogram = histograms.rbegin(); histogram != histograms.rend(); ++histogram) {
+        place -= histogram->places[part];
+        histogram->places[part] = place;
+        weight += histogram->weights[part];
       }
       pending.push_back(
           {range.first_rank + place, range.members.subspan(place, end - place), weight});
     }
 
     host_.pool.for_ranges(count, grain, [&](u64 begin, u64 end, unsigned /*thread*/) {
-      auto& places = tallies[begin / grain].places;
-      for (u64 i = begin; i < end; ++i) range.members[places[parts[i]]++] = unsorted[i];
+      auto& places = histograms[begin / grain].places;
+      for (u64 i = begin; i < end; ++i) range.members[places[part_of[i]]++] = unsorted[i];
     });
   }
 

@@ -15,6 +15,12 @@ class RangedAccumulator final : public core::KmerAccumulator {
   explicit RangedAccumulator(std::vector<std::unique_ptr<core::KmerAccumulator>> ranges)
       : ranges_(std::move(ranges)), buffers_(ranges_.size()) {}
 
+  [[nodiscard]] u64 capacity() const override {
+    u64 least = ~u64{0};
+    for (const auto& range : ranges_) least = std::min(least, range->capacity());
+    return least * ranges_.size();
+  }
+
   std::span<u8> next_buffer() override {
     u64 size = ~u64{0};
     for (u64 i = 0; i < ranges_.size(); ++i) {
@@ -42,7 +48,14 @@ class RangedAccumulator final : public core::KmerAccumulator {
 /// The first limb that this share of random k-mers lies below. A canonical k-mer is the smaller of
 /// two, so they crowd at the low end.
 u64 quantile(double share, bool canonical) {
-  return static_cast<u64>(std::ldexp(canonical ? 1 - std::sqrt(1 - share) : share, 64));
+  const double place = canonical ? 1 - std::sqrt(1 - share) : share;
+  return place < 1 ? static_cast<u64>(std::ldexp(place, 64)) : ~u64{0};
+}
+
+/// The inverse of `quantile`.
+double share_below(u64 limb, bool canonical) {
+  const double place = std::ldexp(limb, -64);
+  return canonical ? 1 - (1 - place) * (1 - place) : place;
 }
 
 }  // namespace
@@ -50,10 +63,14 @@ u64 quantile(double share, bool canonical) {
 std::unique_ptr<core::KmerAccumulator> Fleet::make_kmer_accumulator(const core::KmerJob& job) {
   std::vector<std::unique_ptr<core::KmerAccumulator>> ranges;
   core::KmerJob range = job;
+  const double first = share_below(job.lowest, job.canonical);
+  const double last = share_below(job.highest, job.canonical);
   for (const Worker& worker : workers_) {
     const double share = (ranges.size() + 1.0) / workers_.size();
-    range.highest = share < 1 ? quantile(share, job.canonical) : job.highest;
+    const u64 cut = quantile(std::lerp(first, last, share), job.canonical);
+    range.highest = share < 1 ? std::clamp(cut, range.lowest, job.highest) : job.highest;
     ranges.push_back(worker.engine->make_kmer_accumulator(range));
+    if (range.highest == job.highest) break;
     range.lowest = range.highest + 1;
   }
   return std::make_unique<RangedAccumulator>(std::move(ranges));

@@ -1,1 +1,1 @@
-target_sources(lexrow PRIVATE counter.cpp decode.cpp merge.cpp spill.cpp tally.cpp)
+target_sources(lexrow PRIVATE counter.cpp decode.cpp merge.cpp multipass.cpp records.cpp runs.cpp count_filter.cpp)

@@ -6,8 +6,9 @@
 
 #include "api/checks.hpp"
 #include "api/context_state.hpp"
+#include "api/kmers/count_filter.hpp"
 #include "api/kmers/merge.hpp"
-#include "api/kmers/tally.hpp"
+#include "api/kmers/multipass.hpp"
 #include "core/host_memory.hpp"
 
 namespace lexrow {
@@ -26,7 +27,16 @@ class Table {
         options_(options),
         engine_(context.choose_engine(api::describe(options, context.pool().size()))) {
     engine_.scratch().reset_peak();
-    accumulator_ = engine_.make_kmer_accumulator({options.k, options.canonical});
+    const core::KmerJob job{.k = options.k,
+                            .canonical = options.canonical,
+                            .temporary_directory = context.options().temporary_directory.c_str()};
+    const auto make = [this](const core::KmerJob& part) {
+      return engine_.make_kmer_accumulator(part);
+    };
+    accumulator_ =
+        context.backend_of(engine_) == Backend::cpu
+            ? make(job)
+            : api::make_multipass_accumulator(make, job, context.options(), context.pool());
   }
 
   /// A sequence that outruns a buffer goes on in the next, from its last k - 1 bases.
@@ -47,21 +57,22 @@ class Table {
     core::Scratch scratch(core::make_host_allocator(), 0);
     const u64 limit = context_.options().memory_limit;
     const u64 memory = limit == 0 ? ~u64{0} : limit;
-    api::Tally tally(options_, memory / 32, scratch, context_.pool());
-    const auto pass = [&](const KmerBatch& batch) { tally.pass(batch, sink); };
+    api::CountFilter filter(options_.k, {options_.min_count, options_.max_count}, memory / 32,
+                            scratch, context_.pool());
+    const auto pass = [&](const KmerBatch& batch) { filter.pass(batch, sink); };
 
     submit();
     if (spill_) {
       spill_run();
       accumulator_.reset();
       engine_.release();
-      api::merge_runs(*spill_, runs_, memory / 2, scratch, context_.pool(), pass);
+      api::merge_runs(spill_->runs(), {context_.pool(), scratch, memory / 2}, pass);
     } else {
       accumulator_->drain(pass);
     }
     context_.report() = {.backend = context_.backend_of(engine_),
                          .scratch_bytes = engine_.scratch().peak()};
-    return tally.summary();
+    return filter.summary();
   }
 
  private:
@@ -108,11 +119,10 @@ class Table {
 
   void spill_run() {
     if (!spill_) {
-      spill_ = std::make_unique<api::Spill>(options_.k, context_.options().temporary_directory);
+      spill_ = std::make_unique<api::KmerSpill>(options_.k, context_.options().temporary_directory);
     }
-    const u64 begin = spill_->size();
+    spill_->start_run();
     accumulator_->drain([&](const KmerBatch& batch) { spill_->append(batch); });
-    runs_.push_back({begin, spill_->size()});
   }
 
   ContextState& context_;
@@ -122,8 +132,7 @@ class Table {
   std::span<u8> buffer_;
   u64 used_ = 0;
   std::vector<Copy> copies_;
-  std::unique_ptr<api::Spill> spill_;
-  std::vector<api::Spill::Run> runs_;
+  std::unique_ptr<api::KmerSpill> spill_;
 };
 
 }  // namespace
@@ -136,6 +145,8 @@ class KmerCounter::State {
     api::require(counter.state_ != nullptr, "the counter has been moved from");
     return *counter.state_;
   }
+
+  [[nodiscard]] const KmerOptions& options() const { return options_; }
 
   /// Lends out the table, which is dropped unless `call` gives it back by returning it.
   template <class Call>
@@ -161,6 +172,8 @@ KmerCounter::KmerCounter(Context& context, const KmerOptions& options) {
 KmerCounter::KmerCounter(KmerCounter&&) noexcept = default;
 KmerCounter& KmerCounter::operator=(KmerCounter&&) noexcept = default;
 KmerCounter::~KmerCounter() = default;
+
+const KmerOptions& KmerCounter::options() const { return State::of(*this).options(); }
 
 void KmerCounter::add(std::string_view sequence) { add({&sequence, 1}); }
 

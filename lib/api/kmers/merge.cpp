@@ -1,185 +1,202 @@
-// A block of each run is in memory. A step takes every k-mer that no unread one can precede, cuts
-// them into key ranges, and merges each range on one thread.
+// Each round refills a window of every run, and threads merge its parts with a tournament.
 #include "api/kmers/merge.hpp"
 
 #include <algorithm>
-#include <ranges>
-#include <span>
 
 #include "core/kmer_parts.hpp"
+#include "runs/rounds.hpp"
+#include "runs/tournament.hpp"
 
 namespace lexrow::api {
 namespace {
 
-constexpr u64 most_runs_at_once = 128;
-constexpr u64 smallest_block = 512;
-constexpr u64 largest_step = 1 << 22;
-constexpr u64 kmers_per_range = 1 << 15;
-/// Of every entry of a step: one in its block, and two in `KmerParts`.
-constexpr u64 copies = 3;
+constexpr u64 round_per_thread = 96 << 10;
+constexpr u64 smallest_window = 32;
 
-/// Consecutive entries of a block.
-struct Slice {
-  u64* kmers;
-  u64* counts;
-  u64 size;
+/// A k-mer's count in one table that holds it.
+struct Holding {
+  u32 table;
+  u64 count;
 };
 
-class Merger {
- public:
-  Merger(const Spill& spill, std::span<const Spill::Run> runs, u64 step_size,
-         core::Scratch& scratch, core::ThreadPool& pool)
-      : spill_(spill),
-        pool_(pool),
-        limbs_(kmer_limbs(spill.k())),
-        block_size_(step_size / runs.size()),
-        unread_(runs.begin(), runs.end()),
-        kmers_(scratch.take<u64>(step_size * limbs_)),
-        counts_(scratch.take<u64>(step_size)),
-        merged_(spill.k(), step_size, scratch) {
-    for (u64 run = 0; run < runs.size(); ++run) pending_.push_back(block(run));
+struct Cursor {
+  [[nodiscard]] bool done() const { return count == counts_end; }
+  [[nodiscard]] u64 chunk() const { return *kmer; }
+  [[nodiscard]] int compare(const Cursor& other) const {
+    for (u64 i = 1; i < limbs; ++i) {
+      if (kmer[i] != other.kmer[i]) return kmer[i] < other.kmer[i] ? -1 : 1;
+    }
+    return 0;
+  }
+  void advance() {
+    kmer += limbs;
+    ++count;
   }
 
-  void run(const KmerCounter::Sink& sink) {
-    while (true) {
-      pool_.for_each(pending_.size(), [&](u64 run, unsigned /*thread*/) { top_up(run); });
-      if (total_size(pending_) == 0) return;
-      const std::vector<std::vector<Slice>> ranges = cut_ranges(take(pending_, safe_bound()));
-      std::vector<core::KmerParts::Part> parts(ranges.size());
-      for (u64 i = 1; i < parts.size(); ++i) {
-        parts[i].begin = parts[i - 1].begin + total_size(ranges[i - 1]);
-      }
-      pool_.for_each(ranges.size(), [&](u64 i, unsigned /*thread*/) {
-        parts[i].size = merge(ranges[i], parts[i].begin);
+  const u64* kmer;
+  const u64* count;
+  const u64* counts_end;
+  u32 limbs;
+  u32 table;
+};
+
+/// `fold(holdings, thread)` gives the count of a k-mer in the result, or 0 to leave it out.
+template <class Fold>
+u64 merge_part(std::vector<Cursor> cursors, u64* kmers, u64* counts, unsigned thread,
+               const Fold& fold) {
+  if (cursors.empty()) return 0;
+  const u64 limbs = cursors.front().limbs;
+  std::vector<Holding> holdings(cursors.size());
+  u64 size = 0;
+  for (runs::Tournament<Cursor> tournament(cursors); !tournament.done();) {
+    const Cursor first = cursors[tournament.winner()];
+    Holding* last = holdings.data();
+    *last = {first.table, *first.count};
+    for (tournament.advance(); !tournament.done() && tournament.chunk() == first.chunk();
+         tournament.advance()) {
+      const Cursor& next = cursors[tournament.winner()];
+      if (next.compare(first) != 0) break;
+      if (next.table != last->table) *++last = {next.table, 0};
+      last->count = add_counts(last->count, *next.count);
+    }
+    kmers[size * limbs] = first.kmer[0];
+    for (u64 i = 1; i < limbs; ++i) kmers[size * limbs + i] = first.kmer[i];
+    counts[size] = fold(std::span<const Holding>(holdings.data(), last + 1), thread);
+    size += counts[size] > 0;
+  }
+  return size;
+}
+
+class Merge {
+ public:
+  Merge(std::span<const KmerRun> runs, const MergeWorkspace& workspace) : workspace_(workspace) {
+    u64 total = 0;
+    for (const KmerRun& run : runs) total += run.size;
+    if (total == 0) return;
+    k_ = runs.front().layout.k;
+    // An entry is held in a window, in a part of the result, and in the joined result.
+    const u64 round = std::min(round_per_thread * workspace.pool.size(),
+                               workspace.memory / (3 * core::kmer_entry_bytes(k_)));
+    for (const KmerRun& run : runs) {
+      const u64 share = static_cast<double>(round) * run.size / total;
+      const u64 size = std::min(std::max(share, smallest_window), run.size);
+      if (size > 0) windows_.emplace_back(run, size, workspace.scratch);
+      capacity_ += size;
+    }
+  }
+
+  /// For a single run.
+  void copy(const KmerCounter::Sink& sink) {
+    while (refill()) {
+      KmerWindow& window = windows_.front();
+      sink({k_, {window.kmer(0), window.kmer(window.end())}, {window.count(0), window.end()}});
+      window.advance_to(window.end());
+    }
+  }
+
+  template <class Fold>
+  void run(const Fold& fold, const KmerCounter::Sink& sink) {
+    if (windows_.empty()) return;
+    const core::KmerParts result(k_, capacity_, workspace_.scratch);
+    const auto compare = [this, limbs = kmer_limbs(k_)](runs::Entry a, runs::Entry b) {
+      const u64* const first = windows_[a.window].kmer(a.index);
+      const u64* const second = windows_[b.window].kmer(b.index);
+      return int{kmer_less(second, first, limbs)} - int{kmer_less(first, second, limbs)};
+    };
+    const runs::RoundPlanner planner(windows_, compare, /*ties_together=*/true, workspace_.pool);
+    for (refill(); const std::optional<runs::Round> round = planner.plan(); refill()) {
+      std::vector<core::KmerParts::Part> parts(round->lasts.size());
+      workspace_.pool.for_each(parts.size(), [&](u64 i, unsigned thread) {
+        const u64 begin = round->offsets[i];
+        parts[i] = {begin, merge_part(cursors(round->cuts[i], round->cuts[i + 1]),
+                                      result.kmers(begin), result.counts(begin), thread, fold)};
       });
-      merged_.join(parts, pool_, sink);
+      result.join(parts, workspace_.pool, sink);
+      for (u64 i = 0; i < windows_.size(); ++i) windows_[i].advance_to(round->cuts.back()[i]);
     }
   }
 
  private:
-  static u64 total_size(const std::vector<Slice>& slices) {
-    u64 size = 0;
-    for (const Slice& slice : slices) size += slice.size;
-    return size;
+  /// Returns whether any k-mer is left.
+  bool refill() {
+    std::erase_if(windows_, [](const KmerWindow& window) {
+      return window.is_last() && window.begin() == window.end();
+    });
+    std::vector<KmerWindow::Load> loads;
+    for (KmerWindow& window : windows_) window.plan_refill(loads);
+    workspace_.pool.for_each(loads.size(), [&](u64 i, unsigned /*thread*/) { loads[i].run(); });
+    for (const KmerWindow::Load& load : loads) load.window->check_seams(load);
+    return !windows_.empty();
   }
 
-  [[nodiscard]] const u64* kmer(const Slice& slice, u64 i) const {
-    return slice.kmers + i * limbs_;
-  }
-
-  [[nodiscard]] bool less(const u64* a, const u64* b) const {
-    if (a[0] != b[0]) [[likely]]
-      return a[0] < b[0];
-    return std::lexicographical_compare(a + 1, a + limbs_, b + 1, b + limbs_);
-  }
-
-  void skip(Slice& slice, u64 count) const {
-    slice = {slice.kmers + count * limbs_, slice.counts + count, slice.size - count};
-  }
-
-  [[nodiscard]] Slice block(u64 run) const {
-    return {&kmers_[run * block_size_ * limbs_], &counts_[run * block_size_], 0};
-  }
-
-  void top_up(u64 run) {
-    const Slice left = pending_[run];
-    const Slice front = block(run);
-    const u64 count = std::min(block_size_ - left.size, unread_[run].end - unread_[run].begin);
-    if (count == 0) return;
-    std::copy_n(left.kmers, left.size * limbs_, front.kmers);
-    std::copy_n(left.counts, left.size, front.counts);
-    spill_.read(unread_[run].begin, count, front.kmers + left.size * limbs_,
-                front.counts + left.size);
-    unread_[run].begin += count;
-    pending_[run] = {front.kmers, front.counts, left.size + count};
-  }
-
-  /// Every unread k-mer is above this one. Null if there are none.
-  [[nodiscard]] const u64* safe_bound() const {
-    const u64* bound = nullptr;
-    for (u64 run = 0; run < pending_.size(); ++run) {
-      if (unread_[run].begin == unread_[run].end) continue;
-      const u64* const last = kmer(pending_[run], pending_[run].size - 1);
-      if (bound == nullptr || less(last, bound)) bound = last;
+  [[nodiscard]] std::vector<Cursor> cursors(const runs::Cut& begin, const runs::Cut& end) const {
+    std::vector<Cursor> all;
+    for (u64 i = 0; i < windows_.size(); ++i) {
+      const KmerWindow& window = windows_[i];
+      if (begin[i] == end[i]) continue;
+      all.push_back({window.kmer(begin[i]), window.count(begin[i]), window.count(end[i]),
+                     static_cast<u32>(kmer_limbs(k_)), window.table()});
     }
-    return bound;
+    return all;
   }
 
-  /// Removes and returns the k-mers up to and including `bound`, or all if that is null.
-  std::vector<Slice> take(std::vector<Slice>& slices, const u64* bound) const {
-    std::vector<Slice> taken;
-    for (Slice& slice : slices) {
-      const auto places = std::views::iota(u32{0}, static_cast<u32>(slice.size));
-      const auto within = [&](u64 i) { return bound == nullptr || !less(bound, kmer(slice, i)); };
-      const u64 size = std::ranges::partition_point(places, within) - places.begin();
-      if (size > 0) taken.push_back({slice.kmers, slice.counts, size});
-      skip(slice, size);
-    }
-    return taken;
-  }
-
-  [[nodiscard]] std::vector<std::vector<Slice>> cut_ranges(std::vector<Slice> slices) const {
-    const Slice longest = std::ranges::max(slices, {}, &Slice::size);
-    const u64 count = divide_up(total_size(slices), kmers_per_range);
-    std::vector<std::vector<Slice>> ranges;
-    for (u64 i = 1; i <= count; ++i) {
-      ranges.push_back(
-          take(slices, i == count ? nullptr : kmer(longest, i * longest.size / count)));
-    }
-    return ranges;
-  }
-
-  /// Writes the sum of the slices from `begin` on, and returns its size.
-  [[nodiscard]] u64 merge(std::vector<Slice> heap, u64 begin) const {
-    const auto later = [&](const Slice& a, const Slice& b) { return less(b.kmers, a.kmers); };
-    std::ranges::make_heap(heap, later);
-    u64 end = begin;
-    while (!heap.empty()) {
-      std::ranges::pop_heap(heap, later);
-      Slice& first = heap.back();
-      if (end == begin || less(merged_.kmers(end - 1), first.kmers)) {
-        std::copy_n(first.kmers, limbs_, merged_.kmers(end));
-        *merged_.counts(end++) = 0;
-      }
-      *merged_.counts(end - 1) += *first.counts;
-      skip(first, 1);
-      if (first.size == 0) {
-        heap.pop_back();
-      } else {
-        std::ranges::push_heap(heap, later);
-      }
-    }
-    return end - begin;
-  }
-
-  const Spill& spill_;
-  core::ThreadPool& pool_;
-  u64 limbs_;
-  u64 block_size_;
-  std::vector<Spill::Run> unread_;
-  std::vector<Slice> pending_;  // Of each run: read, and not yet merged.
-  core::Buffer<u64> kmers_;
-  core::Buffer<u64> counts_;
-  core::KmerParts merged_;
+  const MergeWorkspace& workspace_;
+  unsigned k_ = 0;
+  u64 capacity_ = 0;
+  std::vector<KmerWindow> windows_;
 };
+
+u64 apply(CountRule rule, std::span<const Holding> holdings) {
+  u64 count = holdings.front().count;
+  for (const Holding& other : holdings.subspan(1)) {
+    if (rule == CountRule::min) count = std::min(count, other.count);
+    if (rule == CountRule::max) count = std::max(count, other.count);
+    if (rule == CountRule::sum) count = add_counts(count, other.count);
+    if (rule == CountRule::difference) count -= std::min(count, other.count);
+  }
+  return count;
+}
 
 }  // namespace
 
-void merge_runs(Spill& spill, std::vector<Spill::Run> runs, u64 memory, core::Scratch& scratch,
-                core::ThreadPool& pool, const KmerCounter::Sink& sink) {
-  const u64 step_size = std::clamp(memory / (copies * core::kmer_entry_bytes(spill.k())),
-                                   2 * smallest_block, largest_step);
-  const u64 runs_at_once = std::min(step_size / smallest_block, most_runs_at_once);
-  u64 first = 0;
-  while (runs.size() - first > runs_at_once) {
-    const u64 count = std::min(runs_at_once, runs.size() - first - runs_at_once + 1);
-    const u64 begin = spill.size();
-    Merger(spill, std::span(runs).subspan(first, count), step_size, scratch, pool)
-        .run([&](const KmerBatch& batch) { spill.append(batch); });
-    runs.push_back({begin, spill.size()});
-    first += count;
-  }
-  Merger(spill, std::span(runs).subspan(first), step_size, scratch, pool).run(sink);
+void merge_runs(std::span<const KmerRun> runs, const MergeWorkspace& workspace,
+                const KmerCounter::Sink& sink) {
+  if (runs.size() == 1) return Merge(runs, workspace).copy(sink);
+  combine_runs(runs, 1, SetOperation::unite, CountRule::sum, workspace, sink);
+}
+
+void combine_runs(std::span<const KmerRun> runs, u32 tables, SetOperation operation,
+                  CountRule counts, const MergeWorkspace& workspace,
+                  const KmerCounter::Sink& sink) {
+  const u64 fewest = operation == SetOperation::intersect ? tables : 1;
+  const bool subtracts = operation == SetOperation::subtract;
+  const u64 most = subtracts && counts != CountRule::difference ? 1 : tables;
+  const auto fold = [=](std::span<const Holding> holdings, unsigned /*thread*/) {
+    if (holdings.size() < fewest || holdings.size() > most) return u64{0};
+    return subtracts && holdings.front().table != 0 ? 0 : apply(counts, holdings);
+  };
+  Merge(runs, workspace).run(fold, sink);
+}
+
+std::vector<u64> count_shared(std::span<const KmerRun> runs, u32 tables, CountBounds bounds,
+                              const MergeWorkspace& workspace) {
+  const u64 size = u64{tables} * tables;
+  const u64 stride = size + 16;  // Keeps the threads off each other's cache lines.
+  std::vector<u64> shared(stride * workspace.pool.size());
+  const auto fold = [&](std::span<const Holding> holdings, unsigned thread) {
+    for (u64 i = 0; i < holdings.size(); ++i) {
+      if (!bounds.hold(holdings[i].count)) continue;
+      u64* const row = &shared[thread * stride + u64{holdings[i].table} * tables];
+      for (u64 j = i; j < holdings.size(); ++j) {
+        row[holdings[j].table] += bounds.hold(holdings[j].count);
+      }
+    }
+    return u64{0};
+  };
+  Merge(runs, workspace).run(fold, [](const KmerBatch&) {});
+  for (u64 i = stride; i < shared.size(); ++i) shared[i % stride] += shared[i];
+  shared.resize(size);
+  return shared;
 }
 
 }  // namespace lexrow::api

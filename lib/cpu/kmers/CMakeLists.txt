@@ -1,1 +1,6 @@
-target_sources(lexrow PRIVATE accumulator.cpp count.cpp)
+target_sources(lexrow PRIVATE
+  accumulator.cpp
+  count.cpp
+  packed_block.cpp
+  packed_reads.cpp
+  scanner.cpp)

@@ -1,183 +1,147 @@
-// K-mers are extracted straight into the buckets of a partition. The buckets are then sorted and
-// counted in waves, each of which makes one batch.
+// A sample cuts the keys into ranges that each fit in memory, and a pass over the packed reads
+// counts each range. The ranges come in order, so their tables need no merge.
 #include "cpu/kmers/count.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <vector>
+#include <type_traits>
 
-#include "core/kmer_parts.hpp"
-#include "cpu/kmers/extract.hpp"
-#include "cpu/radix/partition.hpp"
+#include <lexrow/error.hpp>
+
+#include "core/machine.hpp"
+#include "core/sample.hpp"
+#include "cpu/kmers/pass.hpp"
 
 namespace lexrow::cpu {
 namespace {
 
-using Texts = std::span<const std::span<const u8>>;
+// Even with memory to spare, several passes beat one: they reuse their pages, and their buckets
+// fit the cache.
+constexpr u64 passes_by_choice = 12;
+constexpr u64 smallest_pass_by_choice = 16 << 20;
 
-// These bound the threads' buffers to a quarter of the partition, which `countable_text` relies on.
-constexpr u64 fewest_buckets = 256;
-constexpr u64 buckets_per_thread = 32;
-constexpr u64 tiles_per_thread = 8;
+/// Of a pass's capacity, what the sample plans to fill. The rest is for its error.
+constexpr double planned_load = 0.88;
 
-// A wave is as long as the larger of these asks, where memory allows.
-constexpr u64 most_waves = 32;
-constexpr u64 smallest_wave = 1 << 21;
+constexpr u64 draws_per_task = 1024;
+
+/// Calls `function` with the number of limbs as a constant.
+template <unsigned Limbs = 1, class Function>
+void with_limbs(unsigned k, const Function& function) {
+  if constexpr (Limbs < kmer_limbs(core::largest_k)) {
+    if (kmer_limbs(k) > Limbs) return with_limbs<Limbs + 1>(k, function);
+  }
+  function(std::integral_constant<unsigned, Limbs>());
+}
+
+/// Draws places evenly, so that about `size` of them have a k-mer, and keeps those of the job.
+template <unsigned Limbs>
+std::vector<Record<Limbs>> sorted_sample(const PackedReads& reads, const core::KmerJob& job,
+                                         u64 size, const Workspace& workspace) {
+  const u64 places = reads.blocks() * PackedBlock::letters;
+  const double share = std::min(static_cast<double>(size) / reads.kmers(), 1.0);
+  const core::Sample draws{std::clamp<u64>(share * places, 1, u64{1} << 32), places};
+  std::vector<std::vector<Record<Limbs>>> found(workspace.pool.size());
+  workspace.pool.for_ranges(draws.size, draws_per_task, [&](u64 i, u64 end, unsigned thread) {
+    Scanner scanner(job, 0, ~u64{0}, workspace.instruction_set);
+    const auto block_of = [&](u64 draw) { return draws[draw] / PackedBlock::letters; };
+    u64 index = 0;
+    const auto draw_from = [&](const PackedBlock& block) {
+      const PackedBlock::Bitmap starts = scanner.load(block);
+      for (; i < end && block_of(i) == index; ++i) {
+        const u64 place = draws[i] % PackedBlock::letters;
+        if ((starts[place / 64] >> place % 64 & 1) == 0) continue;
+        const Record<Limbs> kmer = scanner.kmer<Limbs>(place);
+        const bool wanted = job.lowest <= kmer.limbs[0] && kmer.limbs[0] <= job.highest;
+        if (wanted) found[thread].push_back(kmer);
+      }
+      ++index;
+    };
+    // Where most blocks have a draw, they are read in one go.
+    const bool dense = draws.size >= reads.blocks();
+    while (i < end) {
+      index = block_of(i);
+      reads.for_each(index, (dense ? block_of(end - 1) : index) + 1, draw_from);
+    }
+  });
+  std::vector<Record<Limbs>> sample;
+  for (const auto& part : found) sample.insert(sample.end(), part.begin(), part.end());
+  RadixSorter<Record<Limbs>>(workspace.instruction_set)
+      .sort(sample.data(), std::vector<Record<Limbs>>(sample.size()).data(), sample.size());
+  return sample;
+}
 
 template <unsigned Limbs>
-class Counting {
- public:
-  Counting(Texts texts, const core::KmerJob& job, const Workspace& workspace)
-      : job_(job),
-        workspace_(workspace),
-        places_(count_places(texts, job.k)),
-        buckets_(Partition<Kmer>::buckets_for(places_, fewest_buckets)),
-        tile_size_(std::min(Partition<Kmer>::tile_size_for(places_), places_)),
-        tiles_(cut_tiles(texts)),
-        team_(workspace,
-              std::min(buckets_ / buckets_per_thread, places_ / tile_size_ / tiles_per_thread)),
-        sorter_(workspace.instruction_set),
-        splitters_(sample(), sorter_),
-        partition_(
-            splitters_, tiles_.size(), tile_size_, places_, team_,
-            [&](u64 tile, Kmer* kmers) { return extract_kmers(tiles_[tile], job_, kmers); }) {}
-
-  void run(const KmerCounter::Sink& sink) const {
-    u64 largest = 0;
-    for (u64 i = 0; i < splitters_.buckets(); ++i) largest = std::max(largest, most_distinct(i));
-    const TeamBuffers<Kmer> buffers(team_, 2 * largest);
-    const u64 affordable = workspace_.scratch.available() / (2 * core::kmer_entry_bytes(job_.k));
-    const u64 wanted = std::min(std::max(places_ / most_waves, smallest_wave), places_);
-    const u64 wave_size = std::max(largest, std::min(wanted, affordable));
-    const core::KmerParts wave(job_.k, wave_size, workspace_.scratch);
-
-    for (u64 first = 0; first < splitters_.buckets();) {
-      std::vector<core::KmerParts::Part> parts = plan_wave(first, wave_size);
-      team_.for_each(parts.size(), [&](u64 i, unsigned member) {
-        const u64 begin = parts[i].begin;
-        parts[i].size =
-            count_bucket(first + i, buffers[member], wave.kmers(begin), wave.counts(begin));
-      });
-      wave.join(parts, workspace_.pool, sink);
-      first += parts.size();
-    }
+Record<Limbs> predecessor(Record<Limbs> key) {
+  for (unsigned limb = Limbs; limb-- > 0;) {
+    if (key.limbs[limb]-- > 0) break;
   }
+  return key;
+}
 
- private:
+template <unsigned Limbs>
+void count_in_passes(const PackedReads& reads, const core::KmerJob& job, u64 capacity,
+                     const Workspace& workspace, const KmerCounter::Sink& sink) {
   using Kmer = Record<Limbs>;
+  const u64 passes = reads.kmers() <= capacity ? 1 : 1 + reads.kmers() / (planned_load * capacity);
+  const u64 samples = std::min(KmerPass<Limbs>::samples_for(capacity) * passes, reads.kmers());
+  const std::vector<Kmer> sample = sorted_sample<Limbs>(reads, job, samples, workspace);
+  const u64 samples_per_pass = divide_up(std::max(samples, sample.size()), passes);
 
-  /// The places where a k-mer could start.
-  static u64 count_places(Texts texts, unsigned k) {
-    u64 places = 0;
-    for (const std::span<const u8> text : texts) places += text.size() - (k - 1);
-    return places;
-  }
-
-  [[nodiscard]] std::vector<std::span<const u8>> cut_tiles(Texts texts) const {
-    std::vector<std::span<const u8>> tiles;
-    for (const std::span<const u8> text : texts) {
-      for (u64 begin = 0; begin + job_.k <= text.size(); begin += tile_size_) {
-        tiles.push_back(
-            text.subspan(begin, std::min(tile_size_ + job_.k - 1, text.size() - begin)));
-      }
+  KmerRange<Limbs> range{.lowest = {{job.lowest}}};
+  Kmer highest;
+  highest.limbs.fill(~u64{0});
+  highest.limbs[0] = job.highest;
+  for (u64 share = samples_per_pass; share > 0;) {
+    // The range ends in front of a sampled k-mer, which is then the lowest of the next.
+    const auto begin = std::upper_bound(sample.begin(), sample.end(), range.lowest);
+    const auto end = begin + std::min<u64>(share, sample.end() - begin);
+    range.highest = end == sample.end() ? highest : predecessor(*end);
+    const KmerPass<Limbs> pass(reads, job, range, {begin, end}, capacity, workspace);
+    if (pass.overflowed()) {
+      share = (end - begin) / 2;
+      continue;
     }
-    return tiles;
+    pass.count(sink);
+    if (end == sample.end()) return;
+    range.lowest = *end;
+    share = samples_per_pass;
   }
-
-  /// A place without a k-mer adds nothing: fewer k-mers need fewer buckets.
-  [[nodiscard]] std::vector<Kmer> sample() const {
-    const u64 draws = std::min(buckets_ * Splitters<Kmer>::samples_per_bucket, places_);
-    std::vector<Kmer> kmers(draws);
-    u64 count = 0;
-    u64 tile_begin = 0;
-    auto tile = tiles_.begin();
-    for (u64 i = 0; i < draws; ++i) {
-      const u64 place = sample_place(i, draws, places_);
-      while (place - tile_begin + job_.k > tile->size())
-        tile_begin += tile++->size() - (job_.k - 1);
-      count += extract_kmers(tile->subspan(place - tile_begin, job_.k), job_, &kmers[count]);
-    }
-    kmers.resize(count);
-    return kmers;
-  }
-
-  [[nodiscard]] u64 most_distinct(u64 bucket) const {
-    const u64 size = partition_.size(bucket);
-    return splitters_.has_one_key(bucket) ? std::min<u64>(size, 1) : size;
-  }
-
-  /// A part for each bucket from `first` on that is sure to fit.
-  [[nodiscard]] std::vector<core::KmerParts::Part> plan_wave(u64 first, u64 wave_size) const {
-    std::vector<core::KmerParts::Part> parts;
-    for (u64 bucket = first, used = 0; bucket < splitters_.buckets(); ++bucket) {
-      if (used + most_distinct(bucket) > wave_size) break;
-      parts.push_back({.begin = used});
-      used += most_distinct(bucket);
-    }
-    return parts;
-  }
-
-  /// Returns the number of distinct k-mers.
-  u64 count_bucket(u64 bucket, Kmer* buffer, u64* kmers, u64* counts) const {
-    const u64 size = partition_.size(bucket);
-    if (size == 0) return 0;
-    if (splitters_.has_one_key(bucket)) {
-      std::ranges::copy(splitters_.lowest(bucket).limbs, kmers);
-      counts[0] = size;
-      return 1;
-    }
-    partition_.gather(bucket, buffer);
-    sorter_.sort(buffer, buffer + size, size);
-
-    // Every k-mer overwrites its run's entry, so no branch depends on where a run ends.
-    u64 entry = 0;
-    u64 count = 0;
-    Kmer before = buffer[0];
-    for (const Kmer kmer : std::span(buffer, size)) {
-      const u64 differs = !kmer.same_key(before);
-      entry += differs;
-      count = (count & (differs - 1)) + 1;
-      std::memcpy(kmers + entry * Limbs, &kmer, sizeof kmer);
-      counts[entry] = count;
-      before = kmer;
-    }
-    return entry + 1;
-  }
-
-  core::KmerJob job_;
-  const Workspace& workspace_;
-  u64 places_;
-  u64 buckets_;
-  u64 tile_size_;
-  std::vector<std::span<const u8>> tiles_;
-  Team team_;
-  RadixSorter<Kmer> sorter_;
-  Splitters<Kmer> splitters_;
-  Partition<Kmer> partition_;
-};
-
-template <unsigned Limbs = 1>
-void count_with_limbs(Texts texts, const core::KmerJob& job, const Workspace& workspace,
-                      const KmerCounter::Sink& sink) {
-  if constexpr (Limbs < kmer_limbs(core::largest_k)) {
-    if (kmer_limbs(job.k) > Limbs) return count_with_limbs<Limbs + 1>(texts, job, workspace, sink);
-  }
-  Counting<Limbs>(texts, job, workspace).run(sink);
+  throw Error(ErrorCode::out_of_memory, "the memory limit is too small to count these k-mers");
 }
 
 }  // namespace
 
-u64 countable_text(unsigned k, u64 memory) {
-  // For each byte: itself, a k-mer, a quarter more for the threads, and the rest for runs and
-  // waves.
-  const u64 bytes_per_byte = 3 + 11 * kmer_limbs(k);
-  const u64 one_thread_buffers = (64 << 10) * kmer_limbs(k);
-  return (memory - std::min(memory, one_thread_buffers)) / bytes_per_byte;
+u64 counting_memory(const core::Scratch& scratch) {
+  const bool unlimited = scratch.available() > u64{1} << 62;
+  return unlimited ? core::memory_budget() : scratch.available();
 }
 
-void count_kmers(Texts texts, const core::KmerJob& job, const Workspace& workspace,
-                 const KmerCounter::Sink& sink) {
-  if (!texts.empty()) count_with_limbs(texts, job, workspace, sink);
+u64 pass_capacity(unsigned k, u64 memory) {
+  // For each k-mer: itself, a quarter more for the threads, and the rest for runs and waves.
+  const u64 kmer_bytes = 2 + 11 * kmer_limbs(k);
+  const u64 one_thread_buffers = (64 << 10) * kmer_limbs(k);
+  return (memory - std::min(memory, one_thread_buffers)) / kmer_bytes;
+}
+
+void count_kmers(const PackedReads& reads, const core::KmerJob& job, u64 memory,
+                 const Workspace& workspace, const KmerCounter::Sink& sink) {
+  if (reads.kmers() == 0) return;
+  const u64 chosen = std::max(reads.kmers() / passes_by_choice, smallest_pass_by_choice);
+  const u64 capacity = std::min({pass_capacity(job.k, memory), chosen, reads.kmers()});
+  with_limbs(job.k, [&](auto limbs) {
+    count_in_passes<limbs()>(reads, job, std::max<u64>(capacity, 1), workspace, sink);
+  });
+}
+
+std::vector<u64> sample_first_limbs(const PackedReads& reads, const core::KmerJob& job, u64 size,
+                                    const Workspace& workspace) {
+  std::vector<u64> firsts;
+  with_limbs(job.k, [&](auto limbs) {
+    for (const auto& kmer : sorted_sample<limbs()>(reads, job, size, workspace)) {
+      firsts.push_back(kmer.limbs[0]);
+    }
+  });
+  return firsts;
 }
 
 }  // namespace lexrow::cpu

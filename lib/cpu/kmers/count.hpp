@@ -1,17 +1,25 @@
 #pragma once
 
-#include <span>
+#include <vector>
 
 #include "core/kmer_accumulator.hpp"
+#include "cpu/kmers/packed_reads.hpp"
 #include "cpu/workspace.hpp"
 
 namespace lexrow::cpu {
 
-/// The bytes of text that fit `memory` together with what `count_kmers` needs for them.
-u64 countable_text(unsigned k, u64 memory);
+/// The bytes that counting may take: what the scratch allows, or half of the usable memory.
+u64 counting_memory(const core::Scratch& scratch);
 
-/// Passes the table of the texts to `sink`. Each has at least k bytes.
-void count_kmers(std::span<const std::span<const u8>> texts, const core::KmerJob& job,
+/// The k-mers that one pass can count in `memory` bytes.
+u64 pass_capacity(unsigned k, u64 memory);
+
+/// Passes the table of the reads to `sink`, in as many passes as `memory` asks for.
+void count_kmers(const PackedReads& reads, const core::KmerJob& job, u64 memory,
                  const Workspace& workspace, const KmerCounter::Sink& sink);
+
+/// The first limbs of about `size` of the job's k-mers, in rising order.
+std::vector<u64> sample_first_limbs(const PackedReads& reads, const core::KmerJob& job, u64 size,
+                                    const Workspace& workspace);
 
 }  // namespace lexrow::cpu

@@ -8,7 +8,7 @@
 
 #include "cpu/radix/distribute.hpp"
 #include "cpu/radix/splitters.hpp"
-#include "cpu/radix/team.hpp"
+#include "cpu/team.hpp"
 
 namespace lexrow::cpu {
 
@@ -43,13 +43,14 @@ class Partition {
 
   /// The number of buckets to sample for, when `count` records are to be divided.
   static u64 buckets_for(u64 count, u64 fewest) {
-    return std::min(std::bit_ceil(std::max(count * sizeof(R) / bucket_bytes, fewest)),
-                    most_buckets);
+    return std::min(std::bit_ceil(std::max(count * sizeof(R) / tuning::bucket_bytes, fewest)),
+                    tuning::most_buckets);
   }
 
   /// Runs shorter than a few cache lines would be slow to gather.
   static u64 tile_size_for(u64 count) {
-    return std::max<u64>(buckets_for(count, 1) * run_bytes / sizeof(R), 4096);
+    return std::max<u64>(buckets_for(count, 1) * tuning::run_bytes / sizeof(R),
+                         tuning::smallest_tile);
   }
 
   [[nodiscard]] u64 tiles() const { return tiles_.size(); }
@@ -70,18 +71,13 @@ class Partition {
       if (tile + 3 * ahead < tiles()) __builtin_prefetch(run_starts(tile + 3 * ahead) + bucket);
       if (tile + ahead < tiles()) {
         const std::span<const R> next = run(tile + ahead, bucket);
-        prefetch(next.data(), std::min(next.size_bytes(), 2 * run_bytes));
+        prefetch(next.data(), std::min(next.size_bytes(), 2 * tuning::run_bytes));
       }
       records = std::ranges::copy(run(tile, bucket), records).out;
     }
   }
 
  private:
-  // Measured on Zen 3.
-  static constexpr u64 most_buckets = 4096;
-  static constexpr u64 bucket_bytes = 256 << 10;
-  static constexpr u64 run_bytes = 384;
-
   static void prefetch(const void* data, u64 size) {
     for (u64 i = 0; i < size; i += 64) __builtin_prefetch(static_cast<const u8*>(data) + i);
   }

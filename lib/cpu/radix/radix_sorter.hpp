@@ -9,6 +9,7 @@
 #include "cpu/radix/distribute.hpp"
 #include "cpu/radix/record.hpp"
 #include "cpu/radix/small_sort.hpp"
+#include "cpu/tuning.hpp"
 
 namespace lexrow::cpu {
 
@@ -31,10 +32,6 @@ class RadixSorter {
   }
 
  private:
-  // Measured on Zen 3.
-  static constexpr int widest_digit = 11;
-  static constexpr int surplus_bits = 8;  ///< Over those that could number the records.
-
   static R varying_bits(const R* records, u64 count) {
     R varying{};
     for (u64 i = 1; i < count; ++i) {
@@ -64,7 +61,7 @@ class RadixSorter {
       if (digit.mask() == 0) return void(std::copy_n(from, count, to));
       const auto digit_of = [from, *this](u64 i) { return digit(from[i].limbs[limb]); };
       const u64 values = digit(digit.mask()) + 1;
-      u64 cursors[1 << widest_digit];
+      u64 cursors[1 << tuning::widest_digit];
       std::fill_n(cursors, values, 0);
       count_digits(count, cursors, digit_of);
       std::exclusive_scan(cursors, cursors + values, cursors, u64{0});
@@ -76,7 +73,8 @@ class RadixSorter {
   template <class Digit>
   static R sort_by_two_digits(R* records, R* spare, u64 count) {
     R varying = varying_bits(records, count);
-    const int bits = std::min((int(std::bit_width(count)) + surplus_bits) / 2, widest_digit);
+    const int bits =
+        std::min((int(std::bit_width(count)) + tuning::surplus_bits) / 2, tuning::widest_digit);
     const auto high = Pass<Digit>::take(varying, bits);
     if (high.digit.mask() == 0) return {};
     const auto low = Pass<Digit>::take(varying, bits);

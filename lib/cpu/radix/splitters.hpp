@@ -14,7 +14,7 @@ namespace lexrow::cpu {
 template <class R>
 class Splitters {
  public:
-  static constexpr u64 samples_per_bucket = 8;
+  static constexpr u64 samples_per_bucket = tuning::samples_per_bucket;
 
   /// Makes at most one bucket for every `samples_per_bucket` records of the sample.
   Splitters(std::vector<R> sample, const RadixSorter<R>& sorter) {
@@ -45,8 +45,6 @@ class Splitters {
   }
 
  private:
-  static constexpr u64 cells_per_bucket = 16;
-
   /// Steps to the next key, and returns false if there is none.
   static bool advance(R& key) {
     u64 step = R::payload_mask + 1;
@@ -81,7 +79,7 @@ class Splitters {
   void build_index() {
     least_ = lowest_[buckets_ > 1].limbs[0];
     most_ = lowest_.back().limbs[0];
-    shift_ = std::bit_width((most_ - least_) / (buckets_ * cells_per_bucket));
+    shift_ = std::bit_width((most_ - least_) / (buckets_ * tuning::cells_per_bucket));
     first_bucket_.resize(cell_of(lowest_.back()) + 1);
     for (u64 bucket = 1; bucket < buckets_; ++bucket) ++first_bucket_[cell_of(lowest_[bucket])];
     first_step_ = std::bit_floor(std::ranges::max(first_bucket_));
@@ -113,13 +111,5 @@ class Splitters {
   std::vector<u16> first_bucket_;  // Of each cell.
   u64 first_step_ = 0;
 };
-
-/// The place of sample `i` of `samples` among `count`: one from each stretch, at an irregular
-/// offset so that periodic input cannot fool it.
-inline u64 sample_place(u64 i, u64 samples, u64 count) {
-  const u64 scrambled = (i + count) * 0x9E3779B97F4A7C15;
-  const u64 fraction = (scrambled ^ scrambled >> 29) * 0xBF58476D1CE4E5B9 >> 32;
-  return static_cast<u64>((u128{i << 32 | fraction} * count >> 32) / samples);
-}
 
 }  // namespace lexrow::cpu

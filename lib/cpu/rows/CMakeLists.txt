@@ -1,13 +1,16 @@
 target_sources(lexrow PRIVATE
   counting.cpp
+  full_sort.cpp
   item_sorter.cpp
   plan.cpp
+  presorted.cpp
   shared_partition.cpp
-  sort_rows.cpp)
+  sort_rows.cpp
+  top.cpp)
 
 # The kernels are optimised in every build type, because they rely on inlining: see simd/vector.hpp.
 function(lexrow_add_row_kernels set vector_bytes)
-  add_library(lexrow_rows_${set} OBJECT simd/kernels.cpp)
+  add_library(lexrow_rows_${set} OBJECT simd/kernels.cpp simd/scan.cpp)
   lexrow_configure(lexrow_rows_${set})
   target_include_directories(lexrow_rows_${set} PRIVATE ${PROJECT_SOURCE_DIR}/lib/include)
   target_compile_definitions(lexrow_rows_${set} PRIVATE

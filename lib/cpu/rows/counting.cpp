@@ -8,9 +8,9 @@
 
 #include "core/number_keys.hpp"
 #include "cpu/radix/distribute.hpp"
-#include "cpu/rows/crew.hpp"
 #include "cpu/rows/row.hpp"
 #include "cpu/rows/tuning.hpp"
+#include "cpu/team.hpp"
 
 namespace lexrow::cpu::rows {
 namespace {
@@ -111,7 +111,7 @@ void argsort_rows_of_pairs(const core::RowJob& job, u64 rows_per_task, const Wor
 
 bool suits_counting(const core::RowJob& job, unsigned threads) {
   const u64 size = core::size_of(job.type);
-  if (size > 2 || job.offsets || job.kept < job.columns) return false;
+  if (size > 2 || job.offsets || job.kept < job.columns || !job.ranks.empty()) return false;
   if (job.columns >= shortest_shared_row && job.rows * counting_gain < threads * size) return false;
   if (size == 2) {
     return job.order && job.columns >= shortest_counted_pairs &&

@@ -31,8 +31,8 @@ u64 ItemSorter<Item>::scratch_bytes(u64 lanes, u64 longest, u64 batch_columns) {
 }
 
 template <class Item>
-void ItemSorter<Item>::add(Piece<Item> piece) {
-  partition_into_leaves(piece, piece.step_limit());
+void ItemSorter<Item>::add(Subarray<Item> subarray) {
+  partition_into_leaves(subarray, subarray.step_limit());
 }
 
 template <class Item>
@@ -52,16 +52,17 @@ void ItemSorter<Item>::sort_now(std::span<Item> items) {
 }
 
 template <class Item>
-void ItemSorter<Item>::partition_into_leaves(Piece<Item> piece, u32 steps_left) {
-  while (piece.needs_sorting()) {
-    if (piece.count <= longest_leaf) {
-      return put({piece.items, piece.count}, bins_[(piece.count - 1) / block_size]);
+void ItemSorter<Item>::partition_into_leaves(Subarray<Item> subarray, u32 steps_left) {
+  while (subarray.needs_sorting()) {
+    if (subarray.count <= longest_leaf) {
+      return put({subarray.items, subarray.count}, bins_[(subarray.count - 1) / block_size]);
     }
-    if (steps_left-- == 0) return std::sort(piece.items, piece.items + piece.count);
-    const auto [low, high] = split(
-        piece, [&](Item pivot) { return kernels_.partition(piece.items, piece.count, pivot); });
+    if (steps_left-- == 0) return std::sort(subarray.items, subarray.items + subarray.count);
+    const auto [low, high] = split(subarray, [&](Item pivot) {
+      return kernels_.partition(subarray.items, subarray.count, pivot);
+    });
     partition_into_leaves(low, steps_left);
-    piece = high;
+    subarray = high;
   }
 }
 
@@ -76,7 +77,7 @@ void ItemSorter<Item>::sort_bin(Bin& bin) {
   const std::span leaves(bin.leaves.data(), std::exchange(bin.size, 0));
   u64 columns = 0;
   for (const Leaf& leaf : leaves) columns = std::max(columns, leaf.count);
-  columns = round_up(columns, piece_bytes / sizeof(Item));
+  columns = round_up(columns, section_bytes / sizeof(Item));
 
   // Padding equals the largest item bit for bit, so it does not matter which of them is kept.
   Item* const padded = padded_.data();

@@ -10,19 +10,19 @@
 
 namespace lexrow::cpu::rows {
 
-/// Sorts pieces of any length on one thread. It partitions them into leaves, and holds each leaf
+/// Sorts subarrays of any length on one thread. It partitions them into leaves, and holds each leaf
 /// back until there are enough of about its length to fill the lanes of the network.
 template <class Item>
 class ItemSorter {
  public:
-  /// Pieces have at most `longest` items, and whole batches at most `batch_columns`.
+  /// Subarrays have at most `longest` items, and whole batches at most `batch_columns`.
   ItemSorter(const SortKernels<Item>& kernels, core::Scratch& scratch, u64 longest,
              u64 batch_columns);
 
   static u64 scratch_bytes(u64 lanes, u64 longest, u64 batch_columns);
 
-  /// The piece is sorted by the time that `finish` returns.
-  void add(Piece<Item> piece);
+  /// The subarray is sorted by the time that `finish` returns.
+  void add(Subarray<Item> subarray);
   void finish();
 
   void sort_now(std::span<Item> items);
@@ -44,7 +44,7 @@ class ItemSorter {
     u64 size = 0;
   };
 
-  void partition_into_leaves(Piece<Item> piece, u32 steps_left);
+  void partition_into_leaves(Subarray<Item> subarray, u32 steps_left);
   void put(Leaf leaf, Bin& bin);
   void sort_bin(Bin& bin);
 

@@ -20,11 +20,11 @@ using i64 = std::int64_t;
 /// The network sorts blocks of this many vectors in registers.
 constexpr u64 block_size = 16;
 
-/// Rows move in and out of vectors in pieces of this size.
-constexpr u64 piece_bytes = 16;
+/// Rows move in and out of vectors in sections of this size.
+constexpr u64 section_bytes = 16;
 
 /// `partition` needs at least this many items.
-constexpr u64 shortest_partition = 128;
+constexpr u64 shortest_partition = 256;
 
 /// Enough for the network to sort rows of `columns` on any instruction set: a spare vector after
 /// each block, and a block of padding.

@@ -29,19 +29,20 @@ bool suits_network(const core::RowJob& job, u32 item_bytes) {
 
 Plan make_plan(const core::RowJob& job, unsigned threads) {
   Plan plan;
-  plan.values = job.offsets ? job.offsets[job.rows] - job.offsets[0] : job.rows * job.columns;
-  plan.shared_length = std::max(plan.values / threads + 1, shortest_shared_row);
+  plan.values = job.values();
+  plan.shared_length = std::clamp(plan.values / threads + 1, shortest_shared_row,
+                                  job.order ? longest_argsort : longest_sort);
   for (u64 row = 0; row < (job.offsets ? job.rows : 1); ++row) {
     const u64 length = job.offsets ? job.offsets[row + 1] - job.offsets[row] : job.columns;
     plan.longest = std::max(plan.longest, length);
-    if (length < plan.shared_length)
-      plan.longest_unshared = std::max(plan.longest_unshared, length);
+    if (length >= plan.shared_length) continue;
+    plan.longest_unshared = std::max(plan.longest_unshared, length);
   }
   plan.item_bytes = item_bytes(job, plan.longest);
   plan.batch_columns = suits_network(job, plan.item_bytes) ? job.columns : 0;
   plan.packs_groups = job.order && !job.offsets && job.input_stride == job.columns &&
                       job.columns <= longest_row_packed_in_groups;
-  plan.items_in_output = !job.order && job.kept == job.columns &&
+  plan.items_in_output = !job.order && job.ranks.empty() && job.kept == job.columns &&
                          plan.item_bytes == core::size_of(job.type) &&
                          reinterpret_cast<std::uintptr_t>(job.output) % plan.item_bytes == 0;
   return plan;

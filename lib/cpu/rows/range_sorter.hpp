@@ -58,7 +58,7 @@ class RangeSorter {
   /// The fast path, from input to output in one pass. Returns the number of rows that it sorted.
   u64 sort_value_batches(u64 begin, u64 end) {
     const u64 lanes = coder_.kernels().value_lanes;
-    if (job_.order || plan_.batch_columns == 0 || lanes == 0) return 0;
+    if (job_.order || !job_.ranks.empty() || plan_.batch_columns == 0 || lanes == 0) return 0;
     const u64 rows = (end - begin) / lanes * lanes;
     const Row first = row_of<Key>(job_, begin);
     coder_.kernels().sort_value_batches(
@@ -125,7 +125,7 @@ class RangeSorter {
           {bytes, pitch, bytes, pitch, rows, job_.columns, job_.columns, sorter_.network()});
     }
     for_rows(begin + rows, end, [&](const Row& row, Item* items) {
-      sorter_.add({items + rows * job_.columns, row.length, row.kept});
+      sorter_.add(coder_.to_sort(row, items + rows * job_.columns));
     });
     sorter_.finish();
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstring>
+#include <algorithm>
 
 #include "core/row_job.hpp"
 
@@ -16,27 +16,24 @@ struct Row {
 
   template <class Key>
   [[nodiscard]] Key bits_at(u64 column) const {
-    Key bits;
-    std::memcpy(&bits, input + column * sizeof(Key), sizeof(Key));
-    return bits;
+    return core::load<Key>(input, column);
   }
 
   template <class Key>
   void write_value(u64 place, u64 column) const {
-    std::memcpy(output + place * sizeof(Key), input + column * sizeof(Key), sizeof(Key));
+    core::store(output, place, bits_at<Key>(column));
   }
 };
 
 template <class Key>
 Row row_of(const core::RowJob& job, u64 index) {
   const auto output = [&](u64 at) { return job.output ? job.output + at * sizeof(Key) : nullptr; };
-  if (!job.offsets) {
-    return {job.input + index * job.input_stride * sizeof(Key), output(index * job.output_stride),
-            job.order + index * job.kept, job.columns, job.kept};
-  }
-  const u64 start = job.offsets[index];
-  const u64 length = job.offsets[index + 1] - start;
-  return {job.input + start * sizeof(Key), output(start), job.order + start, length, length};
+  const u64 start = job.offsets ? job.offsets[index] : index * job.input_stride;
+  const u64 length = job.offsets ? job.offsets[index + 1] - start : job.columns;
+  const u8* const input = job.input + start * sizeof(Key);
+  if (job.outputs_by_offsets()) return {input, output(start), job.order + start, length, length};
+  return {input, output(index * job.output_stride), job.order + index * job.kept, length,
+          job.padded ? std::min(job.kept, length) : job.kept};
 }
 
 }  // namespace lexrow::cpu::rows

@@ -21,7 +21,12 @@ template <class Key, class Item>
 class RowCoder {
  public:
   RowCoder(const core::RowJob& job, InstructionSet set)
-      : kernels_(kernels_for<Key, Item>(set)), codec_(job.type, job.descending, job.nan_first) {}
+      : kernels_(kernels_for<Key, Item>(set)),
+        codec_(job.type, job.descending, job.nan_first),
+        ranks_(job.ranks),
+        rising_ranks_(ranks_.begin(), ranks_.end()) {
+    std::ranges::sort(rising_ranks_);
+  }
 
   [[nodiscard]] const Kernels<Key, Item>& kernels() const { return kernels_; }
   [[nodiscard]] const core::KeyCodec<Key>& codec() const { return codec_; }
@@ -42,11 +47,19 @@ class RowCoder {
   void make_items(const Row& row, const Packing<Key>& packing, u64 begin, u64 end,
                   Item* items) const {
     if (row.order) return kernels_.pack(codec_, packing, row.input, begin, end, items);
+    if (are_items(row.input, items)) return;
     kernels_.encode(codec_, row.input + begin * sizeof(Key), end - begin, items + begin);
   }
 
+  /// What has to be sorted for the row's results.
+  [[nodiscard]] Subarray<Item> to_sort(const Row& row, Item* items) const {
+    return {items, row.length, row.kept, ranks_.empty() ? nullptr : &rising_ranks_};
+  }
+
   void write_results(const Row& row, const Item* items, u64 begin, u64 end) const {
+    if (!ranks_.empty()) return write_ranks(row, items, begin, end);
     if (!row.order) {
+      if (are_items(row.output, items)) return;
       return kernels_.decode(codec_, items + begin, end - begin, row.output + begin * sizeof(Key));
     }
     kernels_.write_order(items + begin, end - begin, column_bits(row), row.order + begin);
@@ -94,9 +107,20 @@ class RowCoder {
   static u32 column_bits(const Row& row) { return std::bit_width(row.length - 1); }
   static Item column_mask(const Row& row) { return (Item{1} << column_bits(row)) - 1; }
 
+  /// Signed integers that are sorted upwards, where they lie, are their own items.
+  [[nodiscard]] bool are_items(const void* values, const Item* items) const {
+    return values == items && codec_.flip == codec_.sign && codec_.negative_flip == 0;
+  }
+
   static void gather_values(const Row row, const Item* items, u64 begin, u64 end) {
     const Item mask = column_mask(row);
     for (u64 i = begin; i < end; ++i) row.write_value<Key>(i, items[i] & mask);
+  }
+
+  void write_ranks(const Row& row, const Item* items, u64 begin, u64 end) const {
+    for (u64 i = begin; i < end; ++i) {
+      kernels_.decode(codec_, items + ranks_[i], 1, row.output + i * sizeof(Key));
+    }
   }
 
   void settle_run(const Row& row, std::span<Item> run, ItemSorter<Item>& sorter) const {
@@ -121,6 +145,8 @@ class RowCoder {
 
   Kernels<Key, Item> kernels_;
   core::KeyCodec<Key> codec_;
+  std::span<const std::size_t> ranks_;
+  Ranks rising_ranks_;
 };
 
 }  // namespace lexrow::cpu::rows

@@ -8,11 +8,11 @@
 
 namespace lexrow::cpu::rows {
 
-/// Partitions a long row on all threads, until there are enough pieces for each thread to sort its
-/// own. Returns them longest first.
+/// Partitions a long row on all threads, until there are enough subarrays for each thread to sort
+/// its own. Returns them longest first.
 template <class Item>
-std::vector<Piece<Item>> partition_for_threads(const Piece<Item>& row,
-                                               const SortKernels<Item>& kernels,
-                                               core::ThreadPool& pool);
+std::vector<Subarray<Item>> partition_for_threads(const Subarray<Item>& row,
+                                                  const SortKernels<Item>& kernels,
+                                                  core::ThreadPool& pool);
 
 }  // namespace lexrow::cpu::rows

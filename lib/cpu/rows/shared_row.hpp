@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "cpu/rows/crew.hpp"
 #include "cpu/rows/item_sorter.hpp"
 #include "cpu/rows/row_coder.hpp"
 #include "cpu/rows/shared_partition.hpp"
 #include "cpu/rows/tuning.hpp"
+#include "cpu/team.hpp"
 #include "cpu/workspace.hpp"
 
 namespace lexrow::cpu::rows {
@@ -54,15 +54,20 @@ void sort_shared_row(const Row& row, Item* items, const RowCoder<Key, Item>& cod
   make_sorter();  // If none fits the memory limit, fail before items overwrite the row.
 
   const Packing<Key> packing = shared_packing(row, coder, pool);
-  pool.for_ranges(row.length, smallest_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
+  // A row that is half items and half values could not be restored.
+  const auto convert = [&](u64 count, const auto& convert_range) {
+    const core::ThreadPool::Uncancellable whole(pool);
+    pool.for_ranges(count, smallest_task, convert_range);
+  };
+  convert(row.length, [&](u64 begin, u64 end, unsigned /*thread*/) {
     coder.make_items(row, packing, begin, end, items);
   });
 
   try {
-    const auto pieces = partition_for_threads<Item>({items, row.length, row.kept}, kernels, pool);
-    for_each_with_state(workspace, pieces.size(), sorter_bytes, make_sorter,
+    const auto subarrays = partition_for_threads(coder.to_sort(row, items), kernels, pool);
+    for_each_with_state(workspace, subarrays.size(), sorter_bytes, make_sorter,
                         [&](ItemSorter<Item>& sorter, u64 i) {
-                          sorter.add(pieces[i]);
+                          sorter.add(subarrays[i]);
                           sorter.finish();
                         });
 
@@ -73,7 +78,7 @@ void sort_shared_row(const Row& row, Item* items, const RowCoder<Key, Item>& cod
           [&](ItemSorter<Item>& sorter, u64 i) { coder.settle_ties(row, parts[i], sorter); });
     }
 
-    pool.for_ranges(row.kept, smallest_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
+    convert(row.kept, [&](u64 begin, u64 end, unsigned /*thread*/) {
       coder.write_results(row, items, begin, end);
     });
   } catch (...) {

@@ -1,1 +1,1 @@
-target_sources(lexrow PRIVATE alphabet.cpp bucket_sorter.cpp condense.cpp order.cpp sort_words.cpp)
+target_sources(lexrow PRIVATE alphabet.cpp bucket_sorter.cpp condense.cpp msd_radix.cpp shared_prefix.cpp sort_words.cpp)

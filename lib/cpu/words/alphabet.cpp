@@ -4,26 +4,21 @@
 #include <bit>
 #include <bitset>
 
-#include "cpu/radix/splitters.hpp"
+#include "core/sample.hpp"
+#include "cpu/tuning.hpp"
 
 namespace lexrow::cpu {
 namespace {
-
-// Measured on Zen 3.
-constexpr u64 smallest_table = 60'000;
-constexpr u64 samples = 512;
-constexpr u64 most_columns = 64;
-constexpr u64 fewest_columns = 12;
-constexpr u64 most_bits_per_column = 4;
 
 using ByteSet = std::bitset<256>;
 
 /// Of the columns that every sampled word has.
 std::vector<ByteSet> sample_columns(const core::Table& table) {
-  const auto sample = [&](u64 i) { return table[sample_place(i, samples, table.count)]; };
+  constexpr u64 samples = tuning::alphabet_samples;
+  const auto sample = [&](u64 i) { return table[core::Sample{samples, table.count}[i]]; };
   for (u64 i = 0; i < samples; ++i) __builtin_prefetch(sample(i).bytes);
-  std::vector<ByteSet> columns(most_columns);
-  for (u64 i = 0; i < samples && columns.size() >= fewest_columns; ++i) {
+  std::vector<ByteSet> columns(tuning::alphabet_most_columns);
+  for (u64 i = 0; i < samples && columns.size() >= tuning::alphabet_fewest_columns; ++i) {
     const core::Word word = sample(i);
     columns.resize(std::min(columns.size(), word.size));
     for (u64 j = 0; j < columns.size(); ++j) columns[j].set(word.bytes[j]);
@@ -34,7 +29,7 @@ std::vector<ByteSet> sample_columns(const core::Table& table) {
 }  // namespace
 
 std::optional<Alphabet> Alphabet::guess(const core::Table& table) {
-  if (table.count < smallest_table) return std::nullopt;
+  if (table.count < tuning::alphabet_smallest_table) return std::nullopt;
   constexpr unsigned key_end = 88;
   Alphabet alphabet;
   unsigned end = 0;  // Of the bits given out, counted from the top of `high`.
@@ -42,7 +37,7 @@ std::optional<Alphabet> Alphabet::guess(const core::Table& table) {
     const unsigned bits = std::bit_width(bytes.count() - 1);
     // No rank straddles the limbs, or takes the bit that marks an unknown byte.
     const unsigned begin = end < 64 && end + bits >= 64 ? 64 : end;
-    if (bits > most_bits_per_column || begin + bits > key_end) break;
+    if (bits > tuning::alphabet_most_bits_per_column || begin + bits > key_end) break;
     end = begin + bits;
     alphabet.high_columns_ += end < 64;
     Column& column = alphabet.columns_.emplace_back();
@@ -51,7 +46,7 @@ std::optional<Alphabet> Alphabet::guess(const core::Table& table) {
     }
   }
   // With no bits in use the columns are a shared prefix, which a pivot skips faster.
-  if (alphabet.columns() < fewest_columns || end == 0) return std::nullopt;
+  if (alphabet.columns() < tuning::alphabet_fewest_columns || end == 0) return std::nullopt;
   return alphabet;
 }
 

@@ -15,20 +15,20 @@ unsigned BucketSorter::sort(const Tie& bucket) {
   }
 
   const core::Indices indices = order_.indices + bucket.begin;
-  const WordRecord* const sorted = records();
+  const KeyPointerPair* const sorted = records();
   for (u64 i = 0, size = bucket.size; i < size; ++i) indices.set(i, sorted[i].payload());
   return rounds;
 }
 
 void BucketSorter::sort_and_find_ties(const Tie& tie) {
-  WordRecord* const all = records();
+  KeyPointerPair* const all = records();
   sorter_.sort(all + tie.begin, buffers_.spare, tie.size);
   for (u64 begin = tie.begin, last = tie.begin + tie.size - 1; begin < last; ++begin) {
     if (!all[begin].same_key(all[begin + 1])) continue;
     u64 end = begin + 2;
     while (end <= last && all[begin].same_key(all[end])) ++end;
     const u64 depth = keys_.depth_after(all[begin], tie.depth);
-    if (depth != Keys::equal) {
+    if (depth != ChunkKeys::equal) {
       next_ties_.push_back({begin, end - begin, depth});
       for (u64 i = begin; i < end; ++i) keys_.prefetch_offset(all[i].payload());
     } else if (repeats_ != nullptr) {
@@ -40,8 +40,8 @@ void BucketSorter::sort_and_find_ties(const Tie& tie) {
 
 // Nothing here waits for an offset, so many are on their way at once.
 u64 BucketSorter::find_suffixes() {
-  const Keys keys = keys_;
-  const WordRecord* const all = records();
+  const ChunkKeys keys = keys_;
+  const KeyPointerPair* const all = records();
   core::Word* suffix = buffers_.suffixes;
   for (const Tie tie : ties_) {
     for (u64 i = tie.begin; i < tie.begin + tie.size; ++i) {
@@ -53,16 +53,16 @@ u64 BucketSorter::find_suffixes() {
 
 void BucketSorter::split_ties(u64 suffix_count) {
   constexpr u64 ahead = 16;
-  const Keys keys = keys_;
+  const ChunkKeys keys = keys_;
   const core::Word* const suffixes = buffers_.suffixes;
   for (u64 i = 0; i < std::min(ahead, suffix_count); ++i) prefetch_suffix(suffixes[i]);
   u64 next = 0;
   for (const Tie tie : ties_) {
     const core::Word pivot = keys.choose_pivot(tie, [&](u64 i) { return suffixes[next + i]; });
-    WordRecord* const members = records() + tie.begin;
+    KeyPointerPair* const members = records() + tie.begin;
     for (u64 i = 0; i < tie.size; ++i, ++next) {
       if (next + ahead < suffix_count) prefetch_suffix(suffixes[next + ahead]);
-      members[i] = keys.later(members[i].payload(), suffixes[next], pivot);
+      members[i] = keys.by_pivot(members[i].payload(), suffixes[next], pivot);
     }
     sort_and_find_ties(tie);
   }

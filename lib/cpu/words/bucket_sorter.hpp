@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "cpu/radix/radix_sorter.hpp"
-#include "cpu/words/keys.hpp"
-#include "cpu/words/order.hpp"
+#include "cpu/words/chunks.hpp"
+#include "cpu/words/msd_radix.hpp"
 
 namespace lexrow::cpu {
 
@@ -14,17 +14,17 @@ class alignas(64) BucketSorter {
  public:
   /// Each has room for the largest bucket.
   struct Buffers {
-    WordRecord* records;
-    WordRecord* spare;
+    KeyPointerPair* records;
+    KeyPointerPair* spare;
     core::Word* suffixes;
   };
 
-  BucketSorter(const Keys& keys, const RadixSorter<WordRecord>& sorter, const Order& order,
+  BucketSorter(const ChunkKeys& keys, const RadixSorter<KeyPointerPair>& sorter, const Order& order,
                const Buffers& buffers)
       : keys_(keys), sorter_(sorter), order_(order), buffers_(buffers) {}
 
   /// Where the caller puts the bucket, with the keys for its depth.
-  [[nodiscard]] WordRecord* records() const { return buffers_.records; }
+  [[nodiscard]] KeyPointerPair* records() const { return buffers_.records; }
 
   /// Writes the bucket's part of the order, and returns the rounds that its ties took.
   unsigned sort(const Tie& bucket);
@@ -34,8 +34,8 @@ class alignas(64) BucketSorter {
   u64 find_suffixes();
   void split_ties(u64 suffix_count);
 
-  Keys keys_;
-  RadixSorter<WordRecord> sorter_;
+  ChunkKeys keys_;
+  RadixSorter<KeyPointerPair> sorter_;
   Order order_;
   Buffers buffers_;
   u8* repeats_ = nullptr;  // Of the current bucket.

@@ -9,20 +9,13 @@
 #include <string_view>
 #include <vector>
 
-#include "cpu/radix/team.hpp"
-#include "cpu/words/keys.hpp"
+#include "cpu/team.hpp"
+#include "cpu/tuning.hpp"
 
 namespace lexrow::cpu {
 namespace {
 
-// Measured on Zen 3.
-constexpr u64 words_per_entry = 8;
-constexpr unsigned most_cache_bits = 17;
-constexpr unsigned trial_cache_bits = 13;
-constexpr u64 trial_words = 16'384;
-constexpr u64 words_per_thread = 200'000;
-
-/// For the sort too, in case the rest of the table is unlike the trial.
+/// The scratch that condensing and then sorting take if the table repeats less than the trial did.
 constexpr u64 most_bytes_per_word = 48;
 
 /// All of a short word. Of a longer one, the first limb and a hash of the rest.
@@ -52,11 +45,7 @@ struct Fingerprint {
     return print;
   }
 
-  static u64 load(const u8* bytes) {
-    u64 value = 0;
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-  }
+  static u64 load(const u8* bytes) { return core::load<u64>(bytes, 0); }
 
   [[nodiscard]] u64 hash() const {
     return limbs[0] * 0x9E3779B97F4A7C15 + (limbs[1] + size) * 0xBF58476D1CE4E5B9;
@@ -73,12 +62,12 @@ struct Entry {
   u32 weight = 0;
 };
 
-/// Condenses `size` words from `first` on. `indices` and `weights` are those of this stretch.
+/// Condenses `size` words from `first` on. The arrays are those of this stretch.
 /// Returns the number of words left.
 u64 condense_stretch(const core::Table table, u64 first, u64 size, Entry* cache, unsigned bits,
-                     u32* indices, u32* weights) {
+                     u32* indices, u32* weights, u32* stand_ins = nullptr) {
   constexpr u64 step = 16;
-  const u8* const end = end_of(table);
+  const u8* const end = table.end();
   const auto retire = [&](const Entry& entry) {
     if (entry.weight > 0) weights[entry.place] = entry.weight;
   };
@@ -107,6 +96,7 @@ u64 condense_stretch(const core::Table table, u64 first, u64 size, Entry* cache,
         entry = {prints[i], static_cast<u32>(place), 1};
         indices[left++] = first + place;
       }
+      if (stand_ins != nullptr) stand_ins[place] = first + entry.place;
     }
   }
   std::for_each_n(cache, u64{1} << bits, retire);
@@ -116,28 +106,34 @@ u64 condense_stretch(const core::Table table, u64 first, u64 size, Entry* cache,
 }  // namespace
 
 bool worth_condensing(const core::Table& table, const Workspace& workspace) {
-  if (table.count < words_per_thread || table.count > std::numeric_limits<u32>::max() ||
+  if (table.count < tuning::condense_words_per_thread ||
+      table.count > std::numeric_limits<u32>::max() ||
       table.count > workspace.scratch.available() / most_bytes_per_word) {
     return false;
   }
-  const auto cache = workspace.scratch.take<Entry>(1 << trial_cache_bits);
-  const auto results = workspace.scratch.take<u32>(2 * trial_words);
-  return condense_stretch(table, table.count / 2, trial_words, cache.data(), trial_cache_bits,
-                          results.data(), &results[trial_words]) < trial_words / 2;
+  const auto cache = workspace.scratch.take<Entry>(1 << tuning::condense_trial_cache_bits);
+  const auto results = workspace.scratch.take<u32>(2 * tuning::condense_trial_words);
+  return condense_stretch(table, table.count / 2, tuning::condense_trial_words, cache.data(),
+                          tuning::condense_trial_cache_bits, results.data(),
+                          &results[tuning::condense_trial_words]) <
+         tuning::condense_trial_words / 2;
 }
 
-Condensed condense(const core::Table& table, const Workspace& workspace) {
+Condensed condense(const core::Table& table, bool with_stand_ins, const Workspace& workspace) {
   Condensed all{.indices = workspace.scratch.take<u32>(table.count),
-                .weights = workspace.scratch.take<u32>(table.count)};
-  const Team team(workspace, table.count / words_per_thread);
+                .weights = workspace.scratch.take<u32>(table.count),
+                .stand_ins = workspace.scratch.take<u32>(with_stand_ins ? table.count : 0)};
+  const Team team(workspace, table.count / tuning::condense_words_per_thread);
   const unsigned cache_bits = std::min<unsigned>(
-      std::bit_width(table.count / team.size() / words_per_entry) - 1, most_cache_bits);
+      std::bit_width(table.count / team.size() / tuning::condense_words_per_entry) - 1,
+      tuning::condense_most_cache_bits);
   const TeamBuffers<Entry> caches(team, u64{1} << cache_bits);
   const auto start = [&](u64 stretch) { return stretch * table.count / team.size(); };
   std::vector<u64> left(team.size());
   team.for_each(team.size(), [&](u64 i, unsigned member) {
     left[i] = condense_stretch(table, start(i), start(i + 1) - start(i), caches[member], cache_bits,
-                               &all.indices[start(i)], &all.weights[start(i)]);
+                               &all.indices[start(i)], &all.weights[start(i)],
+                               with_stand_ins ? &all.stand_ins[start(i)] : nullptr);
   });
   for (u64 i = 0; i < team.size(); all.count += left[i++]) {
     std::memmove(&all.indices[all.count], &all.indices[start(i)], left[i] * sizeof(u32));

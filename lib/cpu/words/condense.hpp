@@ -12,11 +12,12 @@ struct Condensed {
   u64 count = 0;
   core::Buffer<u32> indices;  ///< Rising. Each distinct word's first index is one of them.
   core::Buffer<u32> weights;  ///< At each of those indices, the number of words that it stands for.
+  core::Buffer<u32> stand_ins;  ///< Optional: for each word, the index that stands for it.
 };
 
 /// Goes by a trial on a stretch of the table.
 bool worth_condensing(const core::Table& table, const Workspace& workspace);
 
-Condensed condense(const core::Table& table, const Workspace& workspace);
+Condensed condense(const core::Table& table, bool with_stand_ins, const Workspace& workspace);
 
 }  // namespace lexrow::cpu

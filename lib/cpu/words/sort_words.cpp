@@ -5,42 +5,63 @@
 #include <cstring>
 #include <limits>
 #include <numeric>
+#include <utility>
 #include <vector>
 
+#include "core/column.hpp"
+#include "core/gather_job.hpp"
+#include "cpu/primitives.hpp"
+#include "cpu/words/chunks.hpp"
 #include "cpu/words/condense.hpp"
-#include "cpu/words/order.hpp"
+#include "cpu/words/msd_radix.hpp"
 
 namespace lexrow::cpu {
 namespace {
 
-constexpr u64 task_bytes = 1 << 18;
+using Output = core::WordJob::Output;
 
-/// Writes item `order[i]` of `from`, whose items are `width` bytes every `stride`, to place i.
-void gather(const u8* from, u64 width, u64 stride, core::Indices order, u64 count, u8* to,
-            core::ThreadPool& pool) {
-  constexpr u64 ahead = 16;
-  pool.for_ranges(count, divide_up(task_bytes, width), [=](u64 begin, u64 end, unsigned) {
-    for (u64 i = begin; i < end; ++i) {
-      const u8* const later = from + order[std::min(i + ahead, end - 1)] * stride;
-      __builtin_prefetch(later);
-      __builtin_prefetch(later + width - 1);
-      std::memcpy(to + i * width, from + order[i] * stride, width);
-    }
-  });
+void gather(const core::Table& table, core::Indices order, u8* sorted, core::Indices sorted_offsets,
+            const Workspace& workspace) {
+  core::GatherJob{.table = table,
+                  .positions = order,
+                  .count = table.count,
+                  .gathered = sorted,
+                  .capacity = table.size(),
+                  .gathered_offsets = sorted_offsets}
+      .run(workspace);
 }
 
 void permute(u8* items, u64 width, core::Indices order, u64 count, const Workspace& workspace) {
+  constexpr u64 task_bytes = 1 << 18;
   const core::Buffer<u8> copy = workspace.scratch.take<u8>(count * width);
   workspace.pool.for_ranges(copy.size(), task_bytes, [&](u64 begin, u64 end, unsigned) {
     std::memcpy(&copy[begin], items + begin, end - begin);
   });
-  gather(copy.data(), width, width, order, count, items, workspace.pool);
+  gather({.bytes = copy.data(), .count = count, .width = width, .stride = width}, order, items, {},
+         workspace);
 }
 
-/// `weigh(begin, end)` is the number of words that those places of the order stand for.
-template <class Weigh>
-u64 write_distinct(const core::WordJob& job, const Order& order, u64 count, core::ThreadPool& pool,
-                   const Weigh& weigh) {
+/// Writes the order of a table that is sorted already. It gives up at the first word that is not.
+bool order_as_it_stands(const core::WordJob& job, const Order& order, const Workspace& workspace) {
+  const core::Table table = job.table;
+  // A memory limit that refuses a table should do so whatever the order of its words.
+  if (workspace.scratch.available() / sizeof(KeyPointerPair) < table.count) return false;
+  const int direction = job.descending ? -1 : 1;
+  const auto is_out_of_order = [=](u64 i) {
+    prefetch_ahead(table, i);
+    const int step = i == 0 ? -1 : direction * compare_words(table, i - 1, table, i);
+    if (order.repeats != nullptr) order.repeats[i] = step == 0;
+    order.indices.set(i, i);
+    return step > 0;
+  };
+  return Primitives{workspace}.find_first(table.count, is_out_of_order) == table.count;
+}
+
+/// Writes `first` for each distinct word, and calls `visit(rank, begin, end)` with the places that
+/// it has in the order. Returns the number of distinct words.
+template <class Visit>
+u64 for_each_distinct(const core::WordJob& job, const Order& order, u64 count,
+                      core::ThreadPool& pool, const Visit& visit) {
   constexpr u64 grain = 1 << 16;
   const u8* const repeats = order.repeats;
   std::vector<u64> distinct_before(divide_up(count, grain) + 1);
@@ -59,30 +80,52 @@ u64 write_distinct(const core::WordJob& job, const Order& order, u64 count, core
     u64 place = std::find(repeats + begin, repeats + end, 0) - repeats;
     for (u64 i = distinct_before[begin / grain]; place < end; ++i) {
       const u64 next = next_distinct(place + 1);
-      job.first.set(i, order.indices[place]);
-      job.counts.set(i, weigh(place, next));
+      if (job.first) job.first.set(i, order.indices[place]);
+      visit(i, place, next);
       place = next;
     }
   });
   return distinct_before.back();
 }
 
-core::WordResult count_condensed(const core::WordJob& job, const Workspace& workspace) {
-  const Condensed words = condense(job.table, workspace);
+/// Sorts only the words that stand for the others.
+core::WordResult sort_condensed(const core::WordJob& job, const Workspace& workspace) {
+  const bool ranked = job.output == Output::ranks;
+  const Condensed words = condense(job.table, ranked, workspace);
   const core::Buffer<u8> repeats = workspace.scratch.take<u8>(words.count);
-  const Order order{
-      {reinterpret_cast<u8*>(words.indices.data()), sizeof(u32)}, repeats.data(), words.count};
+  const Order order{core::indices_at(words.indices.data()), repeats.data(), words.count};
   const unsigned rounds = find_order(job.table, job.descending, order, workspace);
-  const auto weigh = [&](u64 begin, u64 end) {
+
+  // A stand-in's rank takes the place of its weight, which ranks do not need.
+  const auto visit = [&](u64 rank, u64 begin, u64 end) {
     constexpr u64 ahead = 24;
     u64 weight = 0;
     for (u64 place = begin; place < end; ++place) {
       __builtin_prefetch(&words.weights[words.indices[std::min(place + ahead, words.count - 1)]]);
-      weight += words.weights[words.indices[place]];
+      weight += std::exchange(words.weights[words.indices[place]], rank);
     }
-    return weight;
+    if (!ranked) job.counts.set(rank, weight);
   };
-  return {write_distinct(job, order, words.count, workspace.pool, weigh), rounds};
+  const u64 distinct = for_each_distinct(job, order, words.count, workspace.pool, visit);
+  Primitives{workspace}.for_each(words.stand_ins.size(), [&, ranks = job.ranks](u64 i) {
+    ranks.set(i, words.weights[words.stand_ins[i]]);
+  });
+  return {distinct, rounds};
+}
+
+u64 write_ranks(const core::WordJob& job, const Order& order, core::ThreadPool& pool) {
+  constexpr u64 ahead = 24;
+  const u64 count = job.table.count;
+  return for_each_distinct(job, order, count, pool, [&](u64 rank, u64 begin, u64 end) {
+    for (u64 place = begin; place < end; ++place) {
+      __builtin_prefetch((job.ranks + order.indices[std::min(place + ahead, count - 1)]).data, 1);
+      job.ranks.set(order.indices[place], rank);
+    }
+  });
+}
+
+bool finds_repeats(const core::WordJob& job) {
+  return job.output == Output::counts || job.output == Output::ranks;
 }
 
 }  // namespace
@@ -90,33 +133,44 @@ core::WordResult count_condensed(const core::WordJob& job, const Workspace& work
 core::WordResult write_outputs(const core::WordJob& job, const Workspace& workspace,
                                const std::function<unsigned(const Order&)>& find) {
   const core::Table& table = job.table;
-  if (job.order) return {.rounds = find({job.order})};
+  const auto find_unless_sorted = [&](const Order& order) {
+    return order_as_it_stands(job, order, workspace) ? 0 : find(order);
+  };
+  if (job.output == Output::order) return {.rounds = find_unless_sorted({job.order})};
 
   const u32 index_width = table.count <= std::numeric_limits<u32>::max() ? 4 : 8;
   const core::Buffer<u8> indices = workspace.scratch.take<u8>(table.count * index_width);
-  const core::Buffer<u8> repeats = workspace.scratch.take<u8>(job.counts ? table.count : 0);
+  const core::Buffer<u8> repeats = workspace.scratch.take<u8>(finds_repeats(job) ? table.count : 0);
   const Order order{{indices.data(), index_width}, repeats.data()};
-  core::WordResult result{.rounds = find(order)};
+  core::WordResult result{.rounds = find_unless_sorted(order)};
 
-  if (job.counts) {
-    result.distinct = write_distinct(job, order, table.count, workspace.pool,
-                                     [](u64 begin, u64 end) { return end - begin; });
-  } else if (job.sorted == nullptr) {
+  if (job.output == Output::counts) {
+    result.distinct =
+        for_each_distinct(job, order, table.count, workspace.pool,
+                          [&](u64 rank, u64 begin, u64 end) { job.counts.set(rank, end - begin); });
+  } else if (job.output == Output::ranks) {
+    result.distinct = write_ranks(job, order, workspace.pool);
+  } else if (job.output == Output::offsets) {
     permute(table.offsets.data, table.offsets.width, order.indices, table.count, workspace);
-  } else if (job.sorted == table.bytes) {
+  } else if (job.sorted == table.bytes && table.fixed_width()) {
     permute(job.sorted, table.width, order.indices, table.count, workspace);
   } else {
-    gather(table.bytes, table.width, table.stride, order.indices, table.count, job.sorted,
-           workspace.pool);
+    gather(table, order.indices, job.sorted, job.sorted_offsets, workspace);
   }
   return result;
 }
 
 core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace) {
-  if (job.counts && worth_condensing(job.table, workspace)) return count_condensed(job, workspace);
+  if (finds_repeats(job) && worth_condensing(job.table, workspace)) {
+    return sort_condensed(job, workspace);
+  }
   return write_outputs(job, workspace, [&](const Order& order) {
     return find_order(job.table, job.descending, order, workspace);
   });
 }
 
 }  // namespace lexrow::cpu
+
+void lexrow::core::WordJob::run(const cpu::Workspace& workspace) const {
+  *result = cpu::sort_words(*this, workspace);
+}

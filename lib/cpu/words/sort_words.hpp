@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/word_job.hpp"
-#include "cpu/words/order.hpp"
+#include "cpu/words/msd_radix.hpp"
 #include "cpu/workspace.hpp"
 
 namespace lexrow::cpu {

@@ -3,73 +3,72 @@
 // A histogram over a few bins estimates each item's rank. The items are dealt into buckets by that
 // estimate, about two to a bucket, which leaves each within a few places of its own. A network in
 // each thread, and one merge with its neighbours, do the rest.
+//
+// Equal keys crowd one bucket. In a value sort they are in order however they lie. In an argsort
+// they are spread over new buckets by their columns.
 #pragma once
 
-#include "cuda/block/collectives.cuh"
+#include "cuda/block/key_scale.cuh"
+#include "cuda/block/strips.cuh"
 #include "cuda/block/team_sort.cuh"
 
 namespace lexrow::cuda::block {
 
-template <int Parts, int N, int Least>
+/// `Format` gives an item's `key` and, if it is `indexed`, its `column`.
+template <class Format, int N, int Least>
 class BucketSort {
+  using Item = typename Format::Item;
+  using Key = decltype(Format::key(Item{}));
+
  public:
   /// The block has `size` items, and this thread's first `own` are among them. The others are
   /// padding, which costs a test past the first `Least`. `shared` has `store_runs_bytes` for each
   /// thread.
-  __device__ BucketSort(Item<Parts> (&items)[N], u32 own, u32 size, uint4* shared)
+  __device__ BucketSort(Item (&items)[N], u32 own, u32 size, uint4* shared)
       : items_(items),
         own_(own),
         size_(size),
         bins_(reinterpret_cast<u32*>(shared)),
         buckets_(bins_ + blockDim.x * bins_per_thread),
         per_warp_(buckets_ + blockDim.x * buckets_per_thread),
-        strips_(reinterpret_cast<Strip*>(shared)) {}
+        strips_(shared) {}
 
-  /// Leaves the items as `team_sort` does. If a bucket is too full, as when a value repeats many
-  /// times, or a thread has fewer than `Least` items, it returns false and leaves them untouched.
+  /// Leaves the items as `team_sort` does. If many different keys crowd one bucket, or a thread has
+  /// fewer than `Least` items, it returns false and leaves them in some other order.
   __device__ bool operator()() {
     if (size_ < blockDim.x * Least) return false;
     own_counters<bins_per_thread>(bins_) = {};
     own_counters<buckets_per_thread>(buckets_) = {};
-    const Scale scale = find_scale();
+    // 1. Cut the range of the keys into equal bins, and count the items in each.
+    const KeyScale<Key> scale = find_scale();
     count_bins(scale);
+    // 2. Cut each bin into buckets, the more the fuller it is, and count the items in those.
     share_out_buckets();
     count_buckets(scale);
-    if (!place_buckets()) return false;
+    // 3. Lay the buckets end to end, and move each item to a place within its bucket.
+    if (place_buckets(roomy)) {
+      spread_by_column();
+      if (place_buckets(tuning::bucket_rounds * half)) return false;
+    }
     deal();
-    RegisterNetwork<N, false>::run(items_);
-    merge_with_neighbours();
-    return true;
+    // 4. Sort each thread's N consecutive places, and mend the buckets that span two threads. A
+    // bucket that spans more takes further rounds.
+    return strips_.sort(items_);
   }
 
  private:
-  static constexpr u32 registers = Parts * N;
+  static constexpr u32 registers = Item::parts * N;
   static constexpr int half = N / 2;
+  static constexpr u32 roomy = half + 1;  ///< One round sorts any bucket of up to this size.
 
   // Odd numbers of vectors, so that threads read their own without bank conflicts.
   static constexpr u32 bins_per_thread = 4;
   static constexpr u32 buckets_per_thread = registers <= 24 ? 12 : 20;
-  static_assert(4 * (bins_per_thread + buckets_per_thread + 3) <= store_runs_bytes(registers));
+  static_assert(4 * (bins_per_thread + buckets_per_thread + 5) <= store_runs_bytes(registers));
 
   template <u32 Count>
   struct alignas(16) Counters {
     u32 at[Count];
-  };
-
-  /// One thread's items.
-  union alignas(16) Strip {
-    Item<Parts> items[N];
-    uint4 pitch[shared_pitch(registers)];
-  };
-
-  /// Maps an item to its bin, in the top half, and to its fraction of that bin below.
-  struct Scale {
-    u32 lowest;
-    u32 factor;
-
-    __device__ u64 operator()(const Item<Parts>& item) const {
-      return u64{item.part[Parts - 1] - lowest} * factor;
-    }
   };
 
   template <u32 Count>
@@ -81,7 +80,7 @@ class BucketSort {
   __device__ void for_own_items(const Step& step) {
 #pragma unroll
     for (u32 i = 0; i < N; ++i) {
-      if (i < Least || i < own_) step(i);
+      if (static_cast<int>(i) < Least || i < own_) step(i);
     }
   }
 
@@ -92,45 +91,65 @@ class BucketSort {
     tags_[i / 2] = __byte_perm(tags_[i / 2], value, i % 2 == 0 ? 0x3254 : 0x5410);
   }
 
-  __device__ Scale find_scale() {
-    Bounds bounds;
-    for_own_items(
-        [&](u32 i) { bounds.include({items_[i].part[Parts - 1], items_[i].part[Parts - 1]}); });
-    bounds = bounds_of_block(bounds, reinterpret_cast<Bounds*>(per_warp_ + warp_size));
-    // A little short of the last bin's end, to leave room for rounding.
-    const float span = static_cast<float>(blockDim.x) * (bins_per_thread * 0x0.FFFp32F);
-    const float range = static_cast<float>(bounds.highest - bounds.lowest) + 1;
-    return {bounds.lowest, __float2uint_rz(__fdividef(span, range))};
+  /// With 16 bits after the point.
+  [[nodiscard]] __device__ u32 buckets_per_item() const {
+    return (blockDim.x * buckets_per_thread << 16) / size_;
   }
 
-  __device__ void count_bins(Scale scale) {
-    for_own_items([&](u32 i) { atomicAdd(&bins_[scale(items_[i]) >> 32], 1); });
+  /// `offset` keeps one call's shared memory apart from that of the call before.
+  template <class T, class Measure>
+  __device__ Bounds<T> bounds_of(u32 offset, const Measure& measure) {
+    Bounds<T> bounds;
+    for_own_items([&](u32 i) { bounds.include(measure(i)); });
+    return bounds_of_block(bounds, reinterpret_cast<Bounds<T>*>(per_warp_ + offset));
+  }
+
+  __device__ KeyScale<Key> find_scale() {
+    const u32 bins = blockDim.x * bins_per_thread;
+    constexpr u32 shift = 8 * sizeof(Key) - 32;
+    const auto tops = bounds_of<u32>(warp_size, [&](u32 i) {
+      const u32 top = Format::key(items_[i]) >> shift;
+      return Bounds<u32>{top, top};
+    });
+    // The low halves of wide keys matter only if the top halves are close.
+    if (shift == 0 || tops.highest - tops.lowest >= bins) {
+      return {{Key{tops.lowest} << shift, ((Key{tops.highest} + 1) << shift) - 1}, bins};
+    }
+    const auto whole = [&](u32 i) {
+      return Bounds<Key>{Format::key(items_[i]), Format::key(items_[i])};
+    };
+    return {bounds_of<Key>(3 * warp_size, whole), bins};
+  }
+
+  __device__ void count_bins(KeyScale<Key> scale) {
+    for_own_items([&](u32 i) { atomicAdd(&bins_[scale(Format::key(items_[i])) >> 32], 1); });
     __syncthreads();
   }
 
-  /// Each bin gets buckets in proportion to its items: the first above how many.
+  /// Each bin gets buckets in proportion to its items. Its counter then holds the number of its
+  /// first bucket in the top 16 bits, and how many it has in the bottom 16.
   __device__ void share_out_buckets() {
     Counters<bins_per_thread> bins = own_counters<bins_per_thread>(bins_);
     u32 total = 0;
 #pragma unroll
     for (const u32 count : bins.at) total += count;
-    const u32 buckets_per_item = (blockDim.x * buckets_per_thread << 16) / size_;
+    const u32 share = buckets_per_item();
     u32 rank = sum_before_thread(total, per_warp_);
 #pragma unroll
     for (u32& bin : bins.at) {
-      const u32 first = rank * buckets_per_item >> 16;
+      const u32 first = rank * share >> 16;
       rank += bin;
-      bin = first << 16 | ((rank * buckets_per_item >> 16) - first);
+      bin = first << 16 | ((rank * share >> 16) - first);
     }
     own_counters<bins_per_thread>(bins_) = bins;
     __syncthreads();
   }
 
-  __device__ void count_buckets(Scale scale) {
-    // Without this, the products of the first pass would stay in registers that a block lacks.
+  __device__ void count_buckets(KeyScale<Key> scale) {
+    // Makes the compiler multiply again. Keeping the first pass's products would spill registers.
     scale.lowest *= opaque_one;
     for_own_items([&](u32 i) {
-      const u64 scaled = scale(items_[i]);
+      const u64 scaled = scale(Format::key(items_[i]));
       const u32 bin = bins_[scaled >> 32];
       const u32 bucket = (bin >> 16) + __umulhi(scaled, bin & 0xFFFF);
       atomicAdd(&buckets_[bucket], 1);
@@ -139,8 +158,9 @@ class BucketSort {
     __syncthreads();
   }
 
-  /// Turns counts into first places. A bucket may reach at most halfway into the next thread.
-  __device__ bool place_buckets() {
+  /// Turns each bucket's counter into its first place, in the bottom 16 bits. An argsort keeps the
+  /// count in the top 16, and returns whether any bucket has more than `most` items.
+  __device__ bool place_buckets(u32 most) {
     Counters<buckets_per_thread>& buckets = own_counters<buckets_per_thread>(buckets_);
     u32 total = 0;
     u32 fullest = 0;
@@ -153,53 +173,54 @@ class BucketSort {
 #pragma unroll
     for (u32& bucket : buckets.at) {
       const u32 count = bucket;
-      bucket = place;
+      bucket = Format::indexed ? count << 16 | place : place;
       place += count;
     }
-    return !__syncthreads_or(fullest > half + 1);
+    if constexpr (Format::indexed) return __syncthreads_or(fullest > most);
+    __syncthreads();
+    return false;
   }
 
+  /// Takes a crowded bucket to hold one key, whose columns are spread evenly. That
+  /// gives a better estimate of each item's rank, by which the buckets are counted again.
+  __device__ void spread_by_column() {
+    const auto columns = bounds_of<u32>(warp_size, [&](u32 i) {
+      const u32 column = Format::column(items_[i]);
+      return buckets_[tag(i)] >> 16 > roomy ? Bounds<u32>{column, column} : Bounds<u32>{};
+    });
+    const u32 per_column = ~0U / (columns.highest - columns.lowest + 1);
+    const u32 share = buckets_per_item();
+    for_own_items([&](u32 i) {
+      const u32 bucket = buckets_[tag(i)];
+      const u32 crowd = bucket >> 16 > roomy ? bucket >> 16 : 0;
+      const u32 fraction = (Format::column(items_[i]) - columns.lowest) * per_column;
+      set_tag(i, ((bucket & 0xFFFF) + __umulhi(crowd, fraction)) * share >> 16);
+    });
+    __syncthreads();
+    own_counters<buckets_per_thread>(buckets_) = {};
+    __syncthreads();
+    for_own_items([&](u32 i) { atomicAdd(&buckets_[tag(i)], 1); });
+    __syncthreads();
+  }
+
+  /// Each item takes the next free place of its bucket, and padding fills the places left over.
   __device__ void deal() {
     for_own_items([&](u32 i) { set_tag(i, atomicAdd(&buckets_[tag(i)], 1)); });
     __syncthreads();  // The strips take the place of the counters.
-    for_own_items([&](u32 i) { strips_[tag(i) / N].items[tag(i) % N] = items_[i]; });
+    for_own_items([&](u32 i) { strips_[tag(i)] = items_[i]; });
     for (u32 place = size_ + threadIdx.x; place < blockDim.x * N; place += blockDim.x) {
-      for (u32& part : strips_[place / N].items[place % N].part) part = ~0U;
+      strips_[place] = Item::last();
     }
     __syncthreads();
-#pragma unroll
-    for (int i = 0; i < N; ++i) items_[i] = strips_[threadIdx.x].items[i];
   }
 
-  __device__ void merge_with_neighbours() {
-#pragma unroll
-    for (int i = 0; i < N; ++i) strips_[threadIdx.x].items[i] = items_[i];
-    __syncthreads();
-    if (threadIdx.x > 0) merge_half<0>(strips_[threadIdx.x - 1]);
-    if (threadIdx.x + 1 < blockDim.x) merge_half<half>(strips_[threadIdx.x + 1]);
-    __syncthreads();
-  }
-
-  template <int First>
-  __device__ void merge_half(const Strip& neighbour) {
-    Item<Parts> mine[half];
-#pragma unroll
-    for (int i = 0; i < half; ++i) {
-      mine[i] = items_[First + i];
-      keep(First > 0, mine[i], neighbour.items[N - 1 - First - i]);
-    }
-    RegisterNetwork<half, true>::run(mine);
-#pragma unroll
-    for (int i = 0; i < half; ++i) items_[First + i] = mine[i];
-  }
-
-  Item<Parts> (&items_)[N];
+  Item (&items_)[N];
   u32 own_;
   u32 size_;
   u32* bins_;
   u32* buckets_;
   u32* per_warp_;
-  Strip* strips_;
+  Strips<Item, N> strips_;
   u32 tags_[half]{};  ///< 16 bits for each item: its bucket, and later its place.
 };
 

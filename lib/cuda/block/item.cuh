@@ -19,9 +19,17 @@ __device__ inline void move_if(bool condition, u32& to, u32 from) {
 }
 
 template <int Parts>
-struct Item {
+struct alignas(Parts == 2 ? 8 : 4) Item {
   static constexpr int parts = Parts;
   u32 part[Parts];  ///< Least significant first.
+
+  /// Padding: no item sorts after it.
+  __device__ static Item last() {
+    Item item;
+#pragma unroll
+    for (u32& part : item.part) part = ~0U;
+    return item;
+  }
 
   /// The two most significant parts.
   [[nodiscard]] __device__ u64 top() const { return u64{part[Parts - 1]} << 32 | part[Parts - 2]; }
@@ -36,6 +44,8 @@ struct Item {
     }
   }
 };
+
+__device__ inline Item<1> make_item(u32 key) { return {{key}}; }
 
 __device__ inline Item<2> make_item(u64 key) {
   return {{static_cast<u32>(key), static_cast<u32>(key >> 32)}};
@@ -65,12 +75,16 @@ __device__ void order(Item<Parts>& low, Item<Parts>& high) {
   }
 }
 
+template <int Parts>
+__device__ void take_if(bool condition, Item<Parts>& mine, const Item<Parts>& other) {
+#pragma unroll
+  for (int p = 0; p < Parts; ++p) move_if(condition, mine.part[p], other.part[p]);
+}
+
 /// One thread's half of an exchange with another thread.
 template <int Parts>
 __device__ void keep(bool smaller, Item<Parts>& mine, const Item<Parts>& other) {
-  const bool take = (other < mine) == smaller;
-#pragma unroll
-  for (int p = 0; p < Parts; ++p) move_if(take, mine.part[p], other.part[p]);
+  take_if((other < mine) == smaller, mine, other);
 }
 
 }  // namespace lexrow::cuda::block

@@ -108,7 +108,7 @@ __device__ bool sort_by_proxy(Item<2> (&items)[N], u32 padding, u32 lanes, uint4
     proxies[i] = {{(scale(items[i]) & ~place_mask) | shelf.put(items[i], member, i)}};
   }
   __syncwarp();
-  team_sort(proxies, lanes, nullptr);
+  team_sort<Exchange::shuffles>(proxies, lanes);
 #pragma unroll
   for (int i = 0; i < N; ++i) items[i] = shelf.get(proxies[i].part[0] & place_mask);
 

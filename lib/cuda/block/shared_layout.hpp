@@ -15,4 +15,9 @@ LEXROW_HOST_DEVICE constexpr u32 store_runs_bytes(u32 registers) {
   return 16 * (shared_pitch(registers) + 1);
 }
 
+/// For a whole block: its counters, and its items, which the sorts then overwrite.
+LEXROW_HOST_DEVICE constexpr u32 select_bytes(u32 registers, u32 threads) {
+  return 16 + threads * store_runs_bytes(registers);
+}
+
 }  // namespace lexrow::cuda::block

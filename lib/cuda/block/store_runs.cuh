@@ -2,6 +2,8 @@
 // would touch 32 cache lines at a time, so they are transposed through shared memory first.
 #pragma once
 
+#include <type_traits>
+
 #include "cuda/block/shared_layout.hpp"
 #include "cuda/launch.cuh"
 
@@ -30,9 +32,9 @@ class StagedRuns {
     __syncwarp();
   }
 
-  /// `Out` is `T`, and every run starts and ends on a 16-byte boundary.
+  /// `Out` is no wider than `T`, and every run is a whole number of aligned `OutVector`s.
   __device__ void store_vectors() const {
-    store<N / per_vector, pitch, uint4>(vectors_, per_vector);
+    store<N / per_vector, pitch, OutVector>(vectors_, per_vector);
   }
 
   __device__ void store_values() const {
@@ -42,6 +44,21 @@ class StagedRuns {
  private:
   static constexpr u32 per_vector = sizeof(uint4) / sizeof(T);
   static constexpr u32 pitch = shared_pitch(N * sizeof(T) / 4);
+
+  /// The values of one staged vector, as they are stored.
+  using OutVector =
+      std::conditional_t<sizeof(Out) == 1, u32, std::conditional_t<sizeof(Out) == 2, uint2, uint4>>;
+
+  __device__ static Out narrow(T value) { return value; }
+  __device__ static OutVector narrow(uint4 v) {
+    if constexpr (sizeof(Out) == 1) {
+      return __byte_perm(__byte_perm(v.x, v.y, 0x40), __byte_perm(v.z, v.w, 0x40), 0x5410);
+    } else if constexpr (sizeof(Out) == 2) {
+      return {__byte_perm(v.x, v.y, 0x5410), __byte_perm(v.z, v.w, 0x5410)};
+    } else {
+      return v;
+    }
+  }
 
   __device__ static uint4 make_vector(const u32* values) {
     return make_uint4(values[0], values[1], values[2], values[3]);
@@ -61,7 +78,7 @@ class StagedRuns {
       const Run<Out> run = runs_[owner];
       const Unit content = staged[unit + owner * (Pitch - Units)];
       __builtin_assume(__isGlobal(run.to));
-      if (i * unit_size < run.size) reinterpret_cast<OutUnit*>(run.to)[i] = content;
+      if (i * unit_size < run.size) reinterpret_cast<OutUnit*>(run.to)[i] = narrow(content);
     }
   }
 

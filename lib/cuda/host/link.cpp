@@ -1,7 +1,6 @@
 #include "cuda/host/link.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 
 #include "cuda/engine.hpp"
@@ -24,9 +23,9 @@ void copy_on_host(Direction direction, const Area& area, u64 begin, u64 size, u8
 
 }  // namespace
 
-Lane::Lane() : ring_(tuning::ring_buffer_bytes) {}
+Channel::Channel() : ring_(tuning::ring_buffer_bytes) {}
 
-void Lane::move(Direction direction, const Area& area, u8* packed, u64 begin, u64 end) {
+void Channel::move(Direction direction, const Area& area, u8* packed, u64 begin, u64 end) {
   if (begin == end) return;
   const u64 step = ring_.buffer_size();
   const u64 turns = divide_up(end - begin, step);
@@ -54,23 +53,22 @@ void Lane::move(Direction direction, const Area& area, u8* packed, u64 begin, u6
 
 Link::Link(int device, unsigned threads)
     : device_(device),
-      pool_(std::clamp(threads, tuning::least_lanes, tuning::most_lanes)),
-      lanes_(pool_.size()) {}
+      pool_(std::clamp(threads, tuning::least_channels, tuning::most_channels)),
+      channels_(pool_.size()) {}
 
 void Link::move(Direction direction, const Area& area, u8* packed) {
-  const u64 share = std::clamp(divide_up(area.bytes(), lanes_.size()),
+  const u64 share = std::clamp(divide_up(area.bytes(), channels_.size()),
                                tuning::ring_buffer_bytes / 4, 16 * tuning::ring_buffer_bytes);
-  for_each(divide_up(area.bytes(), share), lanes_.size(), [&](u64 part, Lane& lane) {
-    lane.move(direction, area, packed, part * share, std::min(area.bytes(), (part + 1) * share));
+  for_each(divide_up(area.bytes(), share), channels_.size(), [&](u64 part, Channel& channel) {
+    channel.move(direction, area, packed, part * share, std::min(area.bytes(), (part + 1) * share));
   });
 }
 
-void Link::for_each(u64 count, u64 most_lanes, const std::function<void(u64, Lane&)>& task) {
-  std::atomic<u64> next = 0;
-  pool_.for_each(std::min<u64>({count, most_lanes, lanes_.size()}), [&](u64 lane, unsigned) {
+void Link::for_each(u64 count, u64 most_channels, const std::function<void(u64, Channel&)>& task) {
+  pool_.for_each_among(most_channels, count, [&](u64 index, unsigned channel) {
     check(cudaSetDevice(device_));
-    if (!lanes_[lane]) lanes_[lane] = std::make_unique<Lane>();
-    for (u64 index = next++; index < count; index = next++) task(index, *lanes_[lane]);
+    if (!channels_[channel]) channels_[channel] = std::make_unique<Channel>();
+    task(index, *channels_[channel]);
   });
 }
 

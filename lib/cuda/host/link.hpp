@@ -1,5 +1,5 @@
 // Moves host data at the speed of the link. The driver copies pageable memory on one thread, at a
-// fraction of that, so several lanes each copy a part through pinned buffers of their own.
+// fraction of that, so several channels each copy a part through pinned buffers of their own.
 #pragma once
 
 #include <functional>
@@ -13,9 +13,9 @@
 namespace lexrow::cuda {
 
 /// One thread's way to the device. Its copies return when they are done.
-class Lane final : public Mover {
+class Channel final : public Mover {
  public:
-  Lane();
+  Channel();
 
   void move(Direction direction, const Area& area, u8* packed) override {
     move(direction, area, packed, 0, area.bytes());
@@ -32,16 +32,17 @@ class Link final : public Mover {
  public:
   Link(int device, unsigned threads);
 
-  /// Shares the copy among all lanes.
+  /// Shares the copy among all channels.
   void move(Direction direction, const Area& area, u8* packed) override;
 
-  /// Runs the tasks side by side on at most `most_lanes` lanes.
-  void for_each(u64 count, u64 most_lanes, const std::function<void(u64 index, Lane& lane)>& task);
+  /// Runs the tasks side by side on at most `most_channels` channels.
+  void for_each(u64 count, u64 most_channels,
+                const std::function<void(u64 index, Channel& channel)>& task);
 
  private:
   int device_;
   core::ThreadPool pool_;
-  std::vector<std::unique_ptr<Lane>> lanes_;
+  std::vector<std::unique_ptr<Channel>> channels_;
 };
 
 }  // namespace lexrow::cuda

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "cuda/device_memory.hpp"
 #include "cuda/devices.hpp"
 #include "cuda/resources.hpp"
 
@@ -11,9 +12,9 @@ namespace lexrow::cuda {
 class Station {
  public:
   /// The device must be current.
-  Station(int device, u64 memory_limit)
+  Station(int device, u64 memory_limit, const std::shared_ptr<DeviceAllocator>& allocator)
       : device_(device),
-        scratch_(make_device_allocator(device), memory_limit),
+        scratch_(std::make_unique<DeviceMemory>(device, stream_.get(), allocator), memory_limit),
         workspace_{stream_.get(), scratch_, shared_bytes_of(device), mailbox_.get()} {}
 
   [[nodiscard]] int device() const { return device_; }

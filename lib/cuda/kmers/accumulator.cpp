@@ -11,6 +11,7 @@
 #include <lexrow/error.hpp>
 
 #include "core/footprint.hpp"
+#include "core/word_job.hpp"
 #include "cuda/host/ring.hpp"
 #include "cuda/kmers/table.hpp"
 #include "cuda/tuning.hpp"
@@ -20,17 +21,25 @@ namespace {
 
 /// How the device's memory is shared between a batch and the table, which a merge holds twice.
 struct Budget {
+  /// The table is many batches long where memory allows, since each range of keys costs a pass.
+  static constexpr u64 batches_per_table = 16;
+
   u64 batch_letters;
   u64 table_entries;
 
   Budget(unsigned k, u64 room) {
     const u64 kmer_bytes = kmer_limbs(k) * sizeof(u64);
     const u64 entry_bytes = kmer_bytes + sizeof(u64);
-    // Two buffers of text; then the k-mers, their runs, and either the sort or its result.
+    // Two buffers of text; then the k-mers, new and waiting, their runs, and either the sort or its
+    // result.
     const u64 letter_bytes =
-        2 + kmer_bytes + 2 * sizeof(u32) + std::max(core::sorting_bytes_per_word, entry_bytes);
+        2 + 2 * kmer_bytes + 2 * sizeof(u32) + std::max(core::sorting_bytes_per_word, entry_bytes);
     const u64 usable = room - std::min(room, core::fixed_footprint);
-    batch_letters = std::min(tuning::kmer_batch_letters, usable / (letter_bytes + 4 * entry_bytes));
+    const auto batch_for = [&](u64 batches) {
+      return usable / (letter_bytes + 2 * batches * entry_bytes);
+    };
+    const u64 least = std::min(batch_for(2), 2 * core::KmerAccumulator::smallest_buffer);
+    batch_letters = std::clamp(batch_for(batches_per_table), least, tuning::kmer_batch_letters);
     table_entries = (usable - batch_letters * letter_bytes) / (2 * entry_bytes);
     if (batch_letters <= core::KmerAccumulator::smallest_buffer) {
       throw Error(ErrorCode::out_of_memory,
@@ -49,7 +58,14 @@ class Accumulator final : public core::KmerAccumulator {
         ring_(round_up(std::min(tuning::kmer_buffer_bytes, budget_.batch_letters), sizeof(u64))) {
     station_.take_turn([&] {
       for (Buffer<u8>& text : texts_) text = station_.workspace().take<u8>(budget_.batch_letters);
+      if (job.lowest == 0 && job.highest == ~u64{0}) return;
+      waiting_.limbs = station_.workspace().take<u64>(budget_.batch_letters * kmer_limbs(job.k));
     });
+  }
+
+  // K-mers that wait, are being counted or are being read may all be new.
+  [[nodiscard]] u64 capacity() const override {
+    return budget_.table_entries - std::min(budget_.table_entries, 3 * budget_.batch_letters);
   }
 
   std::span<u8> next_buffer() override {
@@ -72,6 +88,7 @@ class Accumulator final : public core::KmerAccumulator {
       const DeviceScope scope(station_.device());
       start_counting();
       counting_.get();
+      if (waiting_.count > 0) station_.take_turn([&] { count_waiting(); });
     }
     const KmerTable table = std::exchange(table_, {});
     most_entries_ = 0;
@@ -92,7 +109,7 @@ class Accumulator final : public core::KmerAccumulator {
   void start_counting() {
     if (counting_.valid()) counting_.get();
     ring_.wait();
-    most_entries_ = table_.size() + filled_;
+    most_entries_ = table_.size() + waiting_.count + filled_;
     std::swap(texts_[0], texts_[1]);
     counting_ = std::async(std::launch::async | std::launch::deferred,
                            [this, size = std::exchange(filled_, 0)] { count_batch(size); });
@@ -103,10 +120,25 @@ class Accumulator final : public core::KmerAccumulator {
     check(cudaSetDevice(station_.device()));
     station_.take_turn([&] {
       const Workspace& workspace = station_.workspace();
-      KmerTable added =
-          count_kmers(extract_kmers(texts_[1].data(), size, job_, workspace), job_.k, workspace);
-      merge_into(table_, std::move(added), job_.k, workspace);
+      KmerWords words = extract_kmers(texts_[1].data(), size, job_, workspace);
+      if (waiting_.limbs.size() == 0) {
+        KmerTable added = count_kmers(words, job_.k, workspace);
+        words = {};
+        return merge_into(table_, std::move(added), job_.k, workspace);
+      }
+      // A narrow range keeps few k-mers of a batch, and every merge moves the whole table.
+      if (u64{waiting_.count} + words.count > budget_.batch_letters) count_waiting();
+      const u64 limbs = kmer_limbs(job_.k);
+      workspace.copy(waiting_.limbs.data() + waiting_.count * limbs, words.limbs.data(),
+                     words.count * limbs * sizeof(u64));
+      waiting_.count += words.count;
     });
+  }
+
+  void count_waiting() {
+    const Workspace& workspace = station_.workspace();
+    merge_into(table_, count_kmers(waiting_, job_.k, workspace), job_.k, workspace);
+    waiting_.count = 0;
   }
 
   void start_download(const KmerTable& table, u64 turn, u64 first, u64 count) {
@@ -128,7 +160,8 @@ class Accumulator final : public core::KmerAccumulator {
   u64 turn_ = 0;
   u8* buffer_ = nullptr;
 
-  KmerTable table_;             // The counting thread's while it runs.
+  KmerWords waiting_;           // Only for a range of keys.
+  KmerTable table_;             // These two are the counting thread's while it runs.
   u64 most_entries_ = 0;        // Of the table, once that thread is done.
   std::future<void> counting_;  // Last, so that it ends first.
 };

@@ -1,7 +1,7 @@
 // Packs the text at 2 bits a base, then cuts each k-mer and its reverse complement out of that.
 #include "cuda/kmers/extract.hpp"
 #include "cuda/launch.cuh"
-#include "cuda/words/chunk.cuh"
+#include "cuda/words/vector.cuh"
 
 namespace lexrow::cuda {
 namespace {
@@ -41,13 +41,13 @@ __global__ void pack_text(const u8* text, u32 size, u32 units, PackedText packed
   u64 bases = 0;
   u32 breaks = 0;
 #pragma unroll
-  for (u32 at = 0; at < bases_per_limb; at += chunk_size) {
-    const Chunk chunk =
-        at < letters ? load_chunk({.begin = text, .end = text + size}, {text + first, letters}, at)
-                     : Chunk{};
+  for (u32 at = 0; at < bases_per_limb; at += vector_size) {
+    const Vector vector =
+        at < letters ? load_vector({.begin = text, .end = text + size}, {text + first, letters}, at)
+                     : Vector{};
 #pragma unroll
-    for (u32 i = 0; i < chunk_size; ++i) {
-      const u8 code = core::base_code(chunk[i]);
+    for (u32 i = 0; i < vector_size; ++i) {
+      const u8 code = core::base_code(vector[i]);
       bases = bases << 2 | (code & 3);
       breaks |= u32{code == core::not_a_base} << (at + i);
     }

@@ -5,8 +5,8 @@
 
 #include "cuda/kmers/table.hpp"
 #include "cuda/launch.cuh"
-#include "cuda/words/chunk.cuh"
 #include "cuda/words/sort_words.hpp"
+#include "cuda/words/vector.cuh"
 
 namespace lexrow::cuda {
 namespace {
@@ -58,10 +58,6 @@ KmerTable make_table(u64 size, unsigned k, const Workspace& workspace) {
   return {workspace.take<u64>(size * kmer_limbs(k)), workspace.take<u64>(size)};
 }
 
-core::Indices indices_of(const Buffer<u32>& buffer) {
-  return {reinterpret_cast<u8*>(buffer.data()), sizeof(u32)};
-}
-
 }  // namespace
 
 KmerTable count_kmers(const KmerWords& words, unsigned k, const Workspace& workspace) {
@@ -74,8 +70,9 @@ KmerTable count_kmers(const KmerWords& words, unsigned k, const Workspace& works
                                     .width = divide_up(k, 4),
                                     .stride = kmer_limbs(k) * sizeof(u64)},
                           .memory = Memory::device,
-                          .first = indices_of(first),
-                          .counts = indices_of(counts)};
+                          .output = core::WordJob::Output::counts,
+                          .first = core::indices_at(first.data()),
+                          .counts = core::indices_at(counts.data())};
   KmerTable table = make_table(sort_words(job, workspace).distinct, k, workspace);
   for_each(workspace, table.size(), [=, to = TableView(table, k)] __device__(u64 i) {
     for (u32 limb = 0; limb < to.limbs; ++limb) {

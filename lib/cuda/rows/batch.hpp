@@ -1,9 +1,9 @@
 #pragma once
 
-#include <lexrow/array.hpp>
+#include <initializer_list>
 
-#include "core/basics.hpp"
 #include "core/indices.hpp"
+#include "core/number_keys.hpp"
 
 namespace lexrow::cuda {
 
@@ -13,7 +13,8 @@ struct Arrays {
   u64 values_stride = 0;
   core::Indices order{};
   u64 order_stride = 0;
-  bool by_offsets = false;  ///< Rows lie where the segments' offsets say, not by the strides.
+  bool by_offsets = false;       ///< Rows lie where the segments' offsets say, not by the strides.
+  const u64* numbers = nullptr;  ///< If set, row r of a batch is row `numbers[r]` here.
 };
 
 struct Row {
@@ -21,11 +22,18 @@ struct Row {
   u64 offset = 0;  ///< Of a segment.
   u64 size = 0;
 
+  /// `values_in` for arrays that have no `numbers`, as an input never does.
+  [[nodiscard]] LEXROW_HOST_DEVICE u64 start_in(const Arrays& input) const {
+    return input.by_offsets ? offset : number * input.values_stride;
+  }
   [[nodiscard]] LEXROW_HOST_DEVICE u64 values_in(const Arrays& arrays) const {
-    return arrays.by_offsets ? offset : number * arrays.values_stride;
+    return arrays.by_offsets ? offset : number_in(arrays) * arrays.values_stride;
   }
   [[nodiscard]] LEXROW_HOST_DEVICE u64 order_in(const Arrays& arrays) const {
-    return arrays.by_offsets ? offset : number * arrays.order_stride;
+    return arrays.by_offsets ? offset : number_in(arrays) * arrays.order_stride;
+  }
+  [[nodiscard]] LEXROW_HOST_DEVICE u64 number_in(const Arrays& arrays) const {
+    return arrays.numbers != nullptr ? arrays.numbers[number] : number;
   }
 };
 
@@ -55,6 +63,23 @@ struct Batch {
   }
 
   [[nodiscard]] bool indexed() const { return static_cast<bool>(output.order); }
+  [[nodiscard]] u32 value_bytes() const { return core::size_of(type); }
+
+  /// Up to `count` rows from `first` on.
+  [[nodiscard]] Batch slice(u64 first, u64 count) const {
+    Batch part = *this;
+    part.rows = count < rows - first ? count : rows - first;
+    if (segments != nullptr) {
+      part.segments += first;
+      if (output.numbers != nullptr) part.output.numbers += first;
+      return part;
+    }
+    for (Arrays* arrays : {&part.input, &part.output}) {
+      if (arrays->values) arrays->values += first * arrays->values_stride * value_bytes();
+      arrays->order = arrays->order + first * arrays->order_stride;
+    }
+    return part;
+  }
 };
 
 }  // namespace lexrow::cuda

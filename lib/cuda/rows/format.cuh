@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "core/number_keys.hpp"
 #include "cuda/block/item.cuh"
 #include "cuda/rows/batch.hpp"
@@ -33,7 +35,7 @@ class FlipBySign {
 };
 
 /// Turns a value and its column into a sortable item with `KeyCodec`'s key, and back. `IndexBytes`
-/// is 0 in a value sort.
+/// is 0 in a value sort. A selection always needs columns, but folds keys only for an argsort.
 template <class Key, u32 IndexBytes>
 class KeyFormat {
   static constexpr int parts = item_parts(sizeof(Key), IndexBytes);
@@ -48,14 +50,22 @@ class KeyFormat {
       : codec_(batch.type, batch.descending, batch.nan_first),
         flip_(codec_.flip, codec_.flip ^ codec_.negative_flip),
         unflip_(flip_of(0), flip_of(codec_.sign)),
-        largest_(codec_.decode(codec_.ones)) {}
+        largest_(codec_.decode(codec_.ones)) {
+    if (!batch.indexed()) codec_.stop_folding();
+  }
 
   /// A value that nothing sorts after. As padding it either has the very bits of the values that
   /// it ties with, or loses to them by its column.
   [[nodiscard]] __device__ Key largest() const { return largest_; }
 
+  [[nodiscard]] __device__ Key unfolded_key(Key value) const {
+    return flip_(value) + codec_.rotation;
+  }
+
+  [[nodiscard]] __device__ Key fold_distance(Key key) const { return codec_.fold_distance(key); }
+
   [[nodiscard]] __device__ Item item(Key value, u32 column) const {
-    const Key key = flip_(indexed ? codec_.fold(value) : value) + codec_.rotation;
+    const Key key = unfolded_key(indexed ? codec_.fold(value) : value);
     if constexpr (parts == 3) {
       return block::make_item(key, column);
     } else if constexpr (parts == 2) {
@@ -76,15 +86,15 @@ class KeyFormat {
                                                                          : value;
   }
 
- private:
-  __device__ static Key key(const Item& item) {
-    if constexpr (parts == 1) {
-      return item.part[0] >> column_bits;
+  __device__ static std::conditional_t<sizeof(Key) == 8, u64, u32> key(const Item& item) {
+    if constexpr (sizeof(Key) == 8) {
+      return item.top();
     } else {
-      return item.top() >> (parts == 2 ? column_bits : 0);
+      return item.part[parts - 1] >> column_bits % 32;
     }
   }
 
+ private:
   /// The bits that were flipped in the value that gave `flipped`.
   [[nodiscard]] Key flip_of(Key flipped) const {
     return flipped ^ codec_.decode(flipped + codec_.rotation);

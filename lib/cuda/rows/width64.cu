@@ -1,5 +1,8 @@
 // Each key width has a file of its own, so that they compile side by side.
-#include "cuda/rows/merge_runs.cuh"
-#include "cuda/rows/sort_pieces.cuh"
+#include "cuda/rows/sort_tiles.cuh"
 
-template struct lexrow::cuda::RowKernels<lexrow::u64>;
+namespace lexrow::cuda {
+
+template void sort_tiles<u64>(const Batch&, u32, Shape, const Arrays&, const Workspace&);
+
+}  // namespace lexrow::cuda

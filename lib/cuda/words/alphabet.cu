@@ -18,7 +18,7 @@ __device__ u32 count_below(const u32 (&set)[units], u32 bit) {
   return count;
 }
 
-__global__ void collect_symbols(Text text, Sample sample, SymbolSets* seen) {
+__global__ void collect_symbols(Text text, WordSample sample, SymbolSets* seen) {
   __shared__ u32 local[Alphabet::most_positions * units];
   for (u32 i = threadIdx.x; i < Alphabet::most_positions * units; i += blockDim.x) local[i] = 0;
   __syncthreads();
@@ -27,11 +27,11 @@ __global__ void collect_symbols(Text text, Sample sample, SymbolSets* seen) {
     atomicOr(&local[position * units + bit / 32], 1U << bit % 32);
   };
   if (thread_index() < sample.count) {
-    const core::Word word = text[sampled_word(sample, thread_index())];
+    const core::Word word = text[sample[thread_index()]];
     const u32 size = min(word.size, u64{Alphabet::most_positions});
-    for (u32 at = 0; at < size; at += chunk_size) {
-      const Chunk chunk = load_chunk(text, word.bytes + at);
-      for (u32 i = 0; i < chunk_size && at + i < size; ++i) note(at + i, chunk[i] + 1);
+    for (u32 at = 0; at < size; at += vector_size) {
+      const Vector vector = load_vector(text, word.bytes + at);
+      for (u32 i = 0; i < vector_size && at + i < size; ++i) note(at + i, vector[i] + 1);
     }
     if (size < Alphabet::most_positions) note(size, 0);
   }
@@ -73,7 +73,7 @@ __global__ void assign_digits(const SymbolSets* seen, Alphabet* alphabet) {
 
 }  // namespace
 
-Buffer<Alphabet> guess_alphabet(const Text& text, const Sample& sample,
+Buffer<Alphabet> guess_alphabet(const Text& text, const WordSample& sample,
                                 const Workspace& workspace) {
   const auto seen = workspace.take_zeroed<SymbolSets>(1);
   auto alphabet = workspace.take<Alphabet>(1);

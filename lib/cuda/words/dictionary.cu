@@ -3,85 +3,85 @@
 #include <utility>
 
 #include "cuda/launch.cuh"
-#include "cuda/tuning.hpp"
-#include "cuda/words/chunk.cuh"
 #include "cuda/words/dictionary.hpp"
+#include "cuda/words/tuning.hpp"
+#include "cuda/words/vector.cuh"
 
 namespace lexrow::cuda {
 namespace {
 
-constexpr u32 most_probes = 128;
-
-struct Tally {
+struct DictionaryCounters {
   u32 entries;
   alignas(128) u32 gave_up;  // Every thread reads it, so it keeps clear of the atomics.
 };
 
 __device__ bool same_word(const Text& text, core::Word a, core::Word b) {
   bool same = a.size == b.size;
-  for (u64 at = 0; same && at < a.size; at += chunk_size) {
+  for (u64 at = 0; same && at < a.size; at += vector_size) {
     const u32 agreed =
-        first_difference(load_chunk(text, a.bytes + at), load_chunk(text, b.bytes + at));
-    same = agreed >= min(a.size - at, u64{chunk_size});
+        first_difference(load_vector(text, a.bytes + at), load_vector(text, b.bytes + at));
+    same = agreed >= min(a.size - at, u64{vector_size});
   }
   return same;
 }
 
 /// A slot holds 1 more than the number of the first word that claimed it.
-__global__ void insert_words(Text text, Selection selection, u32* slots, u32 capacity, u32* entries,
-                             Tally* tally, u32* keys, u32* words) {
+__global__ void insert_words(Text text, WordList words_to_sort, u32* slots, u32 capacity,
+                             u32* entries, DictionaryCounters* counters, u32* keys) {
   const u64 i = thread_index();
-  if (i >= selection.count || tally->gave_up != 0) return;
-  const u32 number = selection[i];
+  if (i >= words_to_sort.count || counters->gave_up != 0) return;
+  const u32 number = words_to_sort[i];
   const core::Word word = text[number];
   const u32 home = hash_word(text, word);
-  for (u32 probe = 0; probe < most_probes; ++probe) {
+  for (u32 probe = 0; probe < tuning::dictionary_most_probes; ++probe) {
     const u32 slot = (home + probe) & (capacity - 1);
     u32 holder = slots[slot];
     if (holder == 0) holder = atomicCAS(&slots[slot], 0, number + 1);
     if (holder == 0) {
-      const u32 entry = atomicAdd(&tally->entries, 1);
+      const u32 entry = atomicAdd(&counters->entries, 1);
       if (entry >= capacity / 2) break;
       entries[entry] = number;
     } else if (!same_word(text, word, text[holder - 1])) {
       continue;
     }
     keys[i] = slot;
-    words[i] = number;
     return;
   }
-  tally->gave_up = 1;
+  counters->gave_up = 1;
 }
 
 }  // namespace
 
-std::optional<Dictionary> build_dictionary(const Text& text, const Selection& words,
+std::optional<Dictionary> build_dictionary(const Text& text, const WordList& words,
                                            const Workspace& workspace) {
   const u32 capacity = std::min(2 * tuning::dictionary_most_entries, std::bit_floor(words.count));
   Dictionary dictionary{.slots = workspace.take_zeroed<u32>(capacity),
                         .entries = workspace.take<u32>(capacity / 2),
                         .pairs = {words.count, workspace}};
-  const auto tally = workspace.take_zeroed<Tally>(1);
+  const auto counters = workspace.take_zeroed<DictionaryCounters>(1);
   launch(workspace, insert_words, grid_for(words.count), text, words, dictionary.slots.data(),
-         capacity, dictionary.entries.data(), tally.data(), dictionary.pairs.keys.data(),
-         dictionary.pairs.words.data());
+         capacity, dictionary.entries.data(), counters.data(), dictionary.pairs.keys.data());
 
-  const Tally found = workspace.fetch(tally.data());
+  const DictionaryCounters found = workspace.fetch(counters.data());
   if (found.gave_up != 0) return std::nullopt;
   dictionary.entry_count = found.entries;
   return dictionary;
 }
 
-void sort_by_rank(Dictionary dictionary, const Selection& words, const u32* sorted_entries,
+void sort_by_rank(Dictionary dictionary, const WordList& words, const u32* sorted_entries,
                   u32* order, const Workspace& workspace) {
   u32* slots = dictionary.slots.data();
   u32* keys = dictionary.pairs.keys.data();
-  // Without a list, a selection is its own inverse.
+  // Without a list, a `WordList` is its own inverse.
   for_each(workspace, dictionary.entry_count,
            [=] __device__(u64 rank) { slots[keys[words[sorted_entries[rank]]]] = rank; });
-  for_each(workspace, words.count, [=] __device__(u64 i) { keys[i] = __ldg(&slots[keys[i]]); });
-  const u32 rank_bits = std::bit_width(dictionary.entry_count);
-  sort_into_order(std::move(dictionary.pairs), {0, rank_bits}, order, workspace);
+  const BitRange bits{0, static_cast<u32>(std::bit_width(dictionary.entry_count))};
+  u32* pointers = unsorted_words(dictionary.pairs, bits, order);
+  for_each(workspace, words.count, [=] __device__(u64 i) {
+    keys[i] = __ldg(&slots[keys[i]]);
+    pointers[i] = words[i];
+  });
+  sort_into_order(std::move(dictionary.pairs), bits, order, workspace);
 }
 
 }  // namespace lexrow::cuda

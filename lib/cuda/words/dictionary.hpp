@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "cuda/words/pair_sort.hpp"
+#include "cuda/words/key_pointer_pairs.hpp"
 #include "cuda/words/text.hpp"
 
 namespace lexrow::cuda {
@@ -13,18 +13,16 @@ struct Dictionary {
   Buffer<u32> slots;    ///< The hash table.
   Buffer<u32> entries;  ///< One copy of each distinct word.
   u32 entry_count = 0;
-  Pairs<u32> pairs;  ///< Every word, with its slot for a key.
+  KeyPointerPairs<u32> pairs;  ///< Every word, with its slot for a key.
 
-  [[nodiscard]] Selection distinct() const {
-    return {.count = entry_count, .list = entries.data()};
-  }
+  [[nodiscard]] WordList distinct() const { return {.count = entry_count, .list = entries.data()}; }
 };
 
 /// Gives up early if there are too many distinct words. `words` has no list. Waits for the stream.
-std::optional<Dictionary> build_dictionary(const Text& text, const Selection& words,
+std::optional<Dictionary> build_dictionary(const Text& text, const WordList& words,
                                            const Workspace& workspace);
 
-void sort_by_rank(Dictionary dictionary, const Selection& words, const u32* sorted_entries,
+void sort_by_rank(Dictionary dictionary, const WordList& words, const u32* sorted_entries,
                   u32* order, const Workspace& workspace);
 
 }  // namespace lexrow::cuda

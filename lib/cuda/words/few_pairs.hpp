@@ -6,12 +6,12 @@
 
 namespace lexrow::cuda {
 
-/// The first sort of a table so small that a survey would cost more than it saves.
-LargeTies sort_by_first_bytes(const Text& text, const Selection& words, u32* order,
-                              const Workspace& workspace);
+/// For a table so small that a survey would cost more than it saves.
+LargeTies block_sort_first_chunks(const Text& text, const WordList& words, u32* order,
+                                  const Workspace& workspace);
 
-/// The sort of a later round. It sorts the keys alone.
-LargeTies sort_few_pairs(const Text& text, const Pairs<u64>& pairs, const Origin& origin,
-                         u32* order, const Workspace& workspace);
+/// For a round of doubling. It leaves the keys of `pairs` sorted, but not their pointers.
+LargeTies block_sort_pairs(const Text& text, const KeyPointerPairs<u64>& pairs,
+                           const Origin& origin, u32* order, const Workspace& workspace);
 
 }  // namespace lexrow::cuda

@@ -4,18 +4,18 @@
 #include <type_traits>
 
 #include "cuda/launch.cuh"
-#include "cuda/tuning.hpp"
 #include "cuda/words/tie_list.cuh"
+#include "cuda/words/tuning.hpp"
 
 namespace lexrow::cuda {
 namespace {
 
-constexpr u32 threads = 256;
-constexpr u32 block_slots = 8 * threads;
+constexpr u32 threads = tuning::group_threads;
+constexpr u32 block_slots = tuning::group_slots_per_thread * threads;
 constexpr u32 halo = tuning::small_tie;
 
-struct Tally {
-  LargeTally large;
+struct TieCounters {
+  LargeTieCounter large;
   u32 tied_words;
 };
 
@@ -30,7 +30,7 @@ struct GroupJob {
   u32* order;
   TiedWord* tied;
   LargeTie* large;
-  Tally* tally;
+  TieCounters* counters;
 
   [[nodiscard]] __device__ bool same_group(Key a, Key b) const {
     return ((a ^ b) & ~unsorted_bits) == 0;
@@ -39,18 +39,20 @@ struct GroupJob {
 
 /// The keys of a block's slots, with enough on both sides to see any small group whole.
 template <class Key>
-struct Window {
+struct Neighbourhood {
   static constexpr u32 size = halo + block_slots + halo + warp_size;
   static_assert(size % warp_size == 0 && size < 1 << (least_sorted_bits - 1));
 
-  // Within a group the top bits of a key say nothing. They make room for its position, which breaks
-  // ties, and for a clear sign bit, which turns a comparison into a subtraction.
+  // The keys of a group share their top bits, so a rank key drops those. That frees the low bits
+  // for the key's position, which keeps equal keys in order, and leaves the top bit clear, so that
+  // the sign of a difference tells which of two rank keys is smaller.
   Key ranks[size];
   u32 heads[size / warp_size];  // A bit for each key that starts a group.
 
   __device__ static Key rank_key(Key key, u32 i) { return key << least_sorted_bits >> 1 | i; }
 
-  /// Positions outside the pairs each count as a group.
+  /// Reads the keys and marks where each group starts. A position before the first pair or after
+  /// the last counts as a group of its own.
   __device__ void load(const GroupJob<Key>& job, u32 first_slot) {
     const Key* keys = job.keys + first_slot - halo;
     const u32 first = first_slot == 0 ? halo : 0;
@@ -97,6 +99,7 @@ struct Window {
   }
 };
 
+/// Lists the large group that starts at `slot`, after a binary search for its end.
 template <class Key>
 __device__ void record_large_tie(const GroupJob<Key>& job, u32 slot, Key key) {
   u32 size = halo;
@@ -104,7 +107,7 @@ __device__ void record_large_tie(const GroupJob<Key>& job, u32 slot, Key key) {
     const u64 last = u64{slot} + size + step - 1;
     if (last < job.count && job.same_group(job.keys[last], key)) size += step;
   }
-  add_large_tie(job.large, &job.tally->large, job.origin, slot, key, size);
+  add_large_tie(job.large, &job.counters->large, job.origin, slot, key, size);
 }
 
 /// The small ties that a block finds, so that it takes room in the list for all of them at once.
@@ -125,11 +128,13 @@ struct FoundTies {
   __device__ void publish(TiedWord* list, u32* list_size) {
     __syncthreads();
     if (count == 0) return;
+    // Give each tie its offset among the block's tied words, and reserve room for them all.
     for (u32 t = threadIdx.x; t < count; t += threads)
       ties[t].offset = atomicAdd(&words, ties[t].size);
     __syncthreads();
     if (threadIdx.x == 0) first_entry = atomicAdd(list_size, words);
     __syncthreads();
+    // Most ties are short, so four lanes write the entries of each.
     constexpr u32 team = 4;
     for (u32 t = threadIdx.x / team; t < count; t += threads / team) {
       const Tie tie = ties[t];
@@ -142,57 +147,73 @@ struct FoundTies {
 
 template <class Key>
 __global__ __launch_bounds__(threads) void settle_kernel(GroupJob<Key> job) {
-  __shared__ Window<Key> window;
+  __shared__ Neighbourhood<Key> nearby;
   __shared__ FoundTies found;
   const u32 first_slot = blockIdx.x * block_slots;
   const u32 slots = job.count - first_slot;
   const Key* keys = job.keys + first_slot + threadIdx.x;
   const u32* own_words = job.words + first_slot + threadIdx.x;
+
+  // 1. Start to load this thread's pointers, then bring the block's keys into shared memory.
   u32 words[block_slots / threads];
 #pragma unroll
   for (u32 step = 0; step < block_slots / threads; ++step) {
     if (step * threads + threadIdx.x < slots) words[step] = own_words[step * threads];
   }
   if (threadIdx.x == 0) found.count = found.words = 0;
-  window.load(job, first_slot);
+  nearby.load(job, first_slot);
 
 #pragma unroll
   for (u32 step = 0; step < block_slots / threads; ++step) {
     if (step * threads + threadIdx.x >= slots) break;
+
+    // 2. Find the bounds of this pair's group.
     const u32 me = halo + step * threads + threadIdx.x;
     const Key key = __ldg(keys + step * threads);
-    const u32 begin = window.group_begin(me);
-    const u32 end = window.group_end(me);
+    const u32 begin = nearby.group_begin(me);
+    const u32 end = nearby.group_end(me);
     const u32 group_slot = first_slot + begin - halo;
 
+    // 3. Find the pair's rank within its group. The first pair of each tie reports that tie.
     u32 rank = me - begin;
     if (job.unsorted_bits == 0 && is_complete(key)) {
-      // The group is one word, many times over.
+      // The group holds copies of one word, which the stable radix sort left in order.
     } else if (end - begin > tuning::small_tie) {
+      // Too large to count: the whole group goes to prefix doubling.
       if (me == begin) record_large_tie(job, group_slot, key);
     } else if (job.unsorted_bits == 0) {
+      // The keys are equal and the words go on, so the group is a small tie.
       if (me == begin && end - begin > 1) found.add(group_slot, end - begin);
     } else if (is_complete(key)) {
-      rank = window.count_below(begin, end, window.rank_key(key, me))[0];
+      // The key holds the whole word, so its rank is final.
+      rank = nearby.count_below(begin, end, nearby.rank_key(key, me))[0];
     } else {
-      const auto [below, before, through] =
-          window.count_below(begin, end, window.rank_key(key, 0), window.rank_key(key, me),
-                             window.rank_key(key, window.size));
+      // Count the smaller keys and the equal ones too, since those tie with this pair.
+      const auto counts =
+          nearby.count_below(begin, end, nearby.rank_key(key, 0), nearby.rank_key(key, me),
+                             nearby.rank_key(key, nearby.size));
+      const u32 below = counts[0];  // CUDA 12.0 cannot bind names to its arrays.
+      const u32 before = counts[1];
+      const u32 through = counts[2];
       rank = before;
       if (before == below && through - below > 1) found.add(group_slot + rank, through - below);
     }
+
+    // 4. Write the pointer to its place in the order.
     job.order[job.origin.place(group_slot + rank, key)] = words[step];
   }
-  found.publish(job.tied, &job.tally->tied_words);
+
+  // 5. List the small ties for `finish_small_ties`.
+  found.publish(job.tied, &job.counters->tied_words);
 }
 
 }  // namespace
 
 template <class Key>
-LargeTies settle_groups(const Text& text, const Pairs<Key>& pairs, u32 first_sorted_bit,
+LargeTies settle_groups(const Text& text, const KeyPointerPairs<Key>& pairs, u32 first_sorted_bit,
                         const Origin& origin, u32* order, const Workspace& workspace) {
   const u32 count = pairs.size();
-  const auto tally = workspace.take_zeroed<Tally>(1);
+  const auto counters = workspace.take_zeroed<TieCounters>(1);
   const auto tied = workspace.take<TiedWord>(count);
   auto large = room_for_large_ties(count, workspace);
   const GroupJob<Key> job{.keys = pairs.keys.data(),
@@ -203,10 +224,10 @@ LargeTies settle_groups(const Text& text, const Pairs<Key>& pairs, u32 first_sor
                           .order = order,
                           .tied = tied.data(),
                           .large = large.data(),
-                          .tally = tally.data()};
+                          .counters = counters.data()};
   launch(workspace, settle_kernel<Key>, {divide_up(count, block_slots), threads}, job);
 
-  const Tally found = workspace.fetch(tally.data());
+  const TieCounters found = workspace.fetch(counters.data());
   if (found.tied_words > 0) {
     const u64* round_keys = nullptr;
     if constexpr (std::is_same_v<Key, u64>) round_keys = pairs.keys.data();
@@ -215,9 +236,9 @@ LargeTies settle_groups(const Text& text, const Pairs<Key>& pairs, u32 first_sor
   return listed_ties(std::move(large), found.large);
 }
 
-template LargeTies settle_groups(const Text&, const Pairs<u32>&, u32, const Origin&, u32*,
+template LargeTies settle_groups(const Text&, const KeyPointerPairs<u32>&, u32, const Origin&, u32*,
                                  const Workspace&);
-template LargeTies settle_groups(const Text&, const Pairs<u64>&, u32, const Origin&, u32*,
+template LargeTies settle_groups(const Text&, const KeyPointerPairs<u64>&, u32, const Origin&, u32*,
                                  const Workspace&);
 
 }  // namespace lexrow::cuda

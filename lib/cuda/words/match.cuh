@@ -3,7 +3,8 @@
 #pragma once
 
 #include "cuda/launch.cuh"
-#include "cuda/words/chunk.cuh"
+#include "cuda/words/tuning.hpp"
+#include "cuda/words/vector.cuh"
 
 namespace lexrow::cuda {
 
@@ -16,9 +17,9 @@ struct Match {
 };
 
 /// Teams take their members' matches in turn, until each has ended or reached `until`.
-template <u32 Lanes, u32 Chunks>
+template <u32 Lanes, u32 Vectors>
 __device__ void extend_in_teams(const Text& text, Match& match, u64 until) {
-  constexpr u32 step = Lanes * Chunks * chunk_size;
+  constexpr u32 step = Lanes * Vectors * vector_size;
   const u32 member = lane_index() % Lanes;
   const u32 team = (all_lanes >> (warp_size - Lanes)) << (lane_index() - member);
   while (const u32 open = __ballot_sync(all_lanes, match.length < min(match.limit, until))) {
@@ -33,19 +34,19 @@ __device__ void extend_in_teams(const Text& text, Match& match, u64 until) {
     const u32 theirs = __shfl_sync(all_lanes, mine, owner);
     const u32 size = owner < 0 ? 0 : theirs;
 
-    Chunk chunks[Chunks];
+    Vector vectors[Vectors];
 #pragma unroll
-    for (u32 c = 0; c < Chunks; ++c) {
-      const u32 at = (c * Lanes + member) * chunk_size;
-      if (at < size) chunks[c] = load_chunk(text, a + at);
+    for (u32 c = 0; c < Vectors; ++c) {
+      const u32 at = (c * Lanes + member) * vector_size;
+      if (at < size) vectors[c] = load_vector(text, a + at);
     }
     u32 agreed = size;
 #pragma unroll
-    for (u32 c = 0; c < Chunks; ++c) {
-      const u32 at = (c * Lanes + member) * chunk_size;
+    for (u32 c = 0; c < Vectors; ++c) {
+      const u32 at = (c * Lanes + member) * vector_size;
       if (at >= agreed) continue;
-      const u32 difference = first_difference(chunks[c], load_chunk(text, b + at));
-      if (difference < chunk_size) agreed = min(agreed, at + difference);
+      const u32 difference = first_difference(vectors[c], load_vector(text, b + at));
+      if (difference < vector_size) agreed = min(agreed, at + difference);
     }
 #pragma unroll
     for (u32 distance = 1; distance < Lanes; distance *= 2) {
@@ -61,17 +62,15 @@ __device__ void extend_in_teams(const Text& text, Match& match, u64 until) {
 /// How many of the first `limit` bytes agree. Every lane of the warp must call; an idle one passes
 /// a limit of 0.
 __device__ inline u64 match_length(const Text& text, const u8* a, const u8* b, u64 limit) {
-  constexpr u64 alone_until = 32;
-  constexpr u64 teams_until = 4096;
   Match match{a, b, a == b ? limit : 0, limit};
 #pragma unroll 1
-  while (match.length < min(match.limit, alone_until)) {
+  while (match.length < min(match.limit, tuning::match_alone_bytes)) {
     const u32 agreed =
-        first_difference(load_chunk(text, a + match.length), load_chunk(text, b + match.length));
+        first_difference(load_vector(text, a + match.length), load_vector(text, b + match.length));
     match.length = min(match.length + agreed, limit);
-    if (agreed < chunk_size) match.limit = match.length;
+    if (agreed < vector_size) match.limit = match.length;
   }
-  extend_in_teams<8, 2>(text, match, teams_until);
+  extend_in_teams<tuning::match_team_lanes, 2>(text, match, tuning::match_team_bytes);
   extend_in_teams<warp_size, 2>(text, match, limit);
   return match.length;
 }

@@ -19,11 +19,9 @@ void write_order(const Ranking& ranking, core::Indices order, const Workspace& w
 
 void permute_offsets(const Ranking& ranking, core::Indices offsets, const Workspace& workspace);
 
-/// `sorted` may be the table itself.
-void gather_words(const Text& text, const Ranking& ranking, u8* sorted, const Workspace& workspace);
-
-/// Returns the number of distinct words. Waits for the stream.
-u64 write_distinct(const Text& text, const Ranking& ranking, core::Indices first,
-                   core::Indices counts, const Workspace& workspace);
+/// Writes those of the job's `first`, `counts` and `ranks` that it has. Returns the number of
+/// distinct words. Waits for the stream.
+u64 write_distinct(const Text& text, const Ranking& ranking, const core::WordJob& job,
+                   const Workspace& workspace);
 
 }  // namespace lexrow::cuda

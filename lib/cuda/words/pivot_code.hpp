@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/basics.hpp"
-#include "cuda/tuning.hpp"
 
 namespace lexrow::cuda {
 
@@ -32,9 +31,10 @@ struct PivotCode {
     tail_size = room < longest_tail ? room : longest_tail;
   }
 
-  /// The window grows geometrically, so a shared prefix costs rounds by its logarithm.
-  LEXROW_HOST_DEVICE static constexpr u32 next_window(u32 window) {
-    const u32 grown = (window + 1) * tuning::window_growth - 1;
+  /// A shared prefix of n bytes therefore takes about log n rounds. A window is one less than a
+  /// power of two, so that its sides use all of their bits.
+  LEXROW_HOST_DEVICE static constexpr u32 doubled(u32 window) {
+    const u32 grown = 2 * window + 1;
     return grown < widest_window ? grown : widest_window;
   }
 
@@ -45,7 +45,7 @@ struct PivotCode {
     return side_shift() + side_bits;
   }
 
-  /// How many more bytes the words that share this key, and go on, are known to share.
+  /// The bytes, past the depth of their tie, that words with this incomplete key have in common.
   [[nodiscard]] LEXROW_HOST_DEVICE constexpr u32 advance(u64 key) const {
     const u32 side = key >> side_shift() & ((u64{1} << side_bits) - 1);
     return (side <= window ? side : 2 * window - side) + tail_size;

@@ -12,6 +12,12 @@ struct Text {
   const u8* end = nullptr;
   u64 longest = 0;
 
+  static Text of(const core::Table& table) {
+    const u64 longest =
+        table.fixed_width() ? table.width : table.range.largest_gap - table.terminator_size;
+    return {table, table.bytes + table.range.first, table.end(), longest};
+  }
+
   LEXROW_HOST_DEVICE core::Word operator[](u64 word) const { return table[word]; }
 };
 
@@ -19,7 +25,7 @@ struct Text {
 ///
 /// The sorts only ever ascend. Taking the words backwards and reversing the result gives a stable
 /// descending sort.
-struct Selection {
+struct WordList {
   u32 count = 0;
   bool backwards = false;
   const u32* list = nullptr;  ///< Null means every word.

@@ -1,9 +1,10 @@
 // A tie is a run of places in the order whose words no sort has told apart yet.
 #pragma once
 
-#include "cuda/words/pair_sort.hpp"
+#include "cuda/words/key_pointer_pairs.hpp"
 #include "cuda/words/pivot_code.hpp"
 #include "cuda/words/text.hpp"
+#include "cuda/words/tuning.hpp"
 
 namespace lexrow::cuda {
 
@@ -13,6 +14,7 @@ struct LargeTie {
   u32 place;  ///< Where it starts in the order.
   u32 size;
   u32 next_slot;  ///< Where it starts among the next round's pairs. Rises from tie to tie.
+  u32 pivot;      ///< Which of its words the next round compares the others with.
 };
 
 struct LargeTies {
@@ -28,8 +30,9 @@ struct TiedWord {
   u16 size;
 };
 
-/// Leads from a slot among sorted pairs to its place in the order, and to the bytes that words
-/// with its key share. In the first sort the slot is the place, and nothing is taken as shared.
+/// Where the sorted pairs came from. A round of doubling sorts the pairs of all its ties in one
+/// array, so a pair's slot there must be mapped back to a place in the order, and its key to the
+/// depth of a new tie. In the sort of first chunks `ties` is null: a slot is a place, at depth 0.
 struct Origin {
   const LargeTie* ties = nullptr;
   PivotCode code;
@@ -56,16 +59,14 @@ constexpr u32 least_sorted_bits = 13;
 /// Writes the words of pairs that are sorted from `first_sorted_bit` up to their places in `order`,
 /// finishes the small ties, and returns the large ones. Waits for the stream.
 template <class Key>
-LargeTies settle_groups(const Text& text, const Pairs<Key>& pairs, u32 first_sorted_bit,
+LargeTies settle_groups(const Text& text, const KeyPointerPairs<Key>& pairs, u32 first_sorted_bit,
                         const Origin& origin, u32* order, const Workspace& workspace);
 
 /// Sorts small ties to the end. `keys` is only read in a later round.
 void finish_small_ties(const Text& text, const TiedWord* tied, u32 count, const u64* keys,
                        const Origin& origin, u32* order, const Workspace& workspace);
 
-/// One round: sorts each large tie by how its words compare with a pivot over the next `window`
-/// bytes. Returns the large ties that remain.
-LargeTies split_large_ties(const Text& text, const LargeTies& ties, u32 window, u32* order,
-                           const Workspace& workspace);
+/// Sorts large ties to the end by prefix doubling, and returns the number of rounds.
+unsigned double_prefixes(const Text& text, LargeTies ties, u32* order, const Workspace& workspace);
 
 }  // namespace lexrow::cuda

@@ -18,6 +18,20 @@ enum class Backend { automatic, cpu, cuda };
 /// `portable` is what the compiler targets by default: SSE2 on x86-64.
 enum class InstructionSet { automatic, portable, avx2, avx512 };
 
+/// Serves scratch memory on GPUs from the program's own pool, such as RMM's or PyTorch's. Both
+/// calls are made with that GPU current, possibly from several threads.
+class DeviceAllocator {
+ public:
+  virtual ~DeviceAllocator() = default;
+
+  /// Returns memory that is aligned to 256 bytes and ready for work on `stream`, or null if there
+  /// is none left.
+  virtual void* allocate(std::size_t bytes, CUstream_st* stream) = 0;
+
+  /// All work that used the block has ended.
+  virtual void deallocate(void* block, std::size_t bytes) noexcept = 0;
+};
+
 struct ContextOptions {
   Backend backend = Backend::automatic;
   /// The GPUs that sort host data; empty means the current one. Device data is sorted where it is.
@@ -27,11 +41,13 @@ struct ContextOptions {
   /// 0 means every core that the process may use.
   unsigned threads = 0;
   /// The most scratch memory, in bytes, of the CPU back end and of each entry of `devices`. 0 means
-  /// no limit. Cutting host data into pieces for a GPU takes host memory besides.
+  /// no limit. Cutting host data into parts for a GPU takes host memory besides.
   std::size_t memory_limit = 0;
   /// Where k-mer tables past the memory limit spill. Empty means the system's temporary directory.
   std::string temporary_directory{};
   InstructionSet instruction_set = InstructionSet::automatic;
+  /// Null means `cudaMalloc`.
+  std::shared_ptr<DeviceAllocator> device_allocator{};
 };
 
 /// What one call did.

@@ -55,6 +55,24 @@ struct KmerSummary {
   std::vector<Frequency> spectrum{};  ///< By rising count, without those that no k-mer has.
 };
 
+/// How to combine tables.
+enum class SetOperation {
+  intersect,  ///< The k-mers that every table holds.
+  unite,      ///< Those that any table holds.
+  subtract,   ///< Those of the first table that no other holds.
+};
+
+/// The count of a k-mer in a combined table, from its counts in the tables that hold it.
+enum class CountRule {
+  automatic,  ///< `min` to intersect, `sum` to unite and `first` to subtract.
+  min,
+  max,
+  sum,
+  first,
+  /// Only to subtract: the first table's count less the others, wherever that leaves any.
+  difference,
+};
+
 /// Takes sequences in host memory and yields their table. Past the context's memory limit it
 /// spills to the context's temporary directory, and the table is the same.
 ///
@@ -68,6 +86,8 @@ class KmerCounter {
   KmerCounter(KmerCounter&&) noexcept;
   KmerCounter& operator=(KmerCounter&&) noexcept;
   ~KmerCounter();
+
+  [[nodiscard]] const KmerOptions& options() const;
 
   /// Letters may have either case, and U reads as T. No k-mer spans two sequences or holds any
   /// other byte, so one call may pass many reads with a newline between them.

@@ -1,4 +1,4 @@
-// Sorting every row of a numeric matrix.
+// Sorting every row of a numeric matrix, and selecting from it.
 //
 // Numbers compare by value, and -0 equals +0. A sort returns the bit patterns that it was given,
 // and an argsort is stable in both directions. Indices and offsets are 32- or 64-bit integers,
@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include <lexrow/array.hpp>
 #include <lexrow/context.hpp>
@@ -33,7 +34,11 @@ struct RowOptions {
   bool descending = false;
   bool nan_first = false;  ///< NaN of either sign otherwise comes last, in both directions.
   /// Outputs get only the first `top` entries of each sorted row, so `min(top, columns)` columns.
-  /// It is an error for a sort in place and for segments.
+  /// They are found by selection, and are exactly those of the whole sort. It is an error for a
+  /// sort in place.
+  ///
+  /// With it, the outputs of segments are `count` rows of `top` entries, back to back. A shorter
+  /// segment's row is padded: its values with 0, and its positions with -1 (all bits set).
   std::size_t top = ~std::size_t{0};
 };
 
@@ -52,12 +57,26 @@ void argsort_rows(Context& context, const Matrix& matrix, Array order,
 void argsort_rows(Context& context, const Matrix& matrix, Array order, const Matrix& sorted,
                   const RowOptions& options = {});
 
+/// Writes the values at `ranks` of each sorted row, as for medians and quantiles. `selected` has a
+/// column for each rank. Ranks count from 0, may come in any order, and are in host memory.
+void select_rows(Context& context, const Matrix& matrix, std::span<const std::size_t> ranks,
+                 const Matrix& selected, const RowOptions& options = {});
+
 /// Sorts each segment in place.
 void sort_segments(Context& context, const Segments& segments, const RowOptions& options = {});
 
-/// Writes each segment's positions, counted from its own start, in sorted order. `order` is laid
-/// out like the values.
+/// Sorts each segment into `sorted`, which has the same type. Without `top`, it is laid out like
+/// the values. `options` has no default, or `{}` in the call above could mean an array.
+void sort_segments(Context& context, const Segments& segments, Array sorted,
+                   const RowOptions& options);
+
+/// Writes each segment's positions, counted from its own start, in sorted order. Without `top`,
+/// `order` is laid out like the values.
 void argsort_segments(Context& context, const Segments& segments, Array order,
                       const RowOptions& options = {});
+
+/// Also writes the values in that order to `sorted`.
+void argsort_segments(Context& context, const Segments& segments, Array order, Array sorted,
+                      const RowOptions& options);
 
 }  // namespace lexrow

@@ -6,6 +6,9 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
 
 #include <lexrow/array.hpp>
 #include <lexrow/context.hpp>
@@ -33,6 +36,9 @@ struct Strings {
 
 struct WordOptions {
   bool descending = false;
+  /// An argsort writes only the first `top` entries of the order, and does not sort the rest. It is
+  /// an error for the other calls.
+  std::size_t top = ~std::size_t{0};
 };
 
 /// Writes to `order[i]` the input position of the word that sorts i-th.
@@ -43,6 +49,17 @@ void argsort(Context& context, const Strings& strings, Array order,
 /// Writes the sorted words back to back: `count * width` bytes. `sorted` may be `words.bytes`
 /// itself when the words lie back to back, at the cost of a scratch copy of the table.
 void sort(Context& context, const Words& words, void* sorted, const WordOptions& options = {});
+
+/// Writes the sorted strings in the same layout: their bytes and terminators back to back, and
+/// `count + 1` offsets from 0.
+void sort_strings(Context& context, const Strings& strings, void* sorted, Array sorted_offsets,
+                  const WordOptions& options = {});
+
+/// Sorts a vector, an array or any other contiguous range in place.
+void sort_strings(Context& context, std::span<std::string> strings,
+                  const WordOptions& options = {});
+void sort_strings(Context& context, std::span<std::string_view> strings,
+                  const WordOptions& options = {});
 
 /// Permutes `words.count` byte offsets, each of a word inside the table, into the order of the
 /// words that they point to. The words stay where they are.
@@ -55,5 +72,16 @@ std::size_t count_distinct(Context& context, const Words& words, Array first, Ar
                            const WordOptions& options = {});
 std::size_t count_distinct(Context& context, const Strings& strings, Array first, Array counts,
                            const WordOptions& options = {});
+
+/// Copies the words at `count` positions, such as an order, back to back. Any array of numbers is
+/// a table of words too.
+void gather(Context& context, const Words& words, Array positions, std::size_t count,
+            void* gathered);
+
+/// The same for strings, with their terminators and `count + 1` offsets from 0. Returns the bytes
+/// written. It is an error if they are more than `capacity`, for which the size of `strings` is
+/// enough unless a position repeats.
+std::size_t gather(Context& context, const Strings& strings, Array positions, std::size_t count,
+                   void* gathered, std::size_t capacity, Array gathered_offsets);
 
 }  // namespace lexrow

@@ -1,7 +1,6 @@
 target_sources(lexrow_cli PRIVATE
   command_line.cpp
   log.cpp
-  memory.cpp
   quantities.cpp
   session.cpp
   settings.cpp)

@@ -1,5 +1,6 @@
 #include "cli/common/command_line.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <new>
@@ -11,10 +12,10 @@
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
 
-#include "cli/common/failure.hpp"
 #include "cli/common/log.hpp"
 #include "cli/common/quantities.hpp"
-#include "cli/io/output.hpp"
+#include "core/failure.hpp"
+#include "io/output.hpp"
 
 namespace lexrow::cli {
 
@@ -40,7 +41,7 @@ class ExitWithoutMemory {
 
 }  // namespace
 
-void print_version() { print("lexrow " LEXROW_VERSION "\n"); }
+void print_version() { io::print("lexrow " LEXROW_VERSION "\n"); }
 
 /// Boost splits the arguments and lays out the help. Its variables_map would refuse a repeated
 /// flag and forget the order of the options, so the parsed options are walked here.
@@ -62,7 +63,7 @@ class CommandLine::Parser {
     std::vector<std::string> operands;
     for (const po::option& given : split(arguments)) {
       if (given.string_key == "help" || given.string_key == "version") {
-        given.string_key == "help" ? print(help()) : print_version();
+        given.string_key == "help" ? io::print(help()) : print_version();
         return std::nullopt;
       }
       if (given.string_key.empty()) {
@@ -95,10 +96,30 @@ class CommandLine::Parser {
     by_key_[group.options().back()->key("")] = &option;
   }
 
+  /// Completes a shortened name that later options would make ambiguous.
+  void spell_out(std::string& token) const {
+    if (!token.starts_with("--") || token == "--") return;
+    const std::string prefix = token.substr(2, token.find('=') - 2);
+    std::vector<std::string> earlier;
+    for (const auto& option : all_.options()) {
+      const std::string& name = option->long_name();
+      if (name == prefix) return;
+      if (name.starts_with(prefix) && std::ranges::count(command_line_.later_, name) == 0) {
+        earlier.push_back(name);
+      }
+    }
+    if (earlier.size() == 1) token.replace(2, prefix.size(), earlier.front());
+  }
+
   [[nodiscard]] std::vector<po::option> split(Arguments arguments) const {
     try {
       const std::vector<std::string> tokens(arguments.begin(), arguments.end());
-      return po::command_line_parser(tokens).options(all_).run().options;
+      const auto before_boost = [this](std::vector<std::string>& rest) {
+        spell_out(rest.front());
+        return std::vector<po::option>();
+      };
+      po::command_line_parser parser(tokens);
+      return parser.options(all_).extra_style_parser(before_boost).run().options;
     } catch (const po::error& error) {
       reject(std::string(error.what()) + "; --help lists the options");
     }

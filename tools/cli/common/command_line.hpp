@@ -4,11 +4,15 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/basics.hpp"
 
 namespace lexrow::cli {
+
+/// main() prints the message of any error after "lexrow: ", and exits with this.
+constexpr int failure_status = 2;
 
 /// What follows the subcommand's name.
 using Arguments = std::span<const char* const>;
@@ -42,6 +46,10 @@ class CommandLine {
   void number(std::string names, std::string value_name, std::string help, u64& target,
               u64 least = 0, u64 most = ~u64{0});
 
+  /// Names the options that the first release lacked. A shortened name that fits just one of the
+  /// others keeps that meaning.
+  void added_later(std::vector<std::string> long_names) { later_ = std::move(long_names); }
+
   /// Applies the options and returns the other arguments, or nothing after --help or --version.
   [[nodiscard]] std::optional<std::vector<std::string>> parse(Arguments arguments) const;
 
@@ -65,6 +73,7 @@ class CommandLine {
   std::string about_;
   std::string notes_;
   std::vector<Section> sections_;
+  std::vector<std::string> later_;
 };
 
 void print_version();

@@ -8,7 +8,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "cli/common/quantities.hpp"
+#include "core/failure.hpp"
 
 namespace lexrow::cli {
 namespace {

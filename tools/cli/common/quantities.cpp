@@ -1,12 +1,10 @@
 #include "cli/common/quantities.hpp"
 
-#include <array>
 #include <cctype>
 #include <charconv>
-#include <cstdio>
 
-#include "cli/common/failure.hpp"
-#include "cli/common/memory.hpp"
+#include "core/failure.hpp"
+#include "core/machine.hpp"
 
 namespace lexrow::cli {
 
@@ -27,7 +25,7 @@ u64 parse_size(std::string_view text) {
   if (unit.empty()) {
     scale = 1024;
   } else if (unit == "%") {
-    scale = usable_memory() / 100;
+    scale = core::usable_memory() / 100;
   } else if (unit.size() == 1) {
     const std::size_t power = std::string_view("BKMGTPE").find(std::toupper(u8(unit[0])));
     if (power != std::string_view::npos) scale = u64{1} << (10 * power);
@@ -39,17 +37,9 @@ u64 parse_size(std::string_view text) {
   return number * scale;
 }
 
-std::string format_size(u64 bytes) {
-  if (bytes < 1024) return std::to_string(bytes) + (bytes == 1 ? " byte" : " bytes");
-  double size = static_cast<double>(bytes) / 1024;
-  const char* prefix = "KMGTPE";
-  while (size >= 1024) {
-    size /= 1024;
-    ++prefix;
-  }
-  std::array<char, 16> text{};
-  std::snprintf(text.data(), text.size(), "%.1f %ciB", size, *prefix);
-  return text.data();
+char parse_decimal_mark(std::string_view text) {
+  if (text != "." && text != ",") reject(quote(text) + " is neither '.' nor ','");
+  return text.front();
 }
 
 }  // namespace lexrow::cli

@@ -1,4 +1,4 @@
-// Numbers and sizes, as options and messages spell them.
+// Numbers, sizes and decimal marks, as options spell them.
 #pragma once
 
 #include <string>
@@ -14,7 +14,6 @@ u64 parse_number(std::string_view text, u64 least = 0, u64 most = ~u64{0});
 /// Reads a size as GNU sort spells it, such as 512M or 25%. A bare number counts KiB.
 u64 parse_size(std::string_view text);
 
-/// Such as "1.5 GiB".
-std::string format_size(u64 bytes);
+char parse_decimal_mark(std::string_view text);
 
 }  // namespace lexrow::cli

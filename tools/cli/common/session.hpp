@@ -4,26 +4,23 @@
 
 #include "cli/common/log.hpp"
 #include "cli/common/settings.hpp"
-#include "core/scratch.hpp"
-#include "core/thread_pool.hpp"
+#include "io/environment.hpp"
 
 namespace lexrow::cli {
 
 /// What one run of a subcommand works with.
 struct Session {
-  explicit Session(Settings given);
-
-  /// The shared options as the library takes them. How much of `settings.memory` the library may
-  /// use is for the subcommand to say, so the memory limit is left unset.
-  [[nodiscard]] ContextOptions context_options() const;
+  /// How much of `settings.memory` the context may use is for the subcommand to say. 0 is no limit.
+  explicit Session(Settings given, u64 memory_limit = 0);
 
   /// Under --verbose, prints the back end of the context's last call and the time of each phase.
-  void finish(const Context& context);
+  void finish();
 
   const Settings settings;
   Log log;
-  core::ThreadPool pool;
-  core::Scratch scratch;  ///< Uninitialised buffers on huge pages, with no limit.
+  Context context;
+  core::ThreadPool& pool;    ///< The context's, and the only one.
+  const io::Environment io;  ///< Reports to `log`.
 };
 
 }  // namespace lexrow::cli

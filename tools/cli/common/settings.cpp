@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstdlib>
 #include <filesystem>
 
-#include "cli/common/failure.hpp"
-#include "cli/common/memory.hpp"
 #include "cli/common/quantities.hpp"
-#include "cli/io/inflater.hpp"
-#include "core/thread_pool.hpp"
+#include "core/failure.hpp"
+#include "core/file.hpp"
+#include "core/machine.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -32,9 +30,10 @@ std::vector<int> parse_devices(std::string_view text) {
 }
 
 void add_options(CommandLine& line, Settings& settings) {
-  line.section("Options that sort, rows and kmers share");
-  line.value("output,o", "FILE", "replace FILE once the result is complete", "standard output",
-             [&, seen = false](const std::string& text) mutable {
+  line.section("Options that the commands share");
+  line.value("output,o", "FILE",
+             "replace FILE once the result is complete; .gz, .zst, .xz and .bz2 compress it",
+             "standard output", [&, seen = false](const std::string& text) mutable {
                if (seen && text != settings.output) reject("there can be only one output file");
                settings.output = text;
                seen = true;
@@ -58,26 +57,22 @@ void add_options(CommandLine& line, Settings& settings) {
 }
 
 void fill_in_defaults(Settings& settings) {
-  if (settings.files.empty()) settings.files.emplace_back("-");
+  settings.files_named = !settings.files.empty();
+  if (!settings.files_named) settings.files.emplace_back("-");
   if (settings.threads == 0) settings.threads = core::usable_cores();
-  if (settings.memory == 0) settings.memory = usable_memory() / 2;
-  if (settings.temporary_directory.empty()) {
-    const char* directory = std::getenv("TMPDIR");
-    settings.temporary_directory = directory != nullptr && *directory != 0 ? directory : "/tmp";
-  }
-}
-
-/// Plain text under that name would be a file that nothing can read.
-void refuse_to_replace_gzip_input(const Settings& settings) {
-  for (const std::string& file : settings.files) {
-    std::error_code ignored;
-    if (has_gzip_name(file) && std::filesystem::equivalent(file, settings.output, ignored)) {
-      reject("cannot replace " + quote(file) + ": the output is not compressed");
-    }
-  }
+  settings.memory = core::memory_budget(settings.memory);
+  settings.temporary_directory = core::temporary_directory(settings.temporary_directory);
 }
 
 }  // namespace
+
+bool Settings::reads(const std::string& path) const {
+  return std::ranges::any_of(files, [&](const std::string& file) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(path, ignored) &&
+           std::filesystem::equivalent(file == "-" ? "/dev/stdin" : file, path, ignored);
+  });
+}
 
 std::optional<Settings> parse_settings(CommandLine& command_line, Arguments arguments) {
   Settings settings;
@@ -86,7 +81,6 @@ std::optional<Settings> parse_settings(CommandLine& command_line, Arguments argu
   if (!files) return std::nullopt;
   settings.files = std::move(*files);
   fill_in_defaults(settings);
-  refuse_to_replace_gzip_input(settings);
   return settings;
 }
 

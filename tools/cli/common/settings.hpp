@@ -15,6 +15,7 @@ constexpr u64 most_threads = 4096;
 /// The options that the subcommands share, with the defaults filled in.
 struct Settings {
   std::vector<std::string> files;  ///< Never empty; "-" is standard input.
+  bool files_named = false;        ///< Otherwise `files` is "-" by default.
   std::string output = "-";        ///< "-" is standard output.
   Backend backend = Backend::automatic;
   std::vector<int> devices;
@@ -22,6 +23,9 @@ struct Settings {
   u64 memory = 0;  ///< In bytes. It is what the user asked for, so it may be tiny.
   std::string temporary_directory;
   bool verbose = false;
+
+  /// Whether `path` is a regular file that is one of `files`, under any name.
+  [[nodiscard]] bool reads(const std::string& path) const;
 };
 
 /// Adds the shared options to a subcommand's own and parses them all. Returns nothing if it printed

@@ -4,10 +4,9 @@
 
 #include <lexrow/system.hpp>
 
-#include "cli/common/failure.hpp"
-#include "cli/common/memory.hpp"
-#include "cli/common/quantities.hpp"
-#include "cli/io/output.hpp"
+#include "core/failure.hpp"
+#include "core/machine.hpp"
+#include "io/output.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -24,7 +23,7 @@ std::string verdict(const std::string& problem) {
 std::string describe(const System& system) {
   std::string text = "version: " + system.version + '\n';
   text += "threads: " + std::to_string(system.threads) + '\n';
-  text += "memory: " + format_size(usable_memory()) + '\n';
+  text += "memory: " + format_size(core::usable_memory()) + '\n';
   text += "instruction set: " + name_of(system.instruction_set) + '\n';
   text += "back end cpu: usable\n";
   text += "back end cuda: " + verdict(system.cuda_problem) + '\n';
@@ -44,7 +43,7 @@ int run_info(Arguments arguments) {
   const auto operands = command_line.parse(arguments);
   if (!operands) return 0;
   if (!operands->empty()) reject("info takes no arguments, but got " + quote(operands->front()));
-  print(describe(describe_system()));
+  io::print(describe(describe_system()));
   return 0;
 }
 

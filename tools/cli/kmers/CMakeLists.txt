@@ -1,1 +1,1 @@
-target_sources(lexrow_cli PRIVATE command.cpp read.cpp write.cpp)
+target_sources(lexrow_cli PRIVATE command.cpp results.cpp)

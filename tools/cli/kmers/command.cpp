@@ -1,18 +1,17 @@
 #include "cli/kmers/command.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
 #include <string>
 
 #include <lexrow/kmers.hpp>
 
-#include "cli/common/failure.hpp"
-#include "cli/common/quantities.hpp"
-#include "cli/common/session.hpp"
-#include "cli/kmers/read.hpp"
-#include "cli/kmers/write.hpp"
+#include "cli/kmers/results.hpp"
+#include "core/failure.hpp"
 #include "core/kmer_accumulator.hpp"
+#include "io/path_list.hpp"
+#include "io/sequences/feeder.hpp"
+#include "io/sequences/source.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -20,93 +19,89 @@ namespace {
 constexpr u64 least_library_memory = 2 << 20;
 
 struct Request {
-  KmerOptions options;
-  std::optional<std::string> histogram;
-  Settings settings;
+  u64 k = KmerOptions{}.k;
+  bool forward = false;
+  u64 quality = 0;
+  std::vector<std::string> lists;
+  ResultOptions results;
 };
 
-bool same_output(const std::string& a, const std::string& b) {
-  if (a == "-" || b == "-") return a == b;
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  if (fs::exists(a, ignored))
-    return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
-  return fs::absolute(a).lexically_normal() == fs::absolute(b).lexically_normal();
+CommandLine describe(Request& request) {
+  CommandLine line(
+      "kmers [OPTION...] [FILE...]",
+      "Prints every k-mer of FASTA, FASTQ and BAM files, plain or compressed, with its\n"
+      "exact count: KMER<TAB>COUNT, in sorted order. No FILE, or -, means standard input.",
+      "Case is ignored and U reads as T. No k-mer holds another letter or spans two\n"
+      "records.");
+  line.number("length,k", "K", "the length of the k-mers, from 1 to 255", request.k, 1,
+              core::largest_k);
+  line.flag("forward", "count a k-mer apart from its reverse complement", request.forward);
+  line.number("quality", "Q", "read bases below this Phred quality as N", request.quality, 0,
+              io::sequences::highest_quality);
+  line.value("files-from", "LIST", "also read the files that LIST names, one on each line", "",
+             [&](const std::string& path) { request.lists.push_back(path); });
+  request.results.add_bounds(line);
+  request.results.add_files(line);
+  line.added_later({"files-from", "format", "histogram-max", "quality"});
+  return line;
 }
 
-std::optional<Request> parse_request(Arguments arguments) {
-  Request request;
-  KmerOptions& options = request.options;
-  u64 k = options.k;
-  CommandLine line("kmers [OPTION...] [FILE...]",
-                   "Prints every k-mer of FASTA and FASTQ files, plain or gzipped, with its exact\n"
-                   "count: KMER<TAB>COUNT, in sorted order. No FILE, or -, means standard input.",
-                   "Case is ignored and U reads as T. No k-mer holds another letter or spans two\n"
-                   "records.");
-  line.number("length,k", "K", "the length of the k-mers, from 1 to 255", k, 1, core::largest_k);
-  line.flag("forward", "count a k-mer apart from its reverse complement",
-            [&] { options.canonical = false; });
-  line.number("min-count", "N", "leave out k-mers that occur less often", options.min_count);
-  line.value("max-count", "N", "leave out k-mers that occur more often", "no limit",
-             [&](const std::string& text) { options.max_count = parse_number(text, 1); });
-  line.value("histogram", "FILE",
-             "write how many k-mers have each count, as 'jellyfish histo' does", "",
-             [&](const std::string& path) { request.histogram = path; });
-
-  std::optional<Settings> settings = parse_settings(line, arguments);
-  if (!settings) return std::nullopt;
-  request.settings = std::move(*settings);
-  options.k = k;
-  if (options.min_count > options.max_count) reject("--min-count is above --max-count");
-  if (request.histogram && same_output(*request.histogram, request.settings.output)) {
-    reject("the histogram and the table need separate files");
+std::vector<std::string> list_inputs(const Request& request, const Settings& settings) {
+  if (request.lists.empty()) return settings.files;
+  std::vector<std::string> paths =
+      settings.files_named ? settings.files : std::vector<std::string>();
+  core::ThreadPool alone(1);
+  for (const std::string& list : request.lists) {
+    for (std::string& path : io::read_path_list(list, {alone})) paths.push_back(std::move(path));
   }
-  options.expected_bases = estimate_bases(request.settings.files);
-  return request;
+  if (std::ranges::count(request.lists, "-") > 0 && std::ranges::count(paths, "-") > 0) {
+    reject("standard input is named more than once");
+  }
+  return paths;
 }
 
-void report(const sequences::Totals& totals, const KmerSummary& summary, const Log& log) {
-  using std::to_string;
-  log.detail(to_string(totals.records) + " records, " + to_string(totals.bases) + " bases, " +
-             to_string(totals.skipped) + " skipped bases");
-  log.detail(to_string(summary.distinct) + " distinct k-mers, " + to_string(summary.total) +
-             " in total");
+/// The first release let `-o` name the input, and scripts that convert a scratch file in place keep
+/// working. Under a name such as reads.fq that is taken for a mistake.
+void protect_reads(const std::vector<std::string>& paths, const Session& session) {
+  const std::string& output = session.settings.output;
+  if (output == "-") return;
+  if (paths == std::vector{output} && !io::sequences::has_sequence_suffix(output)) return;
+  check_replacement(output, Content::table, session);
+  if (session.settings.reads(output)) reject("will not replace the input " + quote(output));
 }
 
 }  // namespace
 
 int run_kmers(Arguments arguments) {
-  const std::optional<Request> request = parse_request(arguments);
-  if (!request) return 0;
-  Session session(request->settings);
-  Output table(session.settings.output, session);
-  std::optional<Output> histogram;
-  if (request->histogram) histogram.emplace(*request->histogram, session);
+  Request request;
+  CommandLine line = describe(request);
+  std::optional<Settings> settings = parse_settings(line, arguments);
+  if (!settings) return 0;
+  request.results.check(*settings);
+  const std::vector<std::string> paths = list_inputs(request, *settings);
+  settings->files = paths;
+  settings->files.insert(settings->files.end(), request.lists.begin(), request.lists.end());
+
+  KmerOptions options{.k = static_cast<unsigned>(request.k),
+                      .canonical = !request.forward,
+                      .min_count = request.results.bounds.least,
+                      .max_count = request.results.bounds.most};
+  for (const std::string& path : paths) {
+    options.expected_bases += io::sequences::estimate_bases(path);
+  }
 
   // The eighth that the library does not get is for reading and writing.
-  ContextOptions context_options = session.context_options();
-  context_options.memory_limit = std::max(session.settings.memory / 8 * 7, least_library_memory);
-  Context context(context_options);
-  KmerCounter counter(context, request->options);
-
+  Session session(*settings, std::max(settings->memory / 8 * 7, least_library_memory));
+  protect_reads(paths, session);
+  Results results(request.results, session);
+  KmerCounter counter(session.context, options);
   session.log.phase("read");
-  const sequences::Totals totals = read_sequences(session, request->options.k, counter);
-  session.log.phase("count");
-  TableWriter writer(table, session);
-  const KmerSummary summary = counter.finish([&](const KmerBatch& batch) {
-    session.log.phase("write");
-    writer.start(batch);
-    session.log.phase("count");
-  });
-  session.log.phase("write");
-  writer.wait();
-  if (histogram) write_histogram(summary, *histogram);
-  report(totals, summary, session.log);
-  session.finish(context);
-
-  if (histogram) histogram->close();
-  table.commit();
-  if (histogram) histogram->commit();
+  const auto totals = io::sequences::feed_counter(counter, paths, request.quality, session.io);
+  session.log.detail(std::to_string(totals.records) + " records, " + std::to_string(totals.bases) +
+                     " bases, " + std::to_string(totals.skipped) + " skipped bases");
+  results.write(options.k, options.canonical, "count",
+                [&](const KmerCounter::Sink& sink) { return counter.finish(sink); });
+  results.commit();
   return 0;
 }
 

@@ -8,25 +8,25 @@
 
 #include <unistd.h>
 
-#include "cli/common/failure.hpp"
 #include "cli/common/quantities.hpp"
+#include "core/failure.hpp"
+#include "keys/key.hpp"
+#include "lines/conflicts.hpp"
 
 namespace lexrow::cli::sort {
 namespace {
 
 constexpr const char* about =
     "Sorts the lines of the files, or of standard input, as 'LC_ALL=C sort' does: by bytes,\n"
-    "whatever the locale. Files named *.gz are inflated.";
+    "whatever the locale, unless --locale names one. Files named *.gz, *.zst, *.xz or *.bz2\n"
+    "are decompressed.";
 
 constexpr const char* notes =
     "KEY is F[.C][OPTS][,F[.C][OPTS]]: from character C of field F, both counted from 1, to the\n"
     "second position or the end of the line. OPTS are letters of bdfgiMhnrV, and replace all the\n"
-    "global ordering options for that key. Without -t, a field includes its leading blanks.\n\n"
+    "global ordering options for that key. Without -t, a field includes its leading blanks.\n"
+    "Under --csv, fields are columns, and ties keep their input order.\n\n"
     "The exit status is 0, 1 if -c or -C finds disorder, or 2 on an error.";
-
-constexpr const char* no_random_order = "random order is not supported; use shuf";
-
-constexpr u64 largest_record = u64{1} << 40;
 
 struct Modifier {
   char letter;
@@ -48,19 +48,6 @@ constexpr Modifier modifiers[] = {
     {'r', "reverse", "reverse the order"},
 };
 
-/// The options as given, before they are checked against each other.
-struct Given {
-  Options options;
-  std::string modifiers;
-  std::vector<Key> byte_keys;
-  std::optional<Task> check;
-  std::optional<unsigned> parallel;
-  bool merge = false;
-  bool stable = false;
-  bool order = false;
-  bool count = false;
-};
-
 bool abbreviates(std::string_view text, std::string_view word) {
   return !text.empty() && word.starts_with(text);
 }
@@ -75,9 +62,9 @@ char parse_sort_word(const std::string& word) {
   reject(quote(word) + " is not general-numeric, human-numeric, month, numeric or version");
 }
 
-Task parse_check_word(const std::string& word) {
-  if (word.empty() || abbreviates(word, "diagnose-first")) return Task::check;
-  if (abbreviates(word, "quiet") || abbreviates(word, "silent")) return Task::check_quietly;
+Check parse_check_word(const std::string& word) {
+  if (word.empty() || abbreviates(word, "diagnose-first")) return Check::with_message;
+  if (abbreviates(word, "quiet") || abbreviates(word, "silent")) return Check::quiet;
   reject(quote(word) + " is not diagnose-first, quiet or silent");
 }
 
@@ -94,61 +81,103 @@ void set_once(std::optional<T>& target, T value, const char* conflict) {
   target = value;
 }
 
-void add_ordering_options(CommandLine& line, Given& given) {
-  Ordering& ordering = given.options.ordering;
+ByteKey parse_key_bytes(std::string_view text) {
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos) reject(quote(text) + " is not OFFSET,LENGTH");
+  return {parse_number(text.substr(0, comma), 0, keys::farthest),
+          parse_number(text.substr(comma + 1), 1, keys::farthest)};
+}
+
+std::string not_empty(const std::string& text) {
+  if (text.empty()) reject("the value is empty");
+  return text;
+}
+
+void add_ordering_options(CommandLine& line, LineOptions& lines) {
   line.section("Ordering");
   for (const Modifier& modifier : modifiers) {
     line.flag(std::string(modifier.name) + ',' + modifier.letter, modifier.help,
-              [&] { given.modifiers += modifier.letter; });
+              [&] { lines.modifiers += modifier.letter; });
   }
   line.value("sort", "WORD", "general-numeric, human-numeric, month, numeric or version", "",
-             [&](const std::string& word) { given.modifiers += parse_sort_word(word); });
+             [&](const std::string& word) { lines.modifiers += parse_sort_word(word); });
   line.value("key,k", "KEY", "compare this part of each line; may be repeated", "the whole line",
-             [&](const std::string& text) { ordering.keys.push_back(parse_key(text)); });
-  line.value("field-separator,t", "BYTE", "what separates fields", "the start of a run of blanks",
              [&](const std::string& text) {
-               set_once(ordering.separator, parse_separator(text), "there can be only one");
+               keys::parse_key(text);  // For the option's name in any message.
+               lines.keys.push_back({.fields = text});
              });
-  line.flag("stable,s", "keep lines with equal keys in input order", given.stable);
+  line.value("by", "NAME[:OPTS]", "a key by its column's name; implies --csv", "",
+             [&](const std::string& text) { lines.keys.push_back({.column = text}); });
+  line.value("field-separator,t", "BYTE", "what separates fields",
+             "the start of a run of blanks, or the header's comma, semicolon or tab",
+             [&](const std::string& text) {
+               set_once(lines.separator, parse_separator(text), "there can be only one");
+             });
+  line.flag("stable,s", "keep lines with equal keys in input order", lines.stable);
+  line.value("locale", "NAME", "compare text as this locale does, such as pl_PL.UTF-8", "C",
+             [&](const std::string& text) { lines.locale = not_empty(text); });
 }
 
-void add_task_options(CommandLine& line, Given& given) {
-  const auto check = [&given](Task task) {
-    set_once(given.check, task, "options -c and -C are incompatible");
+void add_output_options(CommandLine& line, LineOptions& lines) {
+  const auto output = [&](const char* name, const char* help, LineOutput form) {
+    line.flag(name, help, [&lines, form] {
+      if (lines.output != LineOutput::lines && lines.output != form) {
+        reject("options --count, --frequent and --order are incompatible");
+      }
+      lines.output = form;
+    });
+  };
+  line.section("What to write");
+  line.flag("unique,u", "keep only the first line of each key", lines.unique);
+  line.flag("input-order", "with -u, leave those lines in their input order", lines.input_order);
+  output("count", "print what 'sort | uniq -c' would", LineOutput::counts);
+  output("frequent", "print each key with its count, the commonest first", LineOutput::frequencies);
+  output("order", "print each line's input position, from 0, in its place", LineOutput::order);
+  line.value("top", "N", "print only the first N lines, after any header", "all",
+             [&](const std::string& text) { lines.top = parse_number(text); });
+}
+
+void add_task_options(CommandLine& line, Options& options, std::optional<unsigned>& parallel) {
+  const auto check = [&options](Check kind) {
+    set_once(options.check, kind, "options -c and -C are incompatible");
   };
   line.section("What to do");
-  line.flag("unique,u", "keep only the first line of each key", given.options.unique);
-  line.flag("count", "print what 'sort | uniq -c' would", given.count);
-  line.flag("order", "print each line's input position, from 0, in its place", given.order);
-  line.flag("merge,m", "merge files that are sorted already", given.merge);
+  line.flag("merge,m", "merge files that are sorted already", options.merge);
   line.flag(",c", "only check the order, and print the first line that breaks it",
-            [=] { check(Task::check); });
-  line.flag(",C", "like -c, but print nothing", [=] { check(Task::check_quietly); });
+            [=] { check(Check::with_message); });
+  line.flag(",C", "like -c, but print nothing", [=] { check(Check::quiet); });
   line.optional_value("check", "[=WORD]", "-c, or -C if WORD is quiet or silent",
                       [=](const std::string& word) { check(parse_check_word(word)); });
   line.value("parallel", "N", "GNU's name for --threads", "", [&](const std::string& text) {
-    given.parallel = std::min(parse_number(text, 1), most_threads);
+    parallel = std::min(parse_number(text, 1), most_threads);
   });
 }
 
-void add_input_options(CommandLine& line, Given& given) {
-  Layout& layout = given.options.layout;
+void add_input_options(CommandLine& line, LineOptions& lines) {
   line.section("Input");
-  line.flag("zero-terminated,z", "lines end with NUL, not newline", [&] { layout.delimiter = 0; });
-  line.number("header", "N", "keep the first N lines on top", given.options.header);
-  line.value(
-      "record-size", "N", "sort binary records of N bytes, not lines", "",
-      [&](const std::string& text) { layout.record_size = parse_number(text, 1, largest_record); });
+  line.flag("zero-terminated,z", "lines end with NUL, not newline", lines.zero_terminated);
+  line.value("header", "N", "keep the first N lines on top", "0, or 1 under --csv",
+             [&](const std::string& text) { lines.header = parse_number(text); });
+  line.value("comments", "PREFIX", "keep the leading lines that start with PREFIX on top", "",
+             [&](const std::string& text) { lines.comments = not_empty(text); });
+  line.flag("csv", "read records whose fields may be in quotes", lines.csv);
+  line.value("decimal", "CHAR", "the decimal mark of CSV, '.' or ','", "detected",
+             [&](const std::string& text) { lines.decimal_mark = parse_decimal_mark(text); });
+  line.value("record-size", "N", "sort binary records of N bytes, not lines", "",
+             [&](const std::string& text) {
+               lines.record_size = parse_number(text, 1, lines::largest_record);
+             });
   line.value("key-bytes", "OFFSET,LENGTH", "compare this part of each record; may be repeated",
              "the whole record",
-             [&](const std::string& text) { given.byte_keys.push_back(parse_key_bytes(text)); });
+             [&](const std::string& text) { lines.key_bytes.push_back(parse_key_bytes(text)); });
 }
 
 /// This comes before parsing, which would stumble over the "-2" of "+1 -2".
 void refuse_obsolete_keys(Arguments arguments) {
   std::string_view before;
   for (const char* argument : arguments) {
-    const bool is_value = before.size() == 2 && before.find_first_of("koT-", 1) == 1;
+    const bool is_value = before == "--by" || before == "--comments" ||
+                          (before.size() == 2 && before.find_first_of("koT-", 1) == 1);
     if (argument[0] == '+' && std::isdigit(u8(argument[1])) != 0 && !is_value &&
         access(argument, F_OK) != 0) {
       reject(quote(argument) + ": the obsolete +POS syntax is not supported; '+1 -2' is '-k 2,2'");
@@ -157,83 +186,29 @@ void refuse_obsolete_keys(Arguments arguments) {
   }
 }
 
-void refuse_conflicts(const Given& given) {
-  const Options& options = given.options;
-  const auto refuse = [](bool conflict, const std::string& names) {
-    if (conflict) reject("options " + names + " are incompatible");
-  };
-  refuse(given.order && given.count, "--order and --count");
-  refuse(given.order && given.merge, "--order and -m");
-  refuse(given.check && given.order, "-c and --order");
-  refuse(given.check && given.count, "-c and --count");
-  refuse(given.check && options.settings.output != "-", "-c and -o");
-  if (given.check && options.settings.files.size() > 1) {
-    reject("-c checks one file, but " + quote(options.settings.files[1]) + " is a second");
-  }
-  if (options.layout.record_size == 0) {
-    if (!given.byte_keys.empty()) reject("--key-bytes needs --record-size");
-    return;
-  }
-  for (const char letter : given.modifiers) {
-    refuse(letter != 'r', std::string("--record-size and -") + letter);
-  }
-  refuse(!options.ordering.keys.empty(), "--record-size and -k");
-  refuse(options.ordering.separator.has_value(), "--record-size and -t");
-  refuse(options.layout.delimiter == 0, "--record-size and -z");
-  refuse(given.count, "--record-size and --count");
-  for (const Key& key : given.byte_keys) {
-    if (key.end && key.end->bytes > options.layout.record_size) {
-      reject("--key-bytes ends at byte " + std::to_string(key.end->bytes) + " of a record of " +
-             std::to_string(options.layout.record_size));
-    }
-  }
-}
-
-/// Whether the keys give the same order, and the same ties, as whole lines do.
-bool orders_like_whole_lines(const Ordering& ordering) {
-  const Key& key = ordering.keys.front();
-  return ordering.keys.size() == 1 && key.begin.fields == 0 && key.begin.bytes == 0 &&
-         key.modifiers.find_first_not_of('r') == std::string::npos &&
-         key.has('r') == ordering.descending &&
-         (!key.end || (key.end->fields == 0 && ordering.line_breaks_ties));
-}
-
-void settle_ordering(Given& given) {
-  Ordering& ordering = given.options.ordering;
-  ordering.descending = given.modifiers.find('r') != std::string::npos;
-  ordering.line_breaks_ties = !given.stable && !given.options.unique;
-  if (!given.byte_keys.empty()) ordering.keys = given.byte_keys;
-  if (ordering.keys.empty()) ordering.keys.emplace_back();
-  if (given.modifiers.find('R') != std::string::npos) reject(no_random_order);
-  for (Key& key : ordering.keys) {
-    // A check may hold R keys to any order that keeps equal ones together, so byte order will do.
-    if (key.has('R') && !given.check) reject(no_random_order);
-    settle_modifiers(key, given.modifiers);
-  }
-  if (orders_like_whole_lines(ordering)) ordering.keys.clear();
-}
-
 }  // namespace
 
 std::optional<Options> parse_options(Arguments arguments) {
-  Given given;
+  Options options;
+  std::optional<unsigned> parallel;
   CommandLine line("sort [OPTION...] [FILE...]", about, notes);
-  add_ordering_options(line, given);
-  add_task_options(line, given);
-  add_input_options(line, given);
+  add_ordering_options(line, options.lines);
+  add_output_options(line, options.lines);
+  add_task_options(line, options, parallel);
+  add_input_options(line, options.lines);
+  line.added_later(
+      {"by", "comments", "csv", "decimal", "frequent", "input-order", "locale", "top"});
   refuse_obsolete_keys(arguments);
   std::optional<Settings> settings = parse_settings(line, arguments);
   if (!settings) return std::nullopt;
 
-  Options& options = given.options;
+  if (options.check && settings->output != "-") reject("options -c and -o are incompatible");
+  if (options.check && settings->files.size() > 1) {
+    reject("-c checks one file, but " + quote(settings->files[1]) + " is a second");
+  }
+  if (parallel) settings->threads = *parallel;
   options.settings = std::move(*settings);
-  if (given.parallel) options.settings.threads = *given.parallel;
-  refuse_conflicts(given);
-  settle_ordering(given);
-  options.task = given.check.value_or(given.merge ? Task::merge : Task::sort);
-  if (given.order) options.form = Form::positions;
-  if (given.count) options.form = Form::counts;
-  return std::move(options);
+  return options;
 }
 
 }  // namespace lexrow::cli::sort

@@ -50,17 +50,17 @@ struct NoCodec {
   [[nodiscard]] LEXROW_INLINE Vector<Lane> decode(Vector<Lane> items) const { return items; }
 };
 
-/// A tile is one piece of every row of a batch, and this many columns wide.
+/// A tile is one section of every row of a batch, and this many columns wide.
 template <class Lane>
-constexpr u64 tile_size = piece_bytes / sizeof(Lane);
+constexpr u64 tile_size = section_bytes / sizeof(Lane);
 
 template <class Codec, class Lane = typename Codec::Lane>
 LEXROW_INLINE void load_tile(const u8* from, u64 pitch, const Codec& codec, Vector<Lane>* tile) {
   constexpr u64 size = tile_size<Lane>;
   Vector<Lane> v[size];
 #pragma GCC unroll 8
-  for (u64 i = 0; i < size; ++i) v[i] = load_pieces<Vector<Lane>>(from + i * pitch, size * pitch);
-  transpose_pieces<size>(v);
+  for (u64 i = 0; i < size; ++i) v[i] = load_sections<Vector<Lane>>(from + i * pitch, size * pitch);
+  transpose_sections<size>(v);
 #pragma GCC unroll 8
   for (u64 i = 0; i < size; ++i) tile[i] = codec.encode(v[i]);
 }
@@ -71,9 +71,9 @@ LEXROW_INLINE void store_tile(const Vector<Lane>* tile, const Codec& codec, u8* 
   Vector<Lane> v[size];
 #pragma GCC unroll 8
   for (u64 i = 0; i < size; ++i) v[i] = codec.decode(tile[i]);
-  transpose_pieces<size>(v);
+  transpose_sections<size>(v);
 #pragma GCC unroll 8
-  for (u64 i = 0; i < size; ++i) store_pieces(to + i * pitch, size * pitch, v[i]);
+  for (u64 i = 0; i < size; ++i) store_sections(to + i * pitch, size * pitch, v[i]);
 }
 
 template <class Lane, std::size_t... lane>
@@ -125,7 +125,7 @@ void store_batch(const Network<Lane> network, const Codec codec, u64 columns, u8
 }
 
 template <class Codec>
-void sort_batches(const Batches& batches, const Codec& codec, bool prefetch) {
+void sort_batches(const Batches& batches, const Codec& codec, bool prefetches) {
   using Lane = typename Codec::Lane;
   const Network<Lane> network(batches.network, batches.columns);
   const u64 input_step = lanes<Lane> * batches.input_pitch;
@@ -135,7 +135,7 @@ void sort_batches(const Batches& batches, const Codec& codec, bool prefetch) {
     const u8* input = batches.input + batch * input_step;
     u8* output = batches.output + batch * output_step;
     Prefetcher next;
-    if (prefetch && batch + 1 < count) {
+    if (prefetches && batch + 1 < count) {
       next = {input + input_step,
               input_step == output_step ? output + output_step : input + input_step, input_step,
               bytes_per_step};

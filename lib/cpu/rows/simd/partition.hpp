@@ -6,11 +6,12 @@
 #include <type_traits>
 
 #include "cpu/rows/simd/vector.hpp"
+#include "cpu/rows/tuning.hpp"
 
 namespace lexrow::cpu::rows::LEXROW_SET {
 
-#if LEXROW_VECTOR_BYTES == 32
-/// For each mask of eight 32-bit lanes, a permutation that moves the marked lanes to the front.
+#if LEXROW_VECTOR_BYTES > 16
+/// For each mask of eight lanes, a permutation that moves the marked lanes to the front.
 struct MarkedFirst {
   u8 lanes[256][8]{};
 
@@ -49,22 +50,27 @@ struct Sides {
   LEXROW_INLINE void add(Unit unit) {
     const auto items = __m512i(unit);
     const auto pivots = __m512i(Unit{} + pivot);
-    u32 rest = lanes<Item>;
+    u64 count = 0;
+    __m512i parted;  // The items below the pivot, and then the others.
     if constexpr (sizeof(Item) == 4) {
       const __mmask16 below = _mm512_cmplt_epi32_mask(items, pivots);
-      rest -= __builtin_popcount(below);
-      store(low, _mm512_maskz_compress_epi32(below, items));
-      _mm512_mask_storeu_epi32(high - rest, (1U << rest) - 1,
-                               _mm512_maskz_compress_epi32(~below, items));
+      const __m512i backwards =
+          _mm512_set_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+      const __m512i others = _mm512_maskz_compress_epi32(_knot_mask16(below), items);
+      parted = _mm512_mask_compress_epi32(_mm512_maskz_permutexvar_epi32(0xFFFF, backwards, others),
+                                          below, items);
+      count = __builtin_popcountll(_cvtmask16_u32(below));
     } else {
-      const __mmask8 below = _mm512_cmplt_epi64_mask(items, pivots);
-      rest -= __builtin_popcount(below);
-      store(low, _mm512_maskz_compress_epi64(below, items));
-      _mm512_mask_storeu_epi64(high - rest, (1U << rest) - 1,
-                               _mm512_maskz_compress_epi64(~below, items));
+      const u32 below = _mm512_cmplt_epi64_mask(items, pivots);
+      const __m512i order =
+          _mm512_maskz_cvtepu8_epi64(0xFF, _mm_loadu_si64(marked_first.lanes[below]));
+      parted = _mm512_maskz_permutexvar_epi64(0xFF, order, items);
+      count = __builtin_popcountll(below);
     }
-    low += lanes<Item> - rest;
-    high -= rest;
+    store(low, parted);
+    store(high - lanes<Item>, parted);
+    low += count;
+    high -= lanes<Item> - count;
   }
 #elif LEXROW_VECTOR_BYTES == 32
   using Unit = Vector<Item>;
@@ -88,7 +94,7 @@ template <class Item>
 u64 partition(Item* items, u64 count, Item pivot) {
   using Unit = typename Sides<Item>::Unit;
   constexpr u64 unit = std::is_same_v<Unit, Item> ? 1 : lanes<Item>;
-  constexpr u64 units = unit == 16 ? 4 : 8;
+  constexpr u64 units = 8;
   constexpr u64 stretch = units * unit;
   static_assert(2 * stretch <= shortest_partition);
 
@@ -113,6 +119,11 @@ u64 partition(Item* items, u64 count, Item pivot) {
     Unit next[units];
 #pragma GCC unroll 8
     for (u64 i = 0; i < units; ++i) next[i] = load<Unit>(from + i * unit);
+    // The processor's own prefetcher does not keep up with two ends that take turns.
+    const u64 ahead = at_front ? partition_prefetch : -partition_prefetch;
+    constexpr u64 next_bytes = sizeof next;
+#pragma GCC unroll 8
+    for (u64 byte = 0; byte < next_bytes; byte += 64) prefetch(from, ahead + byte);
 #pragma GCC unroll 8
     for (u64 i = 0; i < units; ++i) sides.add(next[i]);
   }

@@ -48,6 +48,13 @@ LEXROW_INLINE void store(void* to, T value) {
   std::memcpy(to, &value, sizeof value);
 }
 
+/// Starts to load what lies `offset` bytes from `base`, which need not be within any array.
+template <int locality = 3>
+LEXROW_INLINE void prefetch(const void* base, u64 offset) {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + offset),
+                     0, locality);
+}
+
 /// Leaves the smaller of each lane in `low` and the larger in `high`.
 template <class V>
 LEXROW_INLINE void order_pair(V& low, V& high) {
@@ -86,9 +93,23 @@ LEXROW_INLINE bool any_negative(V vector) {
 #endif
 }
 
-/// Fills a vector with the pieces at `first`, `first + pitch` and so on.
+/// Bit i is set where byte i of a comparison's result is.
 template <class V>
-LEXROW_INLINE V load_pieces(const u8* first, [[maybe_unused]] u64 pitch) {
+LEXROW_INLINE u64 byte_mask(V comparison) {
+#if LEXROW_VECTOR_BYTES == 64
+  return _mm512_movepi8_mask(__m512i(comparison));
+#elif LEXROW_VECTOR_BYTES == 32
+  return static_cast<u32>(_mm256_movemask_epi8(__m256i(comparison)));
+#else
+  const auto halves = Vector<u64>(comparison) & 0x8040201008040201;
+  constexpr u64 sum_of_bytes = 0x0101010101010101;
+  return halves[0] * sum_of_bytes >> 56 | halves[1] * sum_of_bytes >> 56 << 8;
+#endif
+}
+
+/// Fills a vector with the sections at `first`, `first + pitch` and so on.
+template <class V>
+LEXROW_INLINE V load_sections(const u8* first, [[maybe_unused]] u64 pitch) {
 #if LEXROW_VECTOR_BYTES == 64
   __m512i all = _mm512_zextsi128_si512(load<__m128i>(first));
   all = _mm512_inserti32x4(all, load<__m128i>(first + pitch), 1);
@@ -102,13 +123,18 @@ LEXROW_INLINE V load_pieces(const u8* first, [[maybe_unused]] u64 pitch) {
 }
 
 template <class V>
-LEXROW_INLINE void store_pieces(u8* first, [[maybe_unused]] u64 pitch, V vector) {
-#if LEXROW_VECTOR_BYTES == 64
+LEXROW_INLINE void store_sections(u8* first, [[maybe_unused]] u64 pitch, V vector) {
+#if LEXROW_VECTOR_BYTES == 64 && __has_builtin(__builtin_shufflevector)
   const auto all = Vector<u32>(vector);
   store(first, __builtin_shufflevector(all, all, 0, 1, 2, 3));
   store(first + pitch, __builtin_shufflevector(all, all, 4, 5, 6, 7));
   store(first + 2 * pitch, __builtin_shufflevector(all, all, 8, 9, 10, 11));
   store(first + 3 * pitch, __builtin_shufflevector(all, all, 12, 13, 14, 15));
+#elif LEXROW_VECTOR_BYTES == 64  // GCC 11.
+  store(first, _mm512_maskz_extracti32x4_epi32(0xFF, __m512i(vector), 0));
+  store(first + pitch, _mm512_maskz_extracti32x4_epi32(0xFF, __m512i(vector), 1));
+  store(first + 2 * pitch, _mm512_maskz_extracti32x4_epi32(0xFF, __m512i(vector), 2));
+  store(first + 3 * pitch, _mm512_maskz_extracti32x4_epi32(0xFF, __m512i(vector), 3));
 #elif LEXROW_VECTOR_BYTES == 32
   store(first, _mm256_castsi256_si128(__m256i(vector)));
   store(first + pitch, _mm256_extracti128_si256(__m256i(vector), 1));
@@ -117,18 +143,22 @@ LEXROW_INLINE void store_pieces(u8* first, [[maybe_unused]] u64 pitch, V vector)
 #endif
 }
 
-/// Within each piece, interleaves the first (`half` 0) or second (1) halves of `a` and `b`.
+/// Within each section, interleaves the first (`half` 0) or second (1) halves of `a` and `b`.
 template <u64 half, class V, std::size_t... lane>
 LEXROW_INLINE V interleave(V a, V b, std::index_sequence<lane...> /*all*/) {
-  constexpr u64 piece = piece_bytes / sizeof(a[0]);
-  return __builtin_shufflevector(
-      a, b,
-      (lane / piece * piece + half * piece / 2 + lane % piece / 2 + lane % 2 * sizeof...(lane))...);
+  constexpr u64 section = section_bytes / sizeof(a[0]);
+  constexpr u64 source[] = {(lane / section * section + half * section / 2 + lane % section / 2 +
+                             lane % 2 * sizeof...(lane))...};
+#if __has_builtin(__builtin_shufflevector)
+  return __builtin_shufflevector(a, b, source[lane]...);
+#else  // GCC 11.
+  return __builtin_shuffle(a, b, V{source[lane]...});
+#endif
 }
 
-/// Transposes each of the squares that the pieces of `tile` form.
+/// Transposes each of the squares that the sections of `tile` form.
 template <u64 size, class V>
-LEXROW_INLINE void transpose_pieces(V* tile) {
+LEXROW_INLINE void transpose_sections(V* tile) {
   constexpr auto all = std::make_index_sequence<vector_bytes / sizeof(tile[0][0])>();
 #pragma GCC unroll 4
   for (u64 round = 1; round < size; round *= 2) {

@@ -1,0 +1,26 @@
+// The operations on columns, on the CPU.
+#include "columns/merge.hpp"
+#include "columns/order.hpp"
+#include "columns/search.hpp"
+#include "cpu/look_up.hpp"
+#include "cpu/primitives.hpp"
+
+namespace lexrow {
+
+void core::OrderJob::run(const cpu::Workspace& workspace) const {
+  columns::order_table(cpu::Primitives{workspace}, *this);
+}
+
+void core::RankJob::run(const cpu::Workspace& workspace) const {
+  columns::rank_table(cpu::Primitives{workspace}, *this);
+}
+
+void core::MergeJob::run(const cpu::Workspace& workspace) const {
+  columns::merge_tables(cpu::Primitives{workspace}, *this);
+}
+
+void core::SearchJob::run(const cpu::Workspace& workspace) const {
+  columns::search_table(cpu::Primitives{workspace}, *this);
+}
+
+}  // namespace lexrow

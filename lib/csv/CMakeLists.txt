@@ -1,0 +1,1 @@
+target_sources(lexrow PRIVATE number.cpp reader.cpp split.cpp)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "io/codecs/codec.hpp"
+#include "io/input.hpp"
+
+namespace lexrow::io {
+
+/// Reads BAM as FASTQ: the reads as they were sequenced, without secondary and supplementary
+/// records. Until it is destroyed, `threads` threads of its own read `input`.
+std::unique_ptr<Decoder> make_bam_decoder(Input& input, unsigned threads);
+
+}  // namespace lexrow::io

@@ -1,0 +1,16 @@
+#include "io/environment.hpp"
+
+#include "api/context_state.hpp"
+#include "core/machine.hpp"
+
+namespace lexrow::io {
+
+Environment environment_of(Context& context) {
+  detail::ContextState& state = detail::ContextState::of(context);
+  const u64 limit = state.options().memory_limit;
+  return {.pool = state.pool(),
+          .memory = core::memory_budget(limit),
+          .temporary_directory = state.options().temporary_directory};
+}
+
+}  // namespace lexrow::io

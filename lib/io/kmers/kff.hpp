@@ -1,0 +1,118 @@
+// The k-mer file format, version 1 (Dufresne et al., Bioinformatics 38, 2022). A file is a header
+// and a list of sections: variables, indexes, and blocks of overlapping k-mers with their data.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lexrow/kmers.hpp>
+
+#include "api/kmers/runs.hpp"
+#include "core/file.hpp"
+#include "io/output.hpp"
+
+namespace lexrow::io::kmers {
+
+/// It opens and closes the file.
+inline constexpr std::string_view kff_mark = "KFF";
+/// The codes of A, C, G and T, from the highest bits down, are 0 to 3.
+inline constexpr u8 alphabetical_encoding = 0x1B;
+
+/// Reads a file from front to back, in small steps. Reading past its end is an error.
+class KffCursor {
+ public:
+  KffCursor(const core::File& file, u64 position);
+
+  [[nodiscard]] u64 position() const { return position_; }
+  [[nodiscard]] u64 left() const { return size_ - position_; }
+
+  /// The bytes are valid until the next call.
+  std::string_view take(u64 size);
+  /// Big-endian, of up to 8 bytes.
+  u64 number(u64 size);
+  void skip(u64 count, u64 size);
+
+  [[noreturn]] void fail(const std::string& problem) const;
+
+ private:
+  void require(u64 count, u64 size) const;
+
+  const core::File& file_;
+  u64 size_;
+  u64 position_;
+  std::string buffer_;
+  u64 buffer_position_ = 0;
+};
+
+/// A section of k-mers, with the variables that were in force.
+struct KffSection {
+  /// The start of a block, in front of its bases and data.
+  struct Block {
+    u64 kmers;
+    u64 minimizer_place;
+    u64 bases;  ///< Those that it stores, which leaves the minimizer out.
+  };
+
+  u64 k = 0;
+  u64 most_kmers = 0;  ///< Of a block.
+  u64 data_size = 0;
+  bool ordered = false;
+  bool has_minimizer = false;
+  u64 minimizer_length = 0;
+  std::string minimizer{};  ///< Packed.
+  u64 blocks = 0;
+  u64 offset = 0;  ///< Of the first block.
+
+  Block read_block(KffCursor& cursor) const;
+};
+
+struct KffContents {
+  u8 encoding = alphabetical_encoding;
+  bool unique = false;
+  bool canonical = false;
+  unsigned k = 0;
+  std::vector<KffSection> sections;  ///< Those that are not empty.
+};
+
+/// Checks that the sections have one k and fill the file exactly.
+KffContents read_kff_contents(const core::File& file);
+
+/// The sections as runs, if they can be used where they lie.
+std::optional<std::vector<api::KmerRun>> sorted_runs(const core::File& file,
+                                                     const KffContents& contents);
+
+/// Passes on every k-mer of any file, in batches of `batch_size` that are neither sorted nor
+/// distinct. Those of a canonical file are made canonical in alphabetical order.
+void expand_blocks(const core::File& file, const KffContents& contents, u64 batch_size,
+                   const KmerCounter::Sink& sink);
+
+/// Writes one sorted raw section, in the form that KMC reads. Counts take 4 bytes unless one
+/// needs 8.
+class KffWriter {
+ public:
+  /// The header states the number of k-mers. So unless the output is a new file, the table waits in
+  /// a temporary one.
+  KffWriter(Output& output, unsigned k, bool canonical, const Environment& environment);
+
+  void write(const KmerBatch& batch);
+
+  /// Returns the section, with no file named.
+  api::KmerRun finish();
+
+ private:
+  bool try_to_write(const KmerBatch& batch);
+  void widen_counts();
+  [[nodiscard]] std::string header() const;
+  [[nodiscard]] std::string footer() const;
+
+  Output& output_;
+  const Environment& environment_;
+  bool canonical_;
+  api::KmerRun run_;
+  std::optional<Output> waiting_;
+  Output* draft_ = &output_;
+};
+
+}  // namespace lexrow::io::kmers

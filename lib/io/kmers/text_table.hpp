@@ -1,0 +1,12 @@
+#pragma once
+
+#include "io/input.hpp"
+#include "io/kmers/table.hpp"
+
+namespace lexrow::io::kmers {
+
+/// Reads sorted lines of KMER<TAB>COUNT into a temporary table. It is canonical if it may be
+/// and all its k-mers are.
+TablePointer import_text(Input& input, bool may_be_canonical, Workspace& workspace);
+
+}  // namespace lexrow::io::kmers

@@ -1,0 +1,115 @@
+#include "io/output.hpp"
+
+#include <filesystem>
+#include <utility>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "core/failure.hpp"
+#include "io/codecs/codec.hpp"
+#include "io/mapped_draft.hpp"
+#include "io/replacement.hpp"
+
+namespace lexrow::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+core::File standard_output() { return core::File::duplicate(STDOUT_FILENO, "standard output"); }
+
+/// Whether `link` is an entry of /proc/self/fd, which /dev/stdout and /dev/fd/N lead to.
+bool names_descriptor(const fs::path& link) {
+  std::error_code ignored;
+  return fs::equivalent(link.parent_path(), "/proc/self/fd", ignored);
+}
+
+/// Follows symbolic links up to a file, a name that is still free, or a descriptor.
+fs::path follow_links(const std::string& start) {
+  constexpr int most_links = 40;
+  fs::path path = fs::path(".") / start;
+  std::error_code ignored;
+  for (int links = 0; fs::is_symlink(path, ignored) && !names_descriptor(path); ++links) {
+    if (links == most_links) fail_system("write", quote(start), ELOOP);
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return path;
+}
+
+}  // namespace
+
+void print(std::string_view text) { standard_output().write(text); }
+
+Output::Output(const std::string& path, const Environment& environment)
+    : Sink(environment.pool), environment_(environment) {
+  open(path);
+  file_.widen_pipe();
+  if (const Codec codec = codec_of_path(path); codec != Codec::none) {
+    const auto target = [this](std::string_view bytes) { store(bytes); };
+    encoder_ = make_encoder(codec, target, file_.name(), environment);
+  }
+}
+
+Output::Output(const core::File& file, const Environment& environment)
+    : Sink(environment.pool),
+      environment_(environment),
+      file_(core::File::duplicate(file.descriptor(), file.name())),
+      is_new_(true) {}
+
+Output::~Output() = default;
+
+void Output::open(const std::string& path) {
+  if (path == "-") {
+    file_ = standard_output();
+    return;
+  }
+  const fs::path target = follow_links(path);
+  std::error_code ignored;
+  if (fs::is_symlink(target, ignored)) {
+    file_ = core::File::duplicate(std::stoi(target.filename()), quote(path));
+  } else if (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored)) {
+    file_ = core::File::open(path, O_WRONLY);
+  } else {
+    is_new_ = true;
+    replacement_ = std::make_unique<Replacement>(target, quote(path), environment_);
+    file_ = core::File::duplicate(replacement_->draft().descriptor(), replacement_->draft().name());
+    if (MappedDraft::suits(file_, environment_.pool.size(), environment_.memory)) {
+      mapped_ = std::make_unique<MappedDraft>(file_, environment_.pool.size());
+    }
+  }
+}
+
+const core::File* Output::draft() const { return is_new_ && !encoder_ ? &file_ : nullptr; }
+
+void Output::write(std::string_view bytes) { encoder_ ? encoder_->write(bytes) : store(bytes); }
+
+void Output::store(std::string_view bytes) {
+  // Results on the terminal, even by way of a pipe, must not run into the progress line.
+  if (!file_.size()) environment_.on_terminal();
+  file_.write(bytes);
+  environment_.on_written(bytes.size());
+}
+
+const core::File* Output::seekable_file() const {
+  const bool appends = (fcntl(file_.descriptor(), F_GETFL) & O_APPEND) != 0;
+  return file_.size() && !appends && !encoder_ ? &file_ : nullptr;
+}
+
+void Output::write_at(u64 position, std::string_view bytes) {
+  if (!mapped_ || !mapped_->write_at(position, bytes)) file_.write_at(position, bytes);
+  environment_.on_written(bytes.size());
+}
+
+void Output::close() {
+  if (encoder_) std::exchange(encoder_, nullptr)->finish();
+  if (mapped_) std::exchange(mapped_, nullptr)->trim(file_.position());
+  file_.close();  // Closing any descriptor of a file reports the errors that were held back.
+  if (replacement_) replacement_->prepare();
+}
+
+void Output::commit() {
+  if (file_) close();
+  if (replacement_) replacement_->install();
+}
+
+}  // namespace lexrow::io

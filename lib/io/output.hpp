@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "core/file.hpp"
+#include "core/stream.hpp"
+#include "io/environment.hpp"
+
+namespace lexrow::io {
+
+class Encoder;
+class MappedDraft;
+class Replacement;
+
+/// Writes a short text, such as the help, to standard output.
+void print(std::string_view text);
+
+/// Where a result goes. A regular file changes only on `commit`, so it may also be an input, and a
+/// failure or a signal leaves it as it was. Pipes, devices and descriptors are written directly.
+///
+/// A name with the suffix of a codec has the result compressed.
+///
+/// Open it before the work starts, so that a wrong path is found early.
+class Output final : public core::Sink {
+ public:
+  /// "-" is standard output. The environment outlives the output.
+  Output(const std::string& path, const Environment& environment);
+  /// Writes on from the position of a file that the caller has made.
+  Output(const core::File& file, const Environment& environment);
+  ~Output() override;
+
+  /// Unbuffered: each call is a system call.
+  void write(std::string_view bytes) override;
+
+  [[nodiscard]] const core::File& file() const { return file_; }
+
+  /// The new file behind an output that is not compressed, for a format that goes back to complete
+  /// its header. Null if there is none.
+  [[nodiscard]] const core::File* draft() const;
+
+  /// The part of `commit` that may run out of memory or space. Of several outputs, close all before
+  /// committing any.
+  void close();
+
+  /// Call it last: a failure after it would be reported with the file already changed.
+  void commit();
+
+ private:
+  void open(const std::string& path);
+  void store(std::string_view bytes);
+  [[nodiscard]] const core::File* seekable_file() const override;
+  void write_at(u64 position, std::string_view bytes) override;
+
+  const Environment& environment_;
+  std::unique_ptr<Replacement> replacement_;
+  core::File file_;
+  bool is_new_ = false;
+  std::unique_ptr<MappedDraft> mapped_;  // Of `file_`, where that is faster.
+  std::unique_ptr<Encoder> encoder_;
+};
+
+}  // namespace lexrow::io

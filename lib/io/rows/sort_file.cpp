@@ -1,0 +1,39 @@
+#include <lexrow/io/rows.hpp>
+
+#include "api/checks.hpp"
+#include "core/failure.hpp"
+#include "io/rows/npy_header.hpp"
+#include "io/rows/npy_rows.hpp"
+#include "io/rows/request.hpp"
+#include "io/rows/text_rows.hpp"
+
+namespace lexrow::io {
+
+void rows::sort_input(const Request& request) {
+  request.phase("read");
+  const std::string_view start = request.input.peek(npy_magic.size());
+  if (start.size() < 2 || !npy_magic.starts_with(start)) return sort_text_rows(request);
+  if (request.options.table != TableFormat{}) {
+    reject(request.input.name() + " is a .npy file, so the options for text tables do not apply");
+  }
+  sort_npy_rows(request);
+}
+
+void sort_rows(Context& context, const std::string& input, const std::string& output,
+               const RowFileOptions& options) {
+  api::allocating([&] {
+    if (!rows::can_separate(options.table.separator.value_or(','))) {
+      reject("the separator must not be a part of a number, a quote or a line end");
+    }
+    if (const char mark = options.table.decimal_mark.value_or('.'); mark != '.' && mark != ',') {
+      reject("the decimal mark must be '.' or ','");
+    }
+    const Environment environment = environment_of(context);
+    Input source(input, Decompress::by_content, environment);
+    Output target(output, environment);
+    rows::sort_input({options, context, environment, source, target});
+    target.commit();
+  });
+}
+
+}  // namespace lexrow::io

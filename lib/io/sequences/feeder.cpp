@@ -1,0 +1,225 @@
+// A table does not depend on the order of its input. So all threads share each file that allows it,
+// and the files that can only be read from front to back are read side by side.
+#include "io/sequences/feeder.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+#include <mutex>
+
+#include <lexrow/io/sequences.hpp>
+
+#include "api/checks.hpp"
+#include "core/failure.hpp"
+#include "core/text_buffer.hpp"
+#include "io/sequences/reader.hpp"
+#include "io/sequences/source.hpp"
+
+namespace lexrow::io::sequences {
+namespace {
+
+constexpr u64 smallest_chunk = 64 << 10;
+constexpr u64 largest_chunk_per_thread = 1 << 20;
+constexpr u64 largest_chunk_per_stream = 4 << 20;
+
+bool is_pipe(const std::string& path) {
+  std::error_code ignored;
+  const auto status = std::filesystem::status(path == "-" ? "/dev/stdin" : path, ignored);
+  return is_other(status);
+}
+
+/// One file on its way to the counter. It can read a chunk while it parses the one before.
+class Stream {
+ public:
+  /// A null `pool` leaves each step to the thread that calls it.
+  Stream(std::unique_ptr<Source> source, u64 chunk_size, const ReadOptions& options,
+         core::ThreadPool* pool)
+      : source_(std::move(source)),
+        chunk_size_(chunk_size),
+        pool_(pool != nullptr ? *pool : alone_),
+        reader_(source_->name(), options, pool_, chunk_size / pool_.size() / 4) {}
+
+  /// Whether the last chunk has been read, and passed to `hand_over`.
+  [[nodiscard]] bool ended() const { return ended_; }
+  [[nodiscard]] std::span<const std::string_view> sequences() const { return sequences_; }
+
+  void read() {
+    next_.clear();
+    if (ended_) return;
+    try {
+      char* const room = next_.room(chunk_size_);
+      next_.commit(room + source_->read({room, chunk_size_}, pool_));
+    } catch (const Error& error) {
+      // A damaged stream knows nothing of records, so its error gains the last one that was read.
+      throw Error(error.code(), std::string(error.what()) + " (at or after record " +
+                                    std::to_string(std::max<u64>(records_, 1)) + ")");
+    }
+  }
+
+  /// Hands what `read` has found to `parse`.
+  void hand_over() {
+    std::swap(next_, current_);
+    ended_ = current_.size() < chunk_size_;
+    records_ = reader_.records();
+  }
+
+  void parse() { sequences_ = reader_.read(current_.view()); }
+
+  /// `read` and `hand_over` with one buffer, for a caller that parses before it reads on.
+  void read_in_place() {
+    std::swap(next_, current_);
+    records_ = reader_.records();
+    read();
+    hand_over();
+  }
+
+  Totals finish(const Environment& environment) {
+    const Totals totals = reader_.finish();
+    if (const char* doubt = totals.doubt()) environment.on_warning(source_->name() + doubt);
+    return totals;
+  }
+
+ private:
+  std::unique_ptr<Source> source_;
+  u64 chunk_size_;
+  core::ThreadPool alone_{1};
+  core::ThreadPool& pool_;
+  Reader reader_;
+  core::TextBuffer next_;
+  core::TextBuffer current_;
+  std::span<const std::string_view> sequences_;
+  u64 records_ = 0;
+  bool ended_ = false;
+};
+
+class Feeder {
+ public:
+  Feeder(KmerCounter& counter, unsigned min_quality, const Environment& environment)
+      : counter_(counter),
+        options_{counter.options().k, min_quality},
+        environment_(environment),
+        pool_(environment.pool),
+        // A chunk is held up to three times: as it is read, as it is parsed, and parsed.
+        all_chunks_(std::min(environment.memory / 24, largest_chunk_per_thread * pool_.size())) {}
+
+  /// In each round, one task reads a chunk of each open file, and another parses the chunk before.
+  void feed_files(std::span<const std::string> paths) {
+    const u64 width = std::min<u64>(paths.size(), pool_.size());
+    std::vector<std::unique_ptr<Stream>> streams;
+    while (!paths.empty() || !streams.empty()) {
+      for (; !paths.empty() && streams.size() < width; paths = paths.subspan(1)) {
+        auto source = std::make_unique<Source>(paths.front(), pool_.size() / width, environment_);
+        if (pool_.size() == 1 || source->is_worth_sharing()) {
+          feed_whole({std::move(source), std::max(all_chunks_, smallest_chunk * pool_.size()),
+                      options_, &pool_},
+                     turns_.front());
+        } else {
+          streams.push_back(
+              std::make_unique<Stream>(std::move(source), chunk_for(width), options_, nullptr));
+        }
+      }
+      pool_.for_each(2 * streams.size(), [&](u64 task, unsigned /*thread*/) {
+        Stream& stream = *streams[task % streams.size()];
+        task < streams.size() ? stream.read() : stream.parse();
+      });
+      end_round(streams);
+    }
+  }
+
+  /// One program may fill all the pipes, and would stall if any one of them were left unread. So
+  /// each gets a thread, and those take turns to parse, as many at once as the pool has threads.
+  void feed_pipes(std::span<const std::string> paths) {
+    core::ThreadPool waiters(paths.size());
+    waiters.for_each(paths.size(), [&](u64 i, unsigned /*thread*/) {
+      try {
+        feed_whole({std::make_unique<Source>(paths[i], 1, environment_), chunk_for(waiters.size()),
+                    options_, nullptr},
+                   turns_[i % turns_.size()]);
+      } catch (...) {
+        failed_ = true;
+        throw;
+      }
+    });
+  }
+
+  [[nodiscard]] const Totals& totals() const { return totals_; }
+
+ private:
+  [[nodiscard]] u64 chunk_for(u64 streams) const {
+    return std::clamp(all_chunks_ / streams, smallest_chunk, largest_chunk_per_stream);
+  }
+
+  void end_round(std::vector<std::unique_ptr<Stream>>& streams) {
+    std::vector<std::string_view> sequences;
+    for (const auto& stream : streams) {
+      sequences.insert(sequences.end(), stream->sequences().begin(), stream->sequences().end());
+    }
+    counter_.add(sequences);
+    for (std::unique_ptr<Stream>& stream : streams) {
+      if (stream->ended()) {
+        totals_ += std::exchange(stream, nullptr)->finish(environment_);
+      } else {
+        stream->hand_over();
+      }
+    }
+    std::erase(streams, nullptr);
+  }
+
+  void feed_whole(Stream&& stream, std::mutex& turn) {
+    while (!stream.ended() && !failed_) {
+      stream.read_in_place();
+      const std::lock_guard parsing(turn);
+      stream.parse();
+      const std::lock_guard lock(mutex_);
+      counter_.add(stream.sequences());
+    }
+    const std::lock_guard lock(mutex_);
+    if (!failed_) totals_ += stream.finish(environment_);
+  }
+
+  KmerCounter& counter_;
+  ReadOptions options_;
+  const Environment& environment_;
+  core::ThreadPool& pool_;
+  u64 all_chunks_;
+  std::atomic<bool> failed_ = false;
+  std::vector<std::mutex> turns_ = std::vector<std::mutex>(pool_.size());
+  std::mutex mutex_;  // Guards the counter and the totals.
+  Totals totals_;
+};
+
+}  // namespace
+
+Totals feed_counter(KmerCounter& counter, std::span<const std::string> paths, unsigned min_quality,
+                    const Environment& environment) {
+  if (std::ranges::count(paths, "-") > 1) reject("standard input is named more than once");
+  require_readable(paths);
+  const bool several_pipes = std::ranges::count_if(paths, is_pipe) > 1;
+  std::vector<std::string> pipes;
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    (several_pipes && is_pipe(path) ? pipes : files).push_back(path);
+  }
+  Feeder feeder(counter, min_quality, environment);
+  if (several_pipes) feeder.feed_pipes(pipes);
+  feeder.feed_files(files);
+  return feeder.totals();
+}
+
+}  // namespace lexrow::io::sequences
+
+namespace lexrow::io {
+
+SequenceSummary add_sequences(Context& context, KmerCounter& counter,
+                              const std::vector<std::string>& paths,
+                              const SequenceOptions& options) {
+  api::require(options.min_quality <= sequences::highest_quality, "`min_quality` is above 93");
+  return api::allocating([&] {
+    Environment environment = environment_of(context);
+    if (options.on_note) environment.on_warning = options.on_note;
+    const auto totals = sequences::feed_counter(counter, paths, options.min_quality, environment);
+    return SequenceSummary{totals.records, totals.bases, totals.skipped};
+  });
+}
+
+}  // namespace lexrow::io

@@ -1,0 +1,64 @@
+#include "io/sequences/records.hpp"
+
+#include <cstring>
+
+#include "core/failure.hpp"
+
+namespace lexrow::io::sequences {
+namespace {
+
+void drop_front(core::TextBuffer& buffer, u64 size) {
+  std::memmove(buffer.data(), buffer.data() + size, buffer.size() - size);
+  buffer.commit(buffer.data() + buffer.size() - size);
+}
+
+}  // namespace
+
+Records::Records(const std::string& path, u64 chunk_size, unsigned threads,
+                 const Environment& environment)
+    : source_(path, threads, environment), chunk_size_(chunk_size), environment_(environment) {}
+
+void Records::advance(u64 used) {
+  if (used > 0) {
+    const Start kept = starts_[used];
+    drop_front(text_, kept.text);
+    drop_front(parsed_, kept.parsed);
+    starts_.erase(starts_.begin(), starts_.begin() + used);
+    for (Start& start : starts_) start = {start.text - kept.text, start.parsed - kept.parsed};
+  }
+  while (!ended_ && (size() == 0 || text_.size() < chunk_size_ / 2)) read_chunk();
+}
+
+void Records::read_chunk() {
+  const u64 from = text_.size();
+  char* const room = text_.room(chunk_size_);
+  const std::string_view chunk(room, source_.read({room, chunk_size_}, environment_.pool));
+  ended_ = chunk.size() < chunk_size_;
+  if (const std::string_view decoded = decoder_.decode(chunk); decoded.data() == room) {
+    text_.commit(room + decoded.size());
+  } else {
+    text_.append(std::string(decoded));
+  }
+  if (ended_) text_.append(decoder_.finish());
+  try {
+    parse(from);
+  } catch (const Error& error) {
+    fail_malformed(name(), error.what());
+  }
+  if (!ended_) return;
+  starts_.push_back({text_.size(), parsed_.size()});
+  if (const char* doubt = parser_.totals().doubt()) environment_.on_warning(name() + doubt);
+}
+
+void Records::parse(u64 from) {
+  const std::string_view text = text_.view().substr(from);
+  std::vector<Parser::RecordStart> found;
+  parsed_.commit(parser_.parse(text, parsed_.room(text.size()), &found));
+  for (const auto& [title, out] : found) {
+    starts_.push_back(
+        {static_cast<u64>(title - text_.data()), static_cast<u64>(out - parsed_.data())});
+  }
+  if (ended_) parser_.finish();
+}
+
+}  // namespace lexrow::io::sequences

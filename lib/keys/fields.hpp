@@ -1,0 +1,100 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "csv/scanner.hpp"
+#include "keys/bytes.hpp"
+#include "keys/key.hpp"
+
+namespace lexrow::keys {
+
+/// Where the first fields of one line end. The line is scanned once, however many keys it has.
+class Fields {
+ public:
+  /// Finds at least the first `most`. Without a separator, a field is blanks and then non-blanks.
+  void split(std::string_view line, std::optional<char> separator, u64 most) {
+    u64 after_blank = 1;
+    separator_size_ = separator ? 1 : 0;
+    collect(line, most, [&](u64 start) {
+      const auto find = [&](char byte) { return csv::positions_of(byte, line.data() + start); };
+      if (separator) return find(*separator);
+      const u64 blanks = find(' ') | find('\t') | find('\n');
+      const u64 ends = blanks & ~(blanks << 1 | after_blank);
+      after_blank = blanks >> 63;
+      return ends;
+    });
+  }
+
+  /// The same for a CSV record without its line end.
+  void split_record(std::string_view record, char separator, u64 most) {
+    const char* const start = record.data();
+    csv::Scanner scanner({start, round_up(record.size(), 64)}, {.separator = separator});
+    separator_size_ = 1;
+    collect(record, most, [&](u64 /*start*/) {
+      scanner.next();
+      return scanner.separators();
+    });
+  }
+
+  /// Exact unless it is above `most`.
+  [[nodiscard]] u64 count() const { return found_ + 1; }
+
+  /// The fields from `first` to `last` of a line with separators, as they stand.
+  [[nodiscard]] std::string_view range(u64 first, u64 last) const {
+    const u64 begin = end_of(first) + (first > 0 ? 1 : 0);
+    return {line_.data() + begin, end_of(last + 1) - begin};
+  }
+
+  /// A key that would end before it begins is empty.
+  [[nodiscard]] std::string_view find(const Key& key) const {
+    const u64 begin = locate(key.begin);
+    u64 end = line_.size();
+    if (key.end) end = key.end->bytes == 0 ? end_of(key.end->fields) : locate(*key.end);
+    return {line_.data() + begin, std::max(begin, end) - begin};
+  }
+
+ private:
+  /// `ends_from(start)` has a bit for each of the next 64 bytes that ends a field.
+  template <class EndsFrom>
+  void collect(std::string_view line, u64 most, const EndsFrom& ends_from) {
+    u64 found = 0;
+    for (u64 start = 0; start < line.size() && found < most; start += 64) {
+      u64 ends = ends_from(start);
+      if (line.size() - start < 64) ends &= (u64{1} << (line.size() - start)) - 1;
+      if (ends_.size() < found + 64) ends_.resize(found + 64);
+      u64* const out = ends_.data();
+      for (; ends != 0; ends &= ends - 1) {
+        out[found++] = start + std::countr_zero(ends);
+        if (found == most) break;
+      }
+    }
+    line_ = line;
+    found_ = found;
+  }
+
+  /// Where the first `count` fields end, which is at a separator, a blank or the end of the line.
+  [[nodiscard]] u64 end_of(u64 count) const {
+    if (count == 0) return 0;
+    return count <= found_ ? ends_[count - 1] : line_.size();
+  }
+
+  /// The bytes may lead on into later fields, but not past the end of the line.
+  [[nodiscard]] u64 locate(const KeyEnd& end) const {
+    std::string_view rest = line_;
+    rest.remove_prefix(end_of(end.fields));
+    if (end.fields > 0 && !rest.empty()) rest.remove_prefix(separator_size_);
+    if (end.skip_blanks) skip_blanks(rest);
+    return line_.size() - rest.size() + std::min<u64>(end.bytes, rest.size());
+  }
+
+  std::string_view line_;
+  u64 separator_size_ = 0;
+  std::vector<u64> ends_;
+  u64 found_ = 0;
+};
+
+}  // namespace lexrow::keys

@@ -1,0 +1,135 @@
+#include "lines/distinct_lines.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "core/sample.hpp"
+
+namespace lexrow::lines {
+namespace {
+
+constexpr u64 lines_per_task = u64{1} << 13;
+constexpr u64 fewest_slots = 64;
+constexpr u64 prefetch_distance = 8;
+constexpr u16 no_owner = 0xffff;
+
+u64 hash_of(std::string_view code) {
+  u64 hash = code.size() * 0xD6E8FEB86659FD93;
+  for (; code.size() > sizeof(u64); code.remove_prefix(sizeof(u64))) {
+    const __uint128_t product = __uint128_t{hash ^ keys::first_chunk(code)} * 0x9E3779B97F4A7C15;
+    hash = static_cast<u64>(product) ^ static_cast<u64>(product >> 64);
+  }
+  return core::mix(hash ^ keys::first_chunk(code));
+}
+
+}  // namespace
+
+inline DistinctLines::Slot& DistinctLines::Shard::find(const runs::Batch& batch, u32 hash,
+                                                       u32 line) {
+  for (u64 place = hash;; ++place) {
+    Slot& slot = slots[place & (slots.size() - 1)];
+    if (slot.count == 0 || (slot.hash == hash && batch.code(slot.line) == batch.code(line))) {
+      return slot;
+    }
+  }
+}
+
+void DistinctLines::Shard::renumber(u32 hash, u32 from, u32 to) {
+  u64 place = hash;
+  while (slots[place & (slots.size() - 1)].line != from) ++place;
+  slots[place & (slots.size() - 1)].line = to;
+}
+
+void DistinctLines::Shard::grow() {
+  const u64 size = std::max<u64>(2 * slots.size(), fewest_slots);
+  for (const Slot& slot : std::exchange(slots, std::vector<Slot>(size))) {
+    if (slot.count == 0) continue;
+    u64 place = slot.hash;
+    while (slots[place & (size - 1)].count != 0) ++place;
+    slots[place & (size - 1)] = slot;
+  }
+}
+
+// A look-up misses the cache three times in a row: for the slot, for where its code starts, and for
+// the code. Each is fetched some lines ahead.
+void DistinctLines::insert(Shard& shard, const runs::Batch& batch, u64 first) const {
+  const bool weighs = batch.format().tags == runs::Tags::counts;
+  std::vector<u32>& lines = shard.lines;
+  u64 fresh = 0;
+  for (u64 n = 0; n < lines.size(); ++n) {
+    if (3 * shard.used >= 2 * shard.slots.size()) shard.grow();
+    if (n + 3 * prefetch_distance < lines.size()) {
+      const auto ahead = [&](u64 steps) {
+        const u32 hash = hashes_[lines[n + steps * prefetch_distance]];
+        return &shard.slots[hash & (shard.slots.size() - 1)];
+      };
+      __builtin_prefetch(ahead(3));
+      batch.prefetch_code_start(ahead(2)->line);
+      __builtin_prefetch(batch.code(ahead(1)->line).data());
+    }
+    const u32 line = first + lines[n];
+    Slot& slot = shard.find(batch, hashes_[lines[n]], line);
+    if (slot.count == 0) {
+      slot = {hashes_[lines[n]], line};
+      ++shard.used;
+      lines[fresh++] = lines[n];
+    }
+    slot.count += weighs ? batch.count(line) : 1;
+  }
+  lines.resize(fresh);
+}
+
+void DistinctLines::keep_new(runs::Batch& batch, std::span<u8> wanted) {
+  const u64 size = wanted.size();
+  const u64 first = batch.size() - size;
+  hashes_.resize(size);
+  owners_.resize(size);
+  pool_.for_ranges(size, lines_per_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
+    for (u64 i = begin; i < end; ++i) {
+      const u64 hash = hash_of(batch.code(first + i));
+      hashes_[i] = static_cast<u32>(hash);
+      owners_[i] = wanted[i] != 0 ? (hash >> 32) * shards_.size() >> 32 : no_owner;
+    }
+  });
+  const auto for_each_shard = [&](const auto& function) {
+    const u64 grain = size < lines_per_task ? shards_.size() : 1;
+    pool_.for_ranges(shards_.size(), grain, [&](u64 begin, u64 end, unsigned /*thread*/) {
+      for (u64 owner = begin; owner < end; ++owner) function(shards_[owner], owner);
+    });
+  };
+  for_each_shard([&](Shard& shard, u64 owner) {
+    shard.lines.resize(std::ranges::count(owners_, static_cast<u16>(owner)));
+    for (u64 i = 0, count = 0; count < shard.lines.size(); ++i) {
+      shard.lines[count] = i;
+      count += owners_[i] == owner ? 1 : 0;
+    }
+    insert(shard, batch, first);
+  });
+
+  // The new lines close up, so their slots get new numbers.
+  std::ranges::fill(wanted, 0);
+  for (const Shard& shard : shards_) {
+    for (const u32 i : shard.lines) wanted[i] = 1;
+  }
+  numbers_.resize(size);
+  for (u64 i = 0, next = first; i < size; next += wanted[i++]) numbers_[i] = next;
+  for_each_shard([&](Shard& shard, u64 /*owner*/) {
+    for (const u32 i : shard.lines) {
+      if (numbers_[i] != first + i) shard.renumber(hashes_[i], first + i, numbers_[i]);
+    }
+  });
+  batch.keep(wanted);
+}
+
+void DistinctLines::flush(const runs::Batch& batch) {
+  for (Shard& shard : shards_) {
+    const std::vector<Slot> slots = std::exchange(shard, {}).slots;
+    if (batch.format().tags != runs::Tags::counts) continue;
+    for (const Slot& slot : slots) {
+      if (slot.count > 0) batch.count(slot.line) = slot.count;
+    }
+  }
+}
+
+}  // namespace lexrow::lines

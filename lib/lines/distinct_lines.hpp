@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runs/batch.hpp"
+
+namespace lexrow::lines {
+
+/// A hash table of the distinct codes of a batch. It holds only the numbers of their first lines,
+/// and their counts. Each thread owns one range of hashes, so none waits for another, and each
+/// meets its lines in input order.
+class DistinctLines {
+ public:
+  explicit DistinctLines(core::ThreadPool& pool) : pool_(pool), shards_(pool.size()) {}
+
+  /// Of the batch's last `wanted.size()` lines, keeps those that are wanted and have a new code.
+  void keep_new(runs::Batch& batch, std::span<u8> wanted);
+
+  /// Moves the counts to the batch, if its tags are counts, and frees the table.
+  void flush(const runs::Batch& batch);
+
+ private:
+  struct Slot {
+    u32 hash = 0;
+    u32 line = 0;
+    u64 count = 0;  ///< 0 in a free slot.
+  };
+
+  struct alignas(64) Shard {
+    /// Returns the slot of the line's code, or the free one that would take it.
+    Slot& find(const runs::Batch& batch, u32 hash, u32 line);
+    void renumber(u32 hash, u32 from, u32 to);
+    void grow();
+
+    std::vector<Slot> slots;  ///< Open addressing with linear probing. The size is a power of two.
+    u64 used = 0;
+    std::vector<u32> lines;  ///< Its share of the last lines, and later those of them that are new.
+  };
+
+  void insert(Shard& shard, const runs::Batch& batch, u64 first) const;
+
+  core::ThreadPool& pool_;
+  std::vector<Shard> shards_;
+  std::vector<u32> hashes_;   // Of the last lines.
+  std::vector<u16> owners_;   // The shard of each, if it is wanted.
+  std::vector<u32> numbers_;  // The number that each gets, if it is kept.
+};
+
+}  // namespace lexrow::lines

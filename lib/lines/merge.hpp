@@ -1,0 +1,14 @@
+#pragma once
+
+#include "lines/sorter.hpp"
+
+namespace lexrow::lines {
+
+/// Merges the runs of a sorter, in as many passes as memory calls for.
+void merge_runs(runs::Runs runs, u64 largest_line, bool known_sorted, const Plan& plan,
+                Writer& writer, Job& job);
+
+/// Merges files that are sorted already, as many at once as the limits allow.
+void merge_files(const Files& files, core::Sink& sink, Job& job);
+
+}  // namespace lexrow::lines

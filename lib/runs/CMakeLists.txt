@@ -1,0 +1,9 @@
+target_sources(lexrow PRIVATE
+  batch.cpp
+  batch_codes.cpp
+  input.cpp
+  layout.cpp
+  merge.cpp
+  region.cpp
+  runs.cpp
+  window.cpp)

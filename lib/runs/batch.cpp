@@ -1,0 +1,226 @@
+#include "runs/batch.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace lexrow::runs {
+namespace {
+
+constexpr u64 most_lines = 0xffff'ffff;
+constexpr u64 first_read = u64{1} << 16;
+constexpr u64 smallest_read = 256;
+constexpr u64 small_step_per_thread = u64{1} << 21;
+constexpr u64 passing_share = 16;
+
+u64 code_suffix(const Format& format) {
+  if (format.code == Code::line) return format.layout.delimiter_size();
+  return format.code == Code::keys_and_line ? format.layout.delimiter_size() + sizeof(u64) : 0;
+}
+
+}  // namespace
+
+Batch::Texts::Texts() {
+  bytes.resize(0);
+  starts.resize(1);
+  starts[0] = 0;
+}
+
+void Batch::Texts::move(u64 to, u64 from, u64 count) const {
+  const u64 gap = starts[from] - starts[to];
+  std::memmove(&bytes[starts[to]], &bytes[starts[from]], starts[from + count] - starts[from]);
+  for (u64 i = 1; i <= count; ++i) starts[to + i] = starts[from + i] - gap;
+}
+
+void Batch::Texts::truncate(u64 count) {
+  const u64 end = starts[starts.size() - 1];
+  const u64 rest = bytes.size() - end;
+  std::memmove(&bytes[starts[count]], &bytes[end], rest);
+  bytes.resize(starts[count] + rest);
+  starts.resize(count + 1);
+}
+
+Batch::Batch(const Format& format)
+    : format_(format),
+      code_suffix_(code_suffix(format)),
+      lists_tags_(format.layout.tagged || format.tags == Tags::counts) {}
+
+Batch::State Batch::load_some(Input& input, Budget budget, core::ThreadPool& pool) {
+  if (!lines_wait_) read(input, budget, pool);
+  lines_wait_ = !admit_lines(input, budget, pool);
+  if (lines_wait_) return State::full;
+  if (!input.is_drained()) {
+    return size_ > 0 && room(budget) <= budget.bytes / 16 ? State::full : State::has_room;
+  }
+  if (input.ends_file && scanned_ > 0) {
+    input.require_whole_records(format_.layout, scanned_);
+    input.require_closed_quotes(format_.layout.csv_separator.value_or(','),
+                                {&text_.bytes[text_.bytes.size() - scanned_], scanned_});
+  }
+  return State::drained;
+}
+
+bool Batch::load(Input& input, Budget budget, core::ThreadPool& pool) {
+  State state = State::has_room;
+  while (state == State::has_room || (state == State::full && size_ == 0)) {
+    state = load_some(input, budget, pool);
+  }
+  return state == State::drained;
+}
+
+// Short lines cost many times their text. Reading a quarter of the room at a time keeps the text
+// that is left over small, and still fills the budget in a few steps.
+void Batch::read(Input& input, Budget budget, core::ThreadPool& pool) {
+  Region<char>& bytes = text_.bytes;
+  const u64 before = bytes.size();
+  u64 wanted = std::max({room(budget) / 4, budget.bytes / 64, smallest_read});
+  if (budget.small_steps || format_.code != Code::line) {
+    wanted = std::min(wanted, (budget.small_steps ? 1 : 2) * small_step_per_thread * pool.size());
+  }
+  if (format_.code == Code::keys_and_line) {
+    wanted = std::min(wanted, std::max(budget.bytes / passing_share, smallest_read));
+  }
+  // An unfinished CSV record is scanned from its start each time, so the reads have to grow.
+  if (format_.layout.csv_separator) wanted = std::max(wanted, scanned_);
+  // Reads start small, unless the size is known and all lines are kept. One byte more than is
+  // expected shows that the source has ended.
+  const u64 expected = input.source->expected();
+  if (expected > 0) wanted = std::min(wanted, input.peeked.size() + expected + 1);
+  if (expected == 0 || budget.small_steps) wanted = std::min(wanted, bytes_read_ + first_read);
+  bytes.resize(before + wanted);
+  if (format_.code == Code::keys) bytes.populate(before, pool);
+  const u64 got = input.read({&bytes[before], wanted}, pool);
+  bytes_read_ += got;
+  std::string_view line_end;
+  if (input.is_drained() && input.ends_file) {
+    line_end = format_.layout.missing_line_end({&bytes[before - scanned_], scanned_ + got});
+  }
+  bytes.resize(before + got + line_end.size());
+  std::ranges::copy(line_end, &bytes[before + got]);
+}
+
+/// Returns whether there was room for every whole line that has been read.
+bool Batch::admit_lines(Input& input, Budget budget, core::ThreadPool& pool) {
+  // An empty batch takes some lines even if text that was read before has used up the room.
+  const u64 bytes =
+      std::max(room(budget), size_ == 0 ? budget.bytes / 8 + cost_per_line(budget) : 0);
+  const u64 most = std::min(bytes / cost_per_line(budget), most_lines - size_);
+  const u64 first = text_.starts.size() - 1;
+  const Unsplit unsplit{.text = {text_.bytes.data(), text_.bytes.size()},
+                        .begin = text_.starts[first],
+                        .scanned = text_.starts[first] + scanned_,
+                        .more_follows = !input.is_drained() || !input.ends_file};
+  bool all = find_line_ends(format_.layout, unsplit, most, text_.starts, pool);
+  const u64 found = text_.starts.size() - 1 - first;
+  const u64 count = format_.code == Code::line ? found : encode_from(first, input, budget, pool);
+  all = all && count == found;
+
+  text_.starts.resize(first + count + 1);
+  scanned_ = all ? text_.bytes.size() - text_.starts[first + count] : 0;
+  add_tags(input, first, count);
+  size_ += count;
+  input.count_lines(count);
+  end_position_ = input.position;
+  if (format_.code == Code::keys_and_line) text_.truncate(0);
+  if (format_.skips_empty_lines) drop_empty_lines(count);
+  return all;
+}
+
+void Batch::add_tags(const Input& input, u64 first, u64 count) {
+  if (size_ > 0 && input.position != end_position_) list_tags();
+  if (!lists_tags_) return;
+  tags_.resize(size_ + count);
+  for (u64 i = 0; i < count; ++i) {
+    if (format_.layout.tagged) {
+      tags_[size_ + i] = keys::load_big_endian(text_[first + i].data() + sizeof(u64));
+    } else {
+      tags_[size_ + i] = format_.tags == Tags::counts ? 1 : input.position + i;
+    }
+  }
+}
+
+void Batch::list_tags() {
+  if (lists_tags_ || format_.tags == Tags::none) return;
+  tags_.resize(size_);
+  std::iota(tags_.data(), tags_.data() + size_, end_position_ - size_);
+  lists_tags_ = true;
+}
+
+/// Among the last `count`.
+void Batch::drop_empty_lines(u64 count) {
+  std::vector<u8> wanted;
+  for (u64 i = size_ - count; i < size_; ++i) {
+    if (stored(i).size() > 2 || !line(i).empty()) continue;
+    if (wanted.empty()) wanted.assign(size_ - i, 1);
+    wanted[wanted.size() - (size_ - i)] = 0;
+  }
+  if (!wanted.empty()) keep(wanted);
+}
+
+void Batch::drop(u64 lines) {
+  move_lines(0, lines, size_ - lines);
+  truncate(size_ - lines);
+}
+
+void Batch::keep(std::span<const u8> wanted) {
+  list_tags();
+  const auto find = [&](u8 value, u64 from) -> u64 {
+    if (from == wanted.size()) return from;
+    const void* const found = std::memchr(&wanted[from], value, wanted.size() - from);
+    return found == nullptr ? wanted.size() : static_cast<const u8*>(found) - wanted.data();
+  };
+  const u64 first = size_ - wanted.size();
+  u64 kept = first;
+  for (u64 begin = find(1, 0); begin < wanted.size();) {
+    const u64 end = find(0, begin);
+    move_lines(kept, first + begin, end - begin);
+    kept += end - begin;
+    begin = find(1, end);
+  }
+  truncate(kept);
+}
+
+void Batch::move_lines(u64 to, u64 from, u64 count) {
+  if (to == from) return;
+  if (format_.code != Code::keys_and_line) text_.move(to, from, count);
+  if (format_.code != Code::line) codes_.move(to, from, count);
+  if (lists_tags_) std::copy_n(tags_.data() + from, count, tags_.data() + to);
+}
+
+void Batch::truncate(u64 count) {
+  if (format_.code != Code::keys_and_line) text_.truncate(count);
+  if (format_.code != Code::line) codes_.truncate(count);
+  if (lists_tags_) tags_.resize(count);
+  size_ = count;
+}
+
+void Batch::trim(u64 budget) {
+  // Text that only passes through on its way into the codes will need its pages again.
+  const u64 slack = format_.code == Code::keys_and_line ? budget / passing_share : 0;
+  text_.bytes.trim(2 * slack);
+  text_.starts.trim(slack / 2);
+  codes_.bytes.trim();
+  codes_.starts.trim();
+  tags_.trim();
+  blocks_.clear();
+}
+
+u64 Batch::largest_line() const {
+  const bool has_two_parts = &held() != &coded();
+  u64 largest = 0;
+  for (u64 i = 0; i < size_; ++i) {
+    largest = std::max<u64>(largest, held()[i].size() + (has_two_parts ? codes_[i].size() : 0));
+  }
+  return largest;
+}
+
+u64 Batch::cost_per_line(Budget budget) const {
+  const bool two_starts = format_.code == Code::keys || format_.code == Code::tag;
+  return (1 + two_starts + (format_.tags != Tags::none)) * sizeof(u64) + budget.extra_per_line;
+}
+
+u64 Batch::room(Budget budget) const {
+  const u64 used = text_.bytes.size() + codes_.bytes.size() + size_ * cost_per_line(budget);
+  return budget.bytes - std::min(used, budget.bytes);
+}
+
+}  // namespace lexrow::runs

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/file.hpp"
+#include "core/stream.hpp"
+#include "runs/input.hpp"
+
+namespace lexrow::runs {
+
+/// Runs of lines on disk. They lie back to back in one file without a name, so any number of them
+/// takes one descriptor, and none outlives the process.
+class Runs {
+ public:
+  using Merge = std::function<void(std::vector<Input> inputs, core::Sink& sink)>;
+
+  /// The first run makes the file. An empty `directory` means the system's.
+  Runs(std::string directory, core::ThreadPool& pool);
+
+  /// The next run is whatever `write` gives to the sink.
+  void add(const std::function<void(core::Sink&)>& write);
+
+  [[nodiscard]] u64 count() const { return bounds_.size() - 1; }
+
+  /// Merges neighbours, `width` at a time, until at most that many runs are left.
+  void reduce_to(u64 width, const Merge& merge);
+
+  /// The inputs must not outlive the runs.
+  [[nodiscard]] std::vector<Input> open(u64 begin, u64 end) const;
+
+ private:
+  std::string directory_;
+  core::ThreadPool* pool_;
+  core::File file_;
+  std::vector<u64> bounds_{0};
+};
+
+}  // namespace lexrow::runs

@@ -1,0 +1,191 @@
+"""`lexrow sort --csv` and --by, against Python's csv module."""
+
+import csv
+import gzip
+import io
+import random
+from decimal import Decimal
+
+import pytest
+
+CITIES = [
+    "Oslo",
+    "oslo",
+    "",
+    " Rome",
+    "Rome, IT",
+    "a;b",
+    'the "Loop"',
+    "x\ny",
+    "x\r\n",
+    "Łódź",
+    "\1",
+]
+PRICES = ["", "NA", "0", "-0.0", "2.50", "2.5", "1e3", "-7", " 12 ", "inf", "0.25"]
+PRICES += [f"{sign}123456789012345678{digit}" for sign in "+-" for digit in "12"]
+
+
+def written(row, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerow(row)
+    return text.getvalue().encode()
+
+
+def random_table(rng, count):
+    """The header, and pairs of a row and its record."""
+    dialect = {
+        "delimiter": rng.choice(",;\t"),
+        "quoting": rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    }
+    line_end = rng.choice([b"\n", b"\r\n", b"\r"])
+    rows = [[rng.choice(CITIES), str(i), rng.choice(PRICES)] for i in range(count)]
+    header, *records = (
+        written(row, **dialect)[:-2] + line_end for row in [["city", "id", "price"], *rows]
+    )
+    return rng.choice([b"", b"\xef\xbb\xbf"]) + header, list(zip(rows, records, strict=True))
+
+
+def price(row, sign=1):
+    return (1, 0) if row[2] in {"", "NA"} else (0, sign * Decimal(row[2]))
+
+
+def falling(text):
+    return [-byte for byte in text.encode()] + [1]
+
+
+ORDERS = {
+    "--csv": lambda row: [cell.encode() for cell in row],
+    "--by city --by price:nr": lambda row: (row[0].encode(), price(row, -1)),
+    "-r --by price:n -k1,1": lambda row: (price(row), falling(row[0])),
+    "-rn --by price": lambda row: price(row, -1),
+    "--csv -k3n": price,
+    "--csv -k1,2r": lambda row: (falling(row[0]), falling(row[1])),
+    "--csv -k1.2,1.3f": lambda row: row[0].encode()[1:3].upper(),
+    "--by city:b": lambda row: row[0].lstrip(" \n").encode(),
+}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "count"),
+    [*((arguments, count) for arguments in ORDERS for count in [30, 900]), ("--csv -k3n", 30_000)],
+)
+def test_random_tables(lexrow, tmp_path, arguments, count):
+    header, table = random_table(random.Random(f"{arguments}{count}"), count)
+    key = ORDERS[arguments]
+    ours = ["sort", *arguments.split(), "--threads=3"]
+
+    def text(pairs):
+        return header + b"".join(record for _, record in pairs)
+
+    def in_order(pairs):
+        return sorted(pairs, key=lambda pair: key(pair[0]))
+
+    result = in_order(table)
+    firsts = [p for i, p in enumerate(result) if i == 0 or key(p[0]) != key(result[i - 1][0])]
+    positions = [0, *(int(row[1]) + 1 for row, _ in result)]
+    half = len(table) // 2
+    (tmp_path / "1").write_bytes(text(in_order(table[:half])).rstrip(b"\r\n"))
+    (tmp_path / "2.gz").write_bytes(gzip.compress(text(in_order(table[half:])), 1))
+    for memory in ["-S1G", f"-S{len(table) * 10}b"]:
+        assert lexrow(*ours, memory, stdin=text(table)) == text(result)
+        assert lexrow(*ours, memory, "-u", stdin=text(table)) == text(firsts)
+        assert lexrow(*ours, memory, "--top=5", stdin=text(table)) == text(result[:5])
+        order = lexrow(*ours, memory, "--order", stdin=text(table))
+        assert list(map(int, order.split())) == positions
+        assert lexrow(*ours, memory, "1", "2.gz", cwd=tmp_path) == text(result)
+        assert lexrow(*ours, memory, "-m", "1", "2.gz", cwd=tmp_path) == text(result)
+        assert lexrow.run(*ours, memory, "-c", stdin=text(result)).returncode == 0
+        assert lexrow.run(*ours, memory, "-c", stdin=text(table)).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "given", "expected"),
+    [
+        ("--by a", "", ""),
+        ("--by a", "a,b", "a,b\n"),
+        ("--by a", "a,b\r\n2,x\r\n1,y", "a,b\r\n1,y\r\n2,x\r\n"),
+        ("--by a", '\na,b\n\n2,5" disk\n\r\n1,y\n\n', 'a,b\n1,y\n2,5" disk\n'),
+        ("--by a", "a\n2\n\n1\n", "a\n\n1\n2\n"),
+        ("--by a:r", "a,a:r\n2,2\n1,1\n", "a,a:r\n1,1\n2,2\n"),
+        ("--by b -t |", "a|b\n1,|2\n2|1\n", "a|b\n2|1\n1,|2\n"),
+        ("--by b --header 3", "T\n\na;b\n1;2\n2;1\n", "T\n\na;b\n2;1\n1;2\n"),
+        ("--by b --header 2", "a,b\nm,kg\n1,2\n2,1\n", "a,b\nm,kg\n2,1\n1,2\n"),
+        ("--by b --comments #", '#"\na;b\n1;2\n2;1\n', '#"\na;b\n2;1\n1;2\n'),
+        ("--csv", "sep=;\r\nb;a\r\n2;1\r\n1;2\r\n", "sep=;\r\nb;a\r\n1;2\r\n2;1\r\n"),
+        ("--by b", '\ufeff"sep=|"\na,|b\n1|2\n2|1\n', '\ufeff"sep=|"\na,|b\n2|1\n1|2\n'),
+        ("--csv -k2 --header 0", "sep=|\n1|2\n2|1\n", "sep=|\n2|1\n1|2\n"),
+        ("--csv --order", "sep=;\na\n2\n1\n", "0\n1\n3\n2\n"),
+        ("--csv --header 1", "h,\nb,1\na,2\n", "h,\na,2\nb,1\n"),
+        ("--by p:n -t ;", "p\n1,5\n1,25\n", "p\n1,25\n1,5\n"),
+        ("--by a", "a,b\n2,x,\n1,y,\n", "a,b\n1,y,\n2,x,\n"),
+        ("--by a", "a,b\n2,x,more\n1,y\n", "a,b\n1,y\n2,x,more\n"),
+        ("--csv -k2,2", "a,b\nx,2,0\ny,1,0\n", "a,b\ny,1,0\nx,2,0\n"),
+        ("--csv --header 0", "\ufeffb;1\na;2\n", "\ufeffa;2\nb;1\n"),
+        ("--csv", "h\na,\na,,\na\n", "h\na\na,\na,,\n"),
+        ("--by a:n", "a;b\n1.200;x\n3,5;y\n", "a;b\n3,5;y\n1.200;x\n"),
+        ("--by a:n", "a;b\n3.5;x\n1.200;y\n", "a;b\n1.200;y\n3.5;x\n"),
+        ("--by a:n", 'a,b\n"1,200",x\n3,y\n', 'a,b\n3,y\n"1,200",x\n'),
+        ("--by a:n --decimal ,", "a\tb\n1.200\tx\n3\ty\n", "a\tb\n3\ty\n1.200\tx\n"),
+        ("--by a:V", 'a\n"v10"\nv9\n', 'a\nv9\n"v10"\n'),
+        ("--by b --frequent", 'a,b\n1,"x,"\n2,y\n3,"y"\n', 'a,b\n      2 y\n      1 "x,"\n'),
+        ("--by b -u --input-order", 'a,b\n1,y\n2,x\n3,"y"\n', "a,b\n1,y\n2,x\n"),
+    ],
+)
+def test_example(lexrow, arguments, given, expected):
+    assert lexrow("sort", *arguments.split(), stdin=given.encode()).decode() == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "given", "message"),
+    [
+        ("--by c", b"a,b\n", "has no column 'c'; its columns are 'a', 'b'"),
+        ("--by a", b"Title\na,b\n", "--header N takes in a title"),
+        ("--csv -k2", b"Title\na,b\n1,2\n", "its header has only one column"),
+        ("--csv", b"Title\n\na;b\n1;2\n", "'Title', names one column, but the records have more"),
+        ("--csv -k2", b"Title,,\n,,\na,b,c\n1,2,3\n", "--header N takes in a title"),
+        ("--by p:n", b"p\n2\n1,5\n1,25\n", "-t names another separator"),
+        ("--by a", b'"a","b"\n"1",4,3\n\n"2",2,\n', "the names may be shifted"),
+        ("--by a", b"a,a\n1,2\n", "2 columns named 'a'"),
+        ("--by b:n", b"a,b\n1,2\n\n3,x\n", "record 4, column 2 ('b'): 'x' is not a number"),
+        ("--by a:n", b'a,b\n1.5,x\n"2,5",y\n', "'2,5' is not a number, except with --decimal ,"),
+        ("--by a:n", b"a\tb\n1.200\tx\n", "name the decimal mark"),
+        ("--by b", b"a,b\n1,2\n3\n", "record 3, column 2 ('b'): the record ends after column 1"),
+        ("--by a", b'a,b\n1,2\n3,"x\n4,y\n', "record 3, column 2: a quote opens here and never"),
+        ("--csv", b'"a,b\n1,2\n', "record 1, column 1: a quote opens here and never closes"),
+        ("--csv", "a,b\n".encode("utf-16"), "this is UTF-16"),
+    ],
+)
+def test_refusal_names_the_cause(lexrow, arguments, given, message):
+    assert message in lexrow.error("sort", *arguments.split(), stdin=given)
+
+
+@pytest.mark.parametrize("arguments", ["", "-m", "-S20K", "--top=1"])
+def test_errors_name_the_file_and_its_first_bad_record(lexrow, tmp_path, arguments):
+    files = {"none": b"", "good": b"a,b\n1,2\n", "other": b"a,c\n"}
+    files["bad"] = b'"a",b\r\n' + b"1,2\n" * 50_000 + b"x,2\n" * 90_000
+    for name, text in files.items():
+        (tmp_path / name).write_bytes(text)
+    ours = ["sort", "--by=a:n", *arguments.split(), "none", "good"]
+    assert "'bad', record 50002, column 1" in lexrow.error(*ours, "bad", cwd=tmp_path)
+    message = lexrow.error(*ours, "other", cwd=tmp_path)
+    assert "'other': its header, 'a,c', differs from that of 'good'" in message
+
+
+@pytest.mark.parametrize("arguments", [[], ["-m"]])
+def test_separator_line_is_written_once(lexrow, tmp_path, arguments):
+    for name in "12":
+        (tmp_path / name).write_text(f"sep=|\na|b\nx|{name}\n")
+    result = lexrow("sort", "--by=b", *arguments, "2", "1", cwd=tmp_path)
+    assert result == b"sep=|\na|b\nx|1\nx|2\n"
+
+
+def test_decimal_mark_that_shows_late(lexrow):
+    text = b"a;b\n" + b"2;x\n" * 20_000
+    assert lexrow("sort", "--by=a:n", "--top=1", stdin=text + b"1.5;y\n") == b"a;b\n1.5;y\n"
+    assert "name the decimal mark" in lexrow.error("sort", "--by=a:n", stdin=text + b"1.500;y\n")
+
+
+def test_field_longer_than_memory(lexrow):
+    long = b'b,"' + b'x""\n,' * 400_000 + b'"\n'
+    result = lexrow("sort", "--by=k", "-S10K", stdin=b"k,v\nc,1\n" + long + b"a,2\n")
+    assert result == b"k,v\na,2\n" + long + b"c,1\n"

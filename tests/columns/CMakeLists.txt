@@ -1,0 +1,7 @@
+lexrow_add_test(columns
+  ../rows/numbers.cpp
+  ../rows/oracle.cpp
+  arguments_test.cpp
+  columns_test.cpp
+  random_table.cpp)
+target_compile_options(test_columns PRIVATE -O1)

@@ -1,0 +1,1 @@
+lexrow_add_test(csv number_test.cpp reader_test.cpp)

@@ -1,0 +1,107 @@
+// The passes that let a GPU count more than it holds, with a map in the place of the GPU.
+#include "api/kmers/multipass.hpp"
+
+#include <map>
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "support/kmer_table.hpp"
+
+namespace lexrow::test {
+namespace {
+
+constexpr u64 map_capacity = 5000;
+
+std::vector<u64> pack(std::string_view kmer) {
+  std::vector<u64> limbs(kmer_limbs(kmer.size()));
+  for (u64 i = 0; i < kmer.size(); ++i) {
+    limbs[i / 32] |= u64{core::base_code(kmer[i])} << (62 - 2 * (i % 32));
+  }
+  return limbs;
+}
+
+class MapAccumulator final : public core::KmerAccumulator {
+ public:
+  explicit MapAccumulator(const core::KmerJob& job) : job_(job) {}
+
+  [[nodiscard]] u64 capacity() const override { return map_capacity; }
+
+  std::span<u8> next_buffer() override {
+    return std::span(text_).first(table_.size() > map_capacity ? 0 : text_.size());
+  }
+
+  void submit(u64 size) override {
+    const std::string text(text_.begin(), text_.begin() + size);
+    for (const auto& [kmer, count] : count_naively({text}, job_.k, job_.canonical)) {
+      const std::vector<u64> limbs = pack(kmer);
+      if (job_.lowest <= limbs[0] && limbs[0] <= job_.highest) table_[limbs] += count;
+    }
+  }
+
+  void drain(const KmerCounter::Sink& sink) override {
+    for (const auto& [limbs, count] : std::exchange(table_, {})) sink({job_.k, limbs, {&count, 1}});
+  }
+
+ private:
+  core::KmerJob job_;
+  std::array<u8, smallest_buffer> text_{};
+  std::map<std::vector<u64>, u64> table_;
+};
+
+/// Returns the number of passes over the text.
+u64 check(const std::vector<std::string>& reads, unsigned k, bool canonical) {
+  core::ThreadPool pool(2);
+  u64 passes = 0;
+  const auto make = [&](const core::KmerJob& range) {
+    ++passes;
+    return std::make_unique<MapAccumulator>(range);
+  };
+  const auto accumulator =
+      api::make_multipass_accumulator(make, {k, canonical}, {.memory_limit = 16 << 10}, pool);
+  for (const std::string& read : reads) {
+    std::ranges::copy(read, accumulator->next_buffer().begin());
+    accumulator->submit(read.size());
+  }
+  KmerTable table;
+  accumulator->drain([&](const KmerBatch& batch) {
+    for (u64 i = 0; i < batch.counts.size(); ++i) {
+      decode_kmer(batch, i, table.emplace_back(std::string(k, 0), batch.counts[i]).first.data());
+    }
+  });
+  EXPECT_TRUE(table == count_naively(reads, k, canonical));
+  return passes;
+}
+
+/// Lines of `prefix` and `length` random bases, many to a text.
+std::vector<std::string> random_texts(u64 count, const std::string& prefix, u64 length) {
+  std::mt19937 random(15);
+  std::vector<std::string> texts(count);
+  for (std::string& text : texts) {
+    while (text.size() < 3000) {
+      text += 'N' + prefix;
+      for (u64 i = 0; i < length; ++i) text += "ACGT"[random() % 4];
+    }
+  }
+  return texts;
+}
+
+TEST(Multipass, ATableThatFitsTakesOnePass) {
+  EXPECT_EQ(check(random_texts(9, "", 99), 4, true), 1);
+}
+
+TEST(Multipass, RangesFollowTheDistinctKmers) {
+  const std::vector<std::string> once = random_texts(6, "", 500);
+  std::vector<std::string> reads;
+  for (int i = 0; i < 4; ++i) reads.insert(reads.end(), once.begin(), once.end());
+  const u64 passes = check(reads, 21, true);
+  EXPECT_GE(passes, 5);
+  EXPECT_LE(passes, 8);  // Going by all k-mers, not the distinct ones, would take 18.
+}
+
+TEST(Multipass, KmersThatShareTheirFirstLimb) {
+  EXPECT_GT(check(random_texts(90, std::string(32, 'T'), 12), 44, false), 1);
+}
+
+}  // namespace
+}  // namespace lexrow::test

@@ -1,0 +1,1 @@
+lexrow_add_test(lines line_sorter_test.cpp)

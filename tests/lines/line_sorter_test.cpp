@@ -1,0 +1,129 @@
+// What only the library can show: pieces cut anywhere, sinks, and the state after an error. The
+// command's tests cover the options.
+
+#include <algorithm>
+#include <random>
+#include <string>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include <lexrow/error.hpp>
+#include <lexrow/lines.hpp>
+
+#include "support/backends.hpp"
+
+namespace lexrow {
+namespace {
+
+std::string join(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += line;
+  return text;
+}
+
+void add_in_pieces(LineSorter& sorter, std::string_view text, std::size_t longest) {
+  std::minstd_rand random(longest);
+  while (!text.empty()) {
+    const std::size_t size = std::min(random() % (longest + 1), text.size());
+    sorter.add(text.substr(0, size));
+    text.remove_prefix(size);
+  }
+}
+
+std::string finish(LineSorter& sorter) {
+  std::string result;
+  sorter.finish([&](std::string_view lines) {
+    EXPECT_TRUE(lines.ends_with('\n'));
+    result += lines;
+  });
+  return result;
+}
+
+/// Records whose first byte is their key. Some are longer than a block of the output.
+std::vector<std::string> random_records(std::size_t count) {
+  std::minstd_rand random(count);
+  std::vector<std::string> records;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::string text(i % 5000 == 1 ? 40'000 : random() % 9, ',');
+    records.push_back(char('a' + random() % 20) + (",\"" + text) + std::to_string(i) + "\"\r\n");
+  }
+  return records;
+}
+
+std::string sorted_by_first_byte(const std::vector<std::string>& records) {
+  std::vector<std::string> buckets(128);
+  for (const std::string& record : records) buckets[record[0]] += record;
+  return join(buckets);
+}
+
+class LineSorterOnEachBackend : public test::BackendTest {};
+INSTANTIATE_TEST_SUITE_P(All, LineSorterOnEachBackend, test::all_setups(),
+                         testing::PrintToStringParamName());
+
+TEST_P(LineSorterOnEachBackend, SortsAgainAfterFinishing) {
+  LineSorter sorter(context(), {.keys = {{.fields = "1,1"}}, .separator = ',', .stable = true});
+  for (const std::size_t count : {20'000, 0, 10}) {
+    sorter.add(join(random_records(count)));
+    EXPECT_EQ(finish(sorter), sorted_by_first_byte(random_records(count)));
+  }
+}
+
+TEST(LineSorter, TakesPiecesCutAnywhere) {
+  const std::vector<std::string> records = random_records(12'000);
+  const std::string heading = "\xEF\xBB\xBFsep=,\r\n# note\r\nkey,\"te\nxt\"\r\n";
+  const auto middle = records.begin() + 9000;
+  for (const std::size_t memory : {0, 20'000}) {
+    for (const std::size_t longest : {3, 5000, 1'000'000}) {
+      Context context({.backend = Backend::cpu, .threads = 3, .memory_limit = memory});
+      LineSorter sorter(context, {.keys = {{.column = "key"}}, .comments = "#"});
+      const std::string first = heading + join({records.begin(), middle});
+      add_in_pieces(sorter, first.substr(0, first.size() - 2), longest);
+      sorter.end_file();
+      add_in_pieces(sorter, "key,\"te\nxt\"\n" + join({middle, records.end()}), longest);
+      EXPECT_EQ(finish(sorter), heading + sorted_by_first_byte(records)) << memory << longest;
+    }
+  }
+}
+
+TEST(LineSorter, KeepsACountWithItsLongLine) {
+  Context context({.backend = Backend::cpu, .memory_limit = 100'000});
+  LineSorter sorter(context, {.output = LineOutput::counts});
+  const std::string line = std::string(30'000, 'a') + '\n';
+  sorter.add(line + "b\n" + line);
+  EXPECT_EQ(finish(sorter), "      2 " + line + "      1 b\n");
+}
+
+TEST(LineSorter, IsEmptyAfterAnError) {
+  Context context;
+  LineSorter sorter(context, {.keys = {{.column = "a:n"}}});
+  sorter.add("a\n1\n");
+  sorter.end_file();
+  sorter.add("a\nx\n");
+  try {
+    finish(sorter);
+    FAIL();
+  } catch (const Error& error) {
+    EXPECT_EQ(error.code(), ErrorCode::malformed_input);
+    EXPECT_STREQ(error.what(), "file 2, record 2, column 1 ('a'): 'x' is not a number");
+  }
+  sorter.add("a\n3\n");
+  EXPECT_THROW(sorter.finish([](std::string_view) { throw std::range_error("full"); }),
+               std::range_error);
+  sorter.add("b,a\nx,10\ny,9\n");
+  EXPECT_EQ(finish(sorter), "b,a\ny,9\nx,10\n");
+}
+
+TEST(LineSorter, ChecksItsArguments) {
+  Context context;
+  EXPECT_THROW(LineSorter(context, {.keys = {{.fields = "0"}}}), Error);
+  EXPECT_THROW(LineSorter(context, {.modifiers = "x"}), Error);
+  EXPECT_THROW(LineSorter(context, {.record_size = 4, .key_bytes = {{~std::size_t{0}, 2}}}), Error);
+  EXPECT_THROW(LineSorter(context).finish(nullptr), Error);
+  EXPECT_THROW(find_disorder(context, nullptr), Error);
+  EXPECT_THROW(find_disorder(context, [](std::span<char> buffer) { return buffer.size() + 1; }),
+               Error);
+}
+
+}  // namespace
+}  // namespace lexrow

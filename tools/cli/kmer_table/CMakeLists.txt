@@ -1,0 +1,1 @@
+target_sources(lexrow_cli PRIVATE command.cpp request.cpp)
