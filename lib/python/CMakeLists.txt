@@ -8,17 +8,16 @@ find_package(nanobind CONFIG REQUIRED)
 set(package ${PROJECT_BINARY_DIR}/python/lexrow)
 
 nanobind_add_module(lexrow_python NB_SUPPRESS_WARNINGS NOMINSIZE
-  dlpack.cpp gather.cpp kmers.cpp lists.cpp module.cpp)
+  columns.cpp dlpack.cpp kmer_table.cpp kmers.cpp lists.cpp module.cpp rows.cpp)
 lexrow_configure(lexrow_python)
 set_target_properties(lexrow_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
 set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # Not ours to lint.
 target_compile_definitions(lexrow_python PRIVATE LEXROW_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lexrow_python PRIVATE lexrow lexrow_sequences)
+target_link_libraries(lexrow_python PRIVATE lexrow_io_plain)
 # PyTorch and CuPy load CUDA runtimes of their own, which must not meet this one's symbols.
 target_link_options(lexrow_python PRIVATE LINKER:--exclude-libs,ALL)
 if(LEXROW_CUDA)
-  target_compile_definitions(lexrow_python PRIVATE LEXROW_WITH_CUDA)
   target_link_libraries(lexrow_python PRIVATE CUDA::cudart_static)
 endif()
 

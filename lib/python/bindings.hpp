@@ -2,6 +2,8 @@
 // package around it knows the array libraries, and keeps their memory alive during a call.
 #pragma once
 
+#include <cstdint>
+
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
@@ -9,14 +11,19 @@ namespace lexrow::python {
 
 namespace nb = nanobind;
 
+using Address = std::uintptr_t;
+
+inline void* pointer(Address address) { return reinterpret_cast<void*>(address); }
+
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 template <class T>
 using Vector = nb::ndarray<T, nb::ndim<1>, nb::c_contig>;
 
+void bind_columns(nb::module_& module);
 void bind_dlpack(nb::module_& module);
-void bind_gather(nb::module_& module);
 void bind_kmers(nb::module_& module);
 void bind_lists(nb::module_& module);
+void bind_rows(nb::module_& module);
 
 }  // namespace lexrow::python

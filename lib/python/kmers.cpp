@@ -1,3 +1,5 @@
+#include "python/kmers.hpp"
+
 #include <cstring>
 #include <mutex>
 #include <string>
@@ -5,10 +7,11 @@
 
 #include <nanobind/stl/string.h>
 
-#include <lexrow/kmers.hpp>
+#include <lexrow/io/kmer_table.hpp>
 
-#include "python/bindings.hpp"
-#include "sequences/reader.hpp"
+#include "core/machine.hpp"
+#include "io/sequences/reader.hpp"
+#include "io/sequences/source.hpp"
 
 namespace lexrow::python {
 namespace {
@@ -28,9 +31,10 @@ class Counter {
  public:
   Counter(Context& context, unsigned k, bool canonical, u64 min_count, u64 max_count,
           u64 expected_bases)
-      : k_(k), counter_(context, {k, canonical, min_count, max_count, expected_bases}) {}
+      : context_(context),
+        counter_(context, {k, canonical, min_count, max_count, expected_bases}) {}
 
-  [[nodiscard]] unsigned k() const { return k_; }
+  [[nodiscard]] unsigned k() const { return counter_.options().k; }
 
   void add(std::span<const std::string_view> sequences) {
     const std::lock_guard lock(mutex_);
@@ -38,18 +42,13 @@ class Counter {
   }
 
   void add_packed(const Bytes& bytes, const Vector<const std::int64_t>& offsets) {
-    std::vector<std::string_view> sequences;
-    for (u64 i = 1; i < offsets.size(); ++i) {
-      sequences.emplace_back(text_of(bytes) + offsets(i - 1), text_of(bytes) + offsets(i));
-    }
-    add(sequences);
+    add(views_of(bytes, offsets));
   }
 
   /// The packed k-mers, their counts and the spectrum, all as 64-bit integers.
   nb::tuple finish() {
     nb::bytearray kmers;
     nb::bytearray counts;
-    nb::bytearray spectrum;
     KmerSummary summary;
     {
       const nb::gil_scoped_release while_counting;
@@ -60,12 +59,22 @@ class Counter {
         append(counts, batch.counts);
       });
     }
-    for (const auto& [count, distinct] : summary.spectrum) append(spectrum, {{count, distinct}});
-    return nb::make_tuple(kmers, counts, spectrum);
+    return nb::make_tuple(kmers, counts, spectrum_of(summary));
+  }
+
+  /// Returns the spectrum.
+  nb::bytearray save(const nb::bytes& path) {
+    const std::string name(path.c_str(), path.size());
+    KmerSummary summary;
+    {
+      const nb::gil_scoped_release while_counting;
+      summary = io::save_kmers(context_, counter_, name);
+    }
+    return spectrum_of(summary);
   }
 
  private:
-  unsigned k_;
+  Context& context_;
   std::mutex mutex_;
   KmerCounter counter_;
 };
@@ -74,17 +83,25 @@ class Counter {
 class Reader {
  public:
   Reader(Counter& counter, const std::string& name, unsigned threads)
-      : counter_(counter), pool_(threads), reader_(name, counter.k(), pool_) {}
+      : counter_(counter), name_(name), pool_(threads), reader_(name, {counter.k()}, pool_) {}
 
-  void read(const Bytes& chunk) { counter_.add(reader_.read({text_of(chunk), chunk.size()})); }
+  void read(const Bytes& chunk) {
+    const std::string_view text(text_of(chunk), chunk.size());
+    if (reader_.records() == 0) io::sequences::refuse_other_formats(text, name_);
+    counter_.add(reader_.read(text));
+  }
 
-  /// Returns whether the file looks like protein.
-  bool finish() { return reader_.finish().look_like_protein(); }
+  /// Returns the rest of a warning that starts with the file's name, or nothing.
+  std::string finish() {
+    const char* const doubt = reader_.finish().doubt();
+    return doubt != nullptr ? doubt : "";
+  }
 
  private:
   Counter& counter_;
+  std::string name_;
   core::ThreadPool pool_;
-  sequences::Reader reader_;
+  io::sequences::Reader reader_;
 };
 
 void decode_kmers(const nb::ndarray<const u64, nb::ndim<2>, nb::c_contig>& packed,
@@ -101,10 +118,27 @@ void decode_kmers(const nb::ndarray<const u64, nb::ndim<2>, nb::c_contig>& packe
 
 }  // namespace
 
+std::vector<std::string_view> views_of(const Bytes& bytes,
+                                       const Vector<const std::int64_t>& offsets) {
+  std::vector<std::string_view> views;
+  for (u64 i = 1; i < offsets.size(); ++i) {
+    views.emplace_back(text_of(bytes) + offsets(i - 1), text_of(bytes) + offsets(i));
+  }
+  return views;
+}
+
+nb::bytearray spectrum_of(const KmerSummary& summary) {
+  nb::bytearray spectrum;
+  for (const auto& [count, distinct] : summary.spectrum) append(spectrum, {{count, distinct}});
+  return spectrum;
+}
+
 void bind_kmers(nb::module_& module) {
+  bind_kmer_table(module);
   nb::class_<Counter>(module, "Counter")
       .def(nb::init<Context&, unsigned, bool, u64, u64, u64>(), nb::keep_alive<1, 2>())
       .def("add", &Counter::add_packed, WithoutGil())
+      .def("save", &Counter::save)
       .def("finish", &Counter::finish);
   nb::class_<Reader>(module, "Reader")
       .def(nb::init<Counter&, const std::string&, unsigned>(), nb::keep_alive<1, 2>())

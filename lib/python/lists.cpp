@@ -1,7 +1,9 @@
 // Lists of str or bytes. Their items lie all over the heap, so both loops prefetch.
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <vector>
 
 #include "python/bindings.hpp"
 
@@ -11,6 +13,7 @@ namespace {
 using std::size_t;
 
 constexpr size_t prefetch_distance = 16;
+constexpr size_t items_between_signals = 1 << 20;
 
 std::string_view view_of(PyObject* bytes) {
   return {PyBytes_AS_STRING(bytes), static_cast<size_t>(PyBytes_GET_SIZE(bytes))};
@@ -27,22 +30,43 @@ std::string_view encode(PyObject* text, nb::object& owner) {
   return view_of(owner.ptr());
 }
 
-/// Returns the items' bytes, perhaps with unused ones after them, and fills in Arrow's offsets.
-nb::bytearray pack(const nb::list& list, const Vector<std::int64_t>& offsets) {
+[[noreturn]] void refuse(PyObject* item, size_t position) {
+  PyErr_Format(PyExc_TypeError, "item %zu is %s, but the items must be all str or all bytes%s",
+               position, Py_TYPE(item)->tp_name,
+               PyNumber_Check(item) != 0 ? "; sort_rows and argsort_rows sort numbers" : "");
+  throw nb::python_error();
+}
+
+/// None, or what pandas and NumPy put in its place.
+bool is_missing(PyObject* item) {
+  if (PyFloat_Check(item)) return std::isnan(PyFloat_AS_DOUBLE(item));
+  const std::string_view type = Py_TYPE(item)->tp_name;
+  return item == Py_None || type.ends_with("NAType") || type.ends_with("NaTType");
+}
+
+/// Returns the items' bytes, perhaps with unused ones after them, and Arrow's validity bitmap,
+/// which is empty if no item is missing. Fills in Arrow's offsets.
+nb::tuple pack(const nb::list& list, const Vector<std::int64_t>& offsets) {
   nb::bytearray bytes;
+  std::vector<unsigned char> validity;
   const size_t count = offsets.size() - 1;
-  const bool text = !list.empty() && PyUnicode_Check(PyList_GET_ITEM(list.ptr(), 0));
+  size_t first = 0;
+  while (first < list.size() && is_missing(PyList_GET_ITEM(list.ptr(), first))) ++first;
+  const bool text = first < list.size() && PyUnicode_Check(PyList_GET_ITEM(list.ptr(), first));
   size_t end = offsets(0) = 0;
   for (size_t i = 0; i < count; ++i) {
+    if (i % items_between_signals == 0 && PyErr_CheckSignals() != 0) throw nb::python_error();
     if (list.size() != count) throw nb::value_error("the list changed size during the call");
     if (i + prefetch_distance < count) {
       __builtin_prefetch(PyList_GET_ITEM(list.ptr(), i + prefetch_distance));
     }
     PyObject* item = PyList_GET_ITEM(list.ptr(), i);
     if (text ? !PyUnicode_Check(item) : !PyBytes_Check(item)) {
-      PyErr_Format(PyExc_TypeError, "item %zu is %s, but the items must be all str or all bytes", i,
-                   Py_TYPE(item)->tp_name);
-      throw nb::python_error();
+      if (!is_missing(item)) refuse(item, i);
+      validity.resize((count + 7) / 8, 0xFF);
+      validity[i / 8] ^= 1 << i % 8;
+      offsets(i + 1) = end;
+      continue;
     }
     nb::object owner;
     const std::string_view word = text ? encode(item, owner) : view_of(item);
@@ -52,7 +76,7 @@ nb::bytearray pack(const nb::list& list, const Vector<std::int64_t>& offsets) {
     std::memcpy(PyByteArray_AS_STRING(bytes.ptr()) + end, word.data(), word.size());
     offsets(i + 1) = end += word.size();
   }
-  return bytes;
+  return nb::make_tuple(bytes, nb::bytes(validity.data(), validity.size()));
 }
 
 nb::object take(const nb::list& list, const Vector<const std::int64_t>& positions) {

@@ -1,4 +1,4 @@
-#include <cstdint>
+#include <chrono>
 #include <exception>
 #include <string>
 #include <vector>
@@ -8,6 +8,7 @@
 
 #include <lexrow/lexrow.hpp>
 
+#include "api/context_state.hpp"
 #include "python/bindings.hpp"
 
 #ifdef LEXROW_WITH_CUDA
@@ -17,10 +18,7 @@
 namespace lexrow::python {
 namespace {
 
-using Address = std::uintptr_t;
 using std::size_t;
-
-void* pointer(Address address) { return reinterpret_cast<void*>(address); }
 
 PyObject* exception_type(ErrorCode code) {
   switch (code) {
@@ -65,23 +63,44 @@ void wait_for_default_stream([[maybe_unused]] int device) {
 #endif
 }
 
+/// Lets Ctrl-C end a call. Python handles signals in its main thread alone, and taking the GIL may
+/// mean a wait, so only that thread looks for them, and seldom.
+class SignalCheck {
+ public:
+  explicit SignalCheck(unsigned long main_thread) : main_thread_(main_thread) {}
+
+  void operator()() {
+    if (PyThread_get_thread_ident() != main_thread_ || Clock::now() < next_) return;
+    const nb::gil_scoped_acquire for_the_handlers;
+    next_ = Clock::now() + std::chrono::milliseconds(100);
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  unsigned long main_thread_;
+  Clock::time_point next_;
+};
+
 void bind_context(nb::module_& module) {
   nb::enum_<Backend>(module, "Backend")
       .value("auto", Backend::automatic)
       .value("cpu", Backend::cpu)
       .value("cuda", Backend::cuda);
   nb::class_<Context>(module, "Context")
-      .def("__init__",
-           [](Context* self, Backend backend, const std::vector<int>& devices, Address stream,
-              unsigned threads, size_t memory_limit, const std::string& temporary_directory) {
-             const nb::gil_scoped_release starting_cuda_is_slow;
-             new (self) Context({.backend = backend,
-                                 .devices = devices,
-                                 .stream = static_cast<CUstream_st*>(pointer(stream)),
-                                 .threads = threads,
-                                 .memory_limit = memory_limit,
-                                 .temporary_directory = temporary_directory});
-           });
+      .def("__init__", [](Context* self, Backend backend, const std::vector<int>& devices,
+                          Address stream, unsigned threads, size_t memory_limit,
+                          const std::string& temporary_directory, unsigned long main_thread) {
+        const nb::gil_scoped_release starting_cuda_is_slow;
+        new (self) Context({.backend = backend,
+                            .devices = devices,
+                            .stream = static_cast<CUstream_st*>(pointer(stream)),
+                            .threads = threads,
+                            .memory_limit = memory_limit,
+                            .temporary_directory = temporary_directory});
+        detail::ContextState::of(*self).pool().check_between_tasks(SignalCheck(main_thread));
+      });
 }
 
 void bind_views(nb::module_& module) {
@@ -126,7 +145,7 @@ void bind_table(nb::module_& module) {
   module.def(
       "argsort",
       [](Context& context, const Table& table, Array order, bool descending) {
-        argsort(context, table, order, {descending});
+        argsort(context, table, order, {descending, order.size()});
       },
       WithoutGil());
   module.def(
@@ -146,14 +165,6 @@ void bind_sorts(nb::module_& module) {
         sort(context, words, pointer(sorted), {descending});
       },
       WithoutGil());
-  module.def(
-      "sort_rows",
-      nb::overload_cast<Context&, const Matrix&, const Matrix&, const RowOptions&>(&sort_rows),
-      WithoutGil());
-  module.def("argsort_rows",
-             nb::overload_cast<Context&, const Matrix&, Array, const RowOptions&>(&argsort_rows),
-             WithoutGil());
-  module.def("sort_segments", &sort_segments, WithoutGil());
 }
 
 }  // namespace
@@ -167,10 +178,11 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   bind_context(module);
   bind_views(module);
   bind_sorts(module);
+  bind_columns(module);
   bind_dlpack(module);
-  bind_gather(module);
   bind_kmers(module);
   bind_lists(module);
+  bind_rows(module);
 }
 
 }  // namespace lexrow::python

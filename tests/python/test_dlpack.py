@@ -85,6 +85,23 @@ def test_rows_and_segments(kind):
 
 
 @pytest.mark.parametrize("kind", MUTABLE + JAX)
+def test_selection(kind):
+    library = load(kind)
+    array, expected = library.upload(MATRIX), np.sort(MATRIX)
+    order = np.argsort(MATRIX, stable=True)
+    check(library, lexrow.select_rows(array, [50, -1]), array, expected[:, [50, -1]])
+    check(library, lexrow.select_rows(array, 3, 0), array, np.sort(MATRIX, 0)[3])
+    best, values = lexrow.argsort_rows(array, top=4, return_values=True)
+    check(library, best, array, order[:, :4])
+    check(library, values, array, expected[:, :4])
+
+    flat, offsets = library.upload(MATRIX.reshape(-1)), np.arange(0, MATRIX.size + 1, 100, np.int32)
+    check(library, lexrow.argsort_segments(flat, offsets), array, order.reshape(-1))
+    check(library, lexrow.argsort_segments(flat, offsets, top=4), array, order[:, :4])
+    check(library, lexrow.sort_segments(flat, offsets, top=4), array, expected[:, :4])
+
+
+@pytest.mark.parametrize("kind", MUTABLE + JAX)
 def test_words(kind):
     library = load(kind)
     words = library.upload(WORDS)
@@ -231,3 +248,33 @@ def test_host_arrays_through_the_gpu():
     assert lexrow.sort(words, context=context) == sorted(words)
     table = lexrow.count_kmers(sequences="ACGTACG", k=3, context=context)
     assert (table.decode().tolist(), table.counts.tolist()) == ([b"ACG", b"GTA"], [3, 2])
+
+
+@pytest.mark.parametrize("kind", [*MUTABLE, *JAX])
+def test_tables_of_arrays(kind):
+    library = load(kind)
+    columns = {"word": WORDS[:300, :1], "few": MATRIX[:, 0].astype(np.int32) % 3, "x": MATRIX[:, 1]}
+    table = {name: library.upload(np.array(column)) for name, column in columns.items()}
+    order = np.lexsort([columns["x"], -columns["few"], columns["word"][:, 0]])
+    flags = {"by": list(table), "descending": [False, True, False]}
+    check(library, lexrow.argsort_table(table, **flags), table["x"], order)
+    result = lexrow.sort_table(table, **flags, top=20)
+    merged = lexrow.merge(result, {name: column[:0] for name, column in result.items()}, **flags)
+    for name, column in columns.items():
+        check(library, result[name], table[name], column[order[:20]])
+        check(library, merged[name], table[name], column[order[:20]])
+    if kind.endswith("gpu"):
+        with pytest.raises(ValueError, match="column 'host' is on the CPU"):
+            lexrow.sort_table({**table, "host": columns["x"]}, "x")
+
+
+@pytest.mark.parametrize("kind", [*MUTABLE, *JAX])
+def test_rank_search_and_merge_of_words(kind):
+    library = load(kind)
+    words = library.upload(WORDS)
+    distinct, inverse = np.unique(WORDS, axis=0, return_inverse=True)
+    ranks, found = lexrow.rank(words)
+    check(library, ranks, words, inverse.ravel())
+    check(library, found, words, distinct)
+    check(library, lexrow.searchsorted(found, words), words, inverse.ravel())
+    check(library, lexrow.merge(found, found), words, distinct.repeat(2, axis=0))

@@ -2,10 +2,14 @@
 
 import collections
 import gzip
+import io
 import random
 
+import pandas as pd
+import pyarrow as pa
 import pytest
 from matplotlib.figure import Figure
+from xopen import xopen
 
 import lexrow
 
@@ -47,6 +51,7 @@ def test_one_sequence_and_its_packing():
         assert table.packed.tolist() == [[0b01_10_11 << 58]]
 
 
+@pytest.mark.filterwarnings("ignore:.*holds no record")
 def test_files_of_every_kind_together(tmp_path):
     sequences = reads()
     contents = [
@@ -59,6 +64,35 @@ def test_files_of_every_kind_together(tmp_path):
     for path, content in zip(paths, contents, strict=True):
         path.write_bytes(content)
     assert rows(lexrow.count_kmers(paths, sequences=sequences[150:])) == count(sequences, 31)
+
+
+@pytest.mark.parametrize("suffix", ["gz", "zst", "xz", "bz2"])
+def test_compression_is_found_by_content_and_must_be_whole(tmp_path, suffix):
+    path = tmp_path / "reads"
+    for half in reads()[:100], reads()[100:]:
+        with xopen(path, "ab", threads=0, format=suffix) as file:
+            file.write(fastq(half))
+    assert rows(lexrow.count_kmers(path)) == count(reads(), 31)
+    with pytest.raises(ValueError, match="damaged compressed"):
+        lexrow.count_kmers(io.BytesIO(path.read_bytes()[:-2]))
+    (tmp_path / f"plain.{suffix}").write_bytes(fastq(reads()))
+    assert rows(lexrow.count_kmers(tmp_path / f"plain.{suffix}")) == count(reads(), 31)
+
+
+def test_open_files_are_read_and_left_open(tmp_path):
+    path = tmp_path / "reads.fq.gz"
+    path.write_bytes(gzip.compress(fastq(reads())))
+    with open(path, "rb") as raw, gzip.open(path) as inflated, gzip.open(path, "rt") as text:
+        for file in raw, inflated, text, io.StringIO(fastq(reads()).decode()):
+            assert rows(lexrow.count_kmers(file)) == count(reads(), 31)
+            assert not file.closed
+    table = lexrow.count_kmers([path, io.BytesIO(fastq(reads()))])
+    assert rows(table) == count(reads() * 2, 31)
+
+
+@pytest.mark.parametrize("make", [list, pa.array, pd.Series, lambda s: pa.chunked_array([s])])
+def test_columns_of_sequences(make):
+    assert rows(lexrow.count_kmers(sequences=make([None, *reads()]))) == count(reads(), 31)
 
 
 def test_a_file_of_many_chunks_past_the_memory_limit(tmp_path):
@@ -82,9 +116,9 @@ def test_bounds_apply_to_the_table_and_not_to_the_spectrum():
     [
         (b"@a\nACGT\n+\nIIII\n@b\nACGT\n+\nII\n", "record 2"),
         (b"\xff\xfe\0", "record 1"),
-        (gzip.compress(fastq(reads()))[:-9], "damaged gzip"),
-        (gzip.compress(fastq(reads())) + b"more", "damaged gzip"),
-        (gzip.compress(b"")[:10] + b"\xff" * 99, "damaged gzip"),
+        (gzip.compress(fastq(reads()))[:-9], "damaged compressed"),
+        (gzip.compress(fastq(reads())) + b"more", "damaged compressed"),
+        (gzip.compress(b"")[:10] + b"\xff" * 99, "damaged compressed"),
     ],
     ids=["short quality", "binary", "cut gzip", "gzip and more", "corrupt gzip"],
 )

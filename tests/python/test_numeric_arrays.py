@@ -114,7 +114,7 @@ def test_bad_arguments(options, error, message):
         lexrow.sort_rows(numbers((2, 3)), **options)
 
 
-@pytest.mark.parametrize("dtype", ["c8", "g", "M8[s]", "O", "S4"])
+@pytest.mark.parametrize("dtype", ["c8", "g", "O", "S4"])
 def test_other_types_are_refused(dtype):
     with pytest.raises(TypeError, match="expected integers or floats"):
         lexrow.sort_rows(np.zeros((2, 3), dtype))

@@ -1,7 +1,9 @@
 """lexrow.dask on a cluster of two processes, against pandas, NumPy and one process."""
 
+import datetime
 import os
 import random
+from decimal import Decimal
 
 import dask
 import dask.array as da
@@ -68,6 +70,53 @@ def test_other_columns_and_the_index_come_along():
     )
 
 
+@pytest.mark.parametrize("npartitions", [3, 17])
+def test_several_columns_of_several_types(npartitions):
+    rng = np.random.default_rng(1)
+    source = make_frame(["b", "a", None], 400).assign(
+        size=pd.Categorical.from_codes(rng.integers(-1, 3, 400), ["S", "M", "L"], ordered=True),
+        day=pd.to_datetime(rng.integers(0, 3, 400), unit="D", utc=True),
+        big=pd.array(rng.choice([2**60, 2**60 + 1, None], 400), "Int64"),
+        price=rng.choice([1.5, 2.5, np.nan], 400),
+    )
+    by, descending = ["size", "word", "day", "big", "price"], [True, False, True, False, True]
+    frame = dd.from_pandas(source, npartitions=2)
+    result = lexrow.dask.sort_values(
+        frame, by, descending=descending, nulls_first=True, npartitions=npartitions
+    )
+    ascending = [not each for each in descending]
+    expected = frame.compute().sort_values(by, ascending=ascending, na_position="first")
+    assert_frame_equal(result.compute(), expected)
+
+
+@pytest.mark.parametrize("npartitions", [3, 17])
+@pytest.mark.parametrize("columns", [[5, 0], pd.MultiIndex.from_tuples([("a", 1), ("a", 2)])])
+def test_any_column_names_and_a_multi_index(columns, npartitions):
+    source = make_frame(MANY, 200).set_axis(columns, axis=1)
+    source.index = pd.MultiIndex.from_arrays([source.index, source.index % 2], names=["x", None])
+    frame = dd.from_map(lambda start: source.iloc[start : start + 100], [0, 100])
+    result = lexrow.dask.sort_values(frame, columns[0], npartitions=npartitions)
+    assert_frame_equal(result.compute(), frame.compute().sort_values(columns[0], kind="stable"))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[datetime.date(2026, 1, 1), datetime.date(1900, 1, 1)], [Decimal("1.5"), Decimal("1.25")]],
+)
+def test_objects_whose_type_some_partitions_do_not_show(values):
+    source = pd.DataFrame({"key": [None] * 4 + [values[0]] * 4 + values * 2})
+    with dask.config.set({"dataframe.convert-string": False}):
+        result = lexrow.dask.sort_values(dd.from_pandas(source, npartitions=3), "key").compute()
+    assert_frame_equal(result, source.sort_values("key", kind="stable"))
+
+
+def test_objects_in_an_extension_array():
+    intervals = pd.arrays.IntervalArray.from_breaks(range(2001))
+    source = pd.DataFrame({"key": intervals[np.random.default_rng(1).permutation(2000)]})
+    result = lexrow.dask.sort_values(dd.from_pandas(source, npartitions=3), "key").compute()
+    assert_frame_equal(result, source.sort_values("key"))
+
+
 def test_bytes_head_and_tail():
     source = make_frame([b"\xff", b"\x80a", b"\0", b"a"])
     with dask.config.set({"dataframe.convert-string": False}):
@@ -90,10 +139,10 @@ def test_fewer_rows_than_partitions(rows, npartitions):
 
 def test_mistakes_are_reported_before_computing():
     frame = dd.from_pandas(make_frame(MANY, 30), npartitions=3)
-    with pytest.raises(TypeError, match="not int64"):
-        lexrow.dask.sort_values(frame, "row")
-    with pytest.raises(TypeError, match="one column"):
-        lexrow.dask.sort_values(frame, ["word", "row"])
+    with pytest.raises(TypeError, match=r"'row'.*complex"):
+        lexrow.dask.sort_values(frame.astype({"row": complex}), "row")
+    with pytest.raises(KeyError, match="'absent'"):
+        lexrow.dask.sort_values(frame, ["word", "absent"])
     with pytest.raises(ValueError, match="npartitions"):
         lexrow.dask.sort_values(frame, "word", npartitions=0)
     with pytest.raises(ValueError, match="no files"):
@@ -130,6 +179,7 @@ def check_kmers(files, **options):
     [{}, {"k": 1}, {"k": 70, "canonical": False}, {"k": 200}, {"min_count": 5, "max_count": 9}],
     ids=str,
 )
+@pytest.mark.filterwarnings("ignore:.*holds no record")
 def test_count_kmers(files, options):
     check_kmers(files, **options)
 
@@ -150,6 +200,7 @@ class DieOnce(WorkerPlugin):
 
 
 @pytest.mark.parametrize("job", ["strings", "k-mers"])
+@pytest.mark.filterwarnings("ignore:.*holds no record")
 def test_a_worker_is_lost_midway(client, files, tmp_path, job):
     client.wait_for_workers(2)
     client.register_plugin(DieOnce(tmp_path / "died"), name="die")

@@ -1,11 +1,14 @@
-"""argsort, sort and count_distinct, against Python's sorted and Counter."""
+"""The calls on tables of words, against Python's sorted, Counter and bisect."""
 
+import bisect
 import collections
 import random
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 
 import lexrow
@@ -34,6 +37,22 @@ def check(table, words, to_list):
         distinct, counts = lexrow.count_distinct(table, descending=descending)
         tally = list(collections.Counter(expected).items())
         assert list(zip(to_list(distinct), counts.tolist(), strict=True)) == tally
+        ranks, distinct = lexrow.rank(table, descending=descending)
+        assert to_list(distinct) == [word for word, _ in tally]
+        assert [tally[rank][0] for rank in ranks] == list(words)
+        assert lexrow.argsort(table, descending=descending, top=7).tolist() == order[:7]
+        assert to_list(lexrow.sort(table, descending=descending, top=7)) == expected[:7]
+        ordered = lexrow.sort(table, descending=descending)
+        merged = lexrow.merge(ordered, ordered[:0], ordered, descending=descending)
+        assert to_list(merged) == [word for word, count in tally for _ in range(2 * count)]
+        counts = collections.Counter(expected)
+        starts = {word: place for place, word in reversed(list(enumerate(expected)))}
+        places = lexrow.searchsorted(ordered, table, descending=descending)
+        assert places.tolist() == [starts[word] for word in words]
+        places = lexrow.searchsorted(
+            table, table, "right", sorter=np.array(order, int), descending=descending
+        )
+        assert places.tolist() == [starts[word] + counts[word] for word in words]
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 3000])
@@ -129,24 +148,124 @@ def test_arrow_extension_types_sort_as_their_storage():
     check(pa.array(words, pa.binary(16)).cast(pa.uuid()), words, pa.Array.to_pylist)
 
 
-def test_anything_that_exports_arrow():
-    check(pd.Series(["b", None, "a", "b"]), ["b", None, "a", "b"], pa.ChunkedArray.to_pylist)
+def as_list(result):
+    words = result.to_pylist() if hasattr(result, "to_pylist") else list(result)
+    return [word if isinstance(word, str) else None for word in words]
+
+
+WITH_NULLS = {
+    "list": list,
+    "objects": lambda words: np.array([np.nan if w is None else w for w in words], object),
+    "StringDType": lambda words: np.array(words, np.dtypes.StringDType(na_object=None)),
+    "StringDType with NaN": lambda words: np.array(
+        [w or np.nan for w in words], np.dtypes.StringDType(na_object=np.nan)
+    ),
+    "Series": pd.Series,
+    "Series of objects": lambda words: pd.Series(words, dtype=object),
+    "Series of strings": lambda words: pd.Series(words, dtype="string[python]"),
+    "values": lambda words: pd.Series(words).values,
+    "pd.NA": lambda words: pd.array(words, "string").to_numpy(),
+    "Index": pd.Index,
+    "Categorical": pd.Categorical,
+    "ordered Categorical": lambda words: pd.Categorical(words, ["b", "z", "a"], ordered=True),
+    "Polars": pl.Series,
+    "Polars categorical": lambda words: pl.Series(words, dtype=pl.Categorical),
+}
+
+
+@pytest.mark.parametrize("make", WITH_NULLS.values(), ids=WITH_NULLS.keys())
+def test_containers_with_missing_words(make):
+    words = [None, "b", None, "a", "b"]
+    check(make(words), words, as_list)
+
+
+def test_collections_of_distinct_words():
+    for words in {"b", "a"}, {"b": 1, "a": 2}.keys(), pd.Series(["b", "a", "b"]).unique():
+        assert as_list(lexrow.sort(words)) == ["a", "b"]
+
+
+@pytest.mark.parametrize("make", [list, pa.array, np.array, lambda w: np.array(w, "S")])
+def test_natural_order(make):
+    words, order = make(["file10", "file2", "file", "a1.10", "a1.9"]), [4, 3, 2, 1, 0]
+    assert lexrow.argsort(words, natural=True).tolist() == order
+    ordered = lexrow.sort(words, natural=True)
+    assert lexrow.searchsorted(ordered, words, natural=True).tolist() == order
+    merged = lexrow.merge(ordered[1::2], ordered[::2], natural=True)
+    assert list(merged) == list(ordered)
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("make", [list, pa.array, lambda words: np.array(words, "S")])
+def test_queries_of_another_kind_and_width(make, side):
+    words = [b"", b"ab", b"ab", b"abc", b"b"]
+    queries = [b"", b"a", b"ab", b"abc", b"abcd", b"c"]
+    expected = [getattr(bisect, f"bisect_{side}")(words, query) for query in queries]
+    for wanted in queries, pa.array(queries), np.array(queries), [q.decode() for q in queries]:
+        assert lexrow.searchsorted(make(words), wanted, side).tolist() == expected
+    assert lexrow.searchsorted(make(words), "ab", side) == expected[2]
+    assert lexrow.searchsorted(make(words), b"ab\0", side) == 3
+
+
+def test_mistakes_in_search_and_merge():
+    with pytest.raises(ValueError, match="side"):
+        lexrow.searchsorted(["a"], ["a"], "middle")
+    with pytest.raises(ValueError, match="sorter"):
+        lexrow.searchsorted(["a"], ["a"], sorter=[0, 1])
+    with pytest.raises(ValueError, match="sorted"):
+        lexrow.merge(["b", "a"], ["c"])
+    with pytest.raises(TypeError, match="one kind"):
+        lexrow.merge(["a"], pa.array(["b"]))
+    with pytest.raises(ValueError, match="top"):
+        lexrow.sort(["a"], top=-1)
 
 
 @pytest.mark.parametrize(
     ("words", "message"),
     [
         (["a", b"b"], "item 1 is bytes"),
-        ([b"a", None], "item 1 is NoneType"),
-        ([1], "item 0 is int"),
+        ([None, b"a", "a"], "item 2 is str"),
+        ([1], "item 0 is int.*argsort_rows"),
         ("abc", "not str"),
-        (np.arange(3), "1D array of int64"),
-        (np.zeros((2, 2), np.int8), "uint8, not int8"),
-        (np.zeros((2, 2), "S1"), "uint8, not bytes"),
+        (np.arange(3), "1D array of int64.*argsort_rows"),
+        (np.zeros((2, 2), np.int8), "2D array of int8"),
+        (np.zeros((2, 2), "S1"), "2D array of .S1"),
         (np.ma.array([b"a"]), "mask"),
-        (pa.array([1]), "not int64"),
+        (pa.array([1]), "not int64.*argsort_rows"),
+        ({"a": "b"}, "not dict"),
     ],
 )
 def test_other_input_is_refused(words, message):
     with pytest.raises(TypeError, match=message):
         lexrow.argsort(words)
+
+
+def test_every_missing_value_of_pandas_is_null():
+    assert lexrow.argsort([pd.NaT, "b", pd.NA, "a"]).tolist() == [3, 1, 0, 2]
+
+
+def test_odd_arguments_of_searchsorted():
+    assert lexrow.searchsorted([], "a", sorter=[]) == 0
+    assert lexrow.searchsorted(np.array([b"a", b"\xff"]), "\ud800") == 1
+    with pytest.raises(TypeError, match="sorter must hold"):
+        lexrow.searchsorted(["a"], "a", sorter=[0.0])
+
+
+@pytest.mark.parametrize("descending", [False, True])
+@pytest.mark.parametrize("kind", [pa.string(), pa.string_view(), "dictionary"])
+def test_the_top_of_large_chunks_keeps_ties_in_order(kind, descending):
+    numbers = np.random.default_rng(3).integers(0, 5000, 140_000)
+    words = pa.array(numbers, mask=numbers % 9 == 0).cast(pa.string())
+    chunks = [words[:90_000], words[:0], words[90_000:90_007], words[90_007:]]
+    table = pa.chunked_array(
+        [
+            chunk.dictionary_encode() if kind == "dictionary" else chunk.cast(kind)
+            for chunk in chunks
+        ]
+    )
+    for top in 0, 100:
+        options = {"descending": descending, "top": top}
+        expected = pc.array_sort_indices(words, "descending" if descending else "ascending")[:top]
+        assert lexrow.argsort(table, **options).tolist() == expected.to_pylist()
+        found = lexrow.sort(table, **options)
+        assert found.to_pylist() == words.take(expected).to_pylist()
+        assert found.type == lexrow.sort(table[:5]).type

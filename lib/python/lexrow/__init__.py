@@ -2,9 +2,12 @@
 
 from lexrow import _native
 from lexrow._context import Context, default_context
-from lexrow._kmers import KmerTable, count_kmers
-from lexrow._rows import argsort_rows, sort_rows, sort_segments
-from lexrow._words import argsort, count_distinct, sort
+from lexrow._kmer_table import KmerTable, read_kmers
+from lexrow._kmers import count_kmers
+from lexrow._rows import argsort_rows, select_rows, sort_rows
+from lexrow._segments import argsort_segments, sort_segments
+from lexrow._tables import argsort_table, sort_table
+from lexrow._words import argsort, count_distinct, merge, rank, searchsorted, sort
 
 __version__: str = _native.version
 __all__ = [
@@ -12,10 +15,18 @@ __all__ = [
     "KmerTable",
     "argsort",
     "argsort_rows",
+    "argsort_segments",
+    "argsort_table",
     "count_distinct",
     "count_kmers",
     "default_context",
+    "merge",
+    "rank",
+    "read_kmers",
+    "searchsorted",
+    "select_rows",
     "sort",
     "sort_rows",
     "sort_segments",
+    "sort_table",
 ]

@@ -70,6 +70,7 @@ class Context:
                 self._threads or 0,
                 self._memory_limit or 0,
                 self._temporary_directory,
+                threading.main_thread().ident or 0,
             )
         return _Loan(native, idle)
 

@@ -3,40 +3,49 @@
 Nothing here is random, so what Dask computes again after losing a worker is the same.
 """
 
-import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+import lexrow
+from lexrow import _native
+from lexrow._context import Context
+from lexrow._gather import take_columns
+from lexrow._keys import Key, key_of
+from lexrow._libraries import NUMPY
+from lexrow._tables import columns_of
+
 _SAMPLES_PER_RANGE = 256
 # Up to here plain tasks shuffle in one stage, and sooner than P2P, which goes through the disk.
 _FEW_PARTITIONS = 16
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 _RANGE = "_lexrow_range"
-_SAMPLE_TYPES = {"key": object, "tie": np.int64, "rows": np.int64}
+_ROWS = "_lexrow_rows"  # How many rows a sample stands for.
 
 
 @dataclass(frozen=True)
 class Exchange:
-    """A run is a partition that is sorted by the column `key`, nulls last.
+    """A run is a partition that is sorted by the columns `by`, whose names are all str.
 
-    Rows with equal keys stay together, unless `tie` names a rising column of integers that tells
-    them apart. Then a range may end among them, and heavy duplicates do not skew the ranges.
+    Rows with equal keys stay together. If a last key tells all rows apart, heavy duplicates of the
+    others do not skew the ranges.
     """
 
-    key: Any
+    by: list[str]
     ranges: int
-    descending: bool = False
-    tie: str | None = None
+    context: Context
+    descending: Sequence[bool] = (False,)
+    nulls_first: Sequence[bool] = (False,)
 
     def regroup(self, runs: Any) -> Any:
         """Partition i of the result has the rows of range i, in any order and with no index."""
         if self.ranges == 1:
             return runs.repartition(npartitions=1)
         per_run = -(-_SAMPLES_PER_RANGE * self.ranges // runs.npartitions)
-        meta = _samples_frame([], [], [])
+        meta = self.sample(runs._meta, 1, {"number": 0})
         samples = runs.map_partitions(self.sample, per_run, meta=meta).clear_divisions()
         # As a step of map_partitions, Dask would fuse the choice into every task that needs it.
         splitters = samples.reduction(pd.DataFrame.copy, self.choose, meta=meta, split_every=False)
@@ -48,47 +57,63 @@ class Exchange:
         regrouped = labelled.set_index(_RANGE, divisions=divisions, shuffle_method=method)
         return regrouped.clear_divisions()
 
+    def sort(self, rows: Any, keys: int | None = None) -> Any:
+        """Stably, by the first `keys` or all. The result has no index."""
+        order = lexrow.argsort_table(
+            rows,
+            self.by[:keys],
+            descending=self.descending[:keys],
+            nulls_first=self.nulls_first[:keys],
+            context=self.context,
+        )
+        taken = take_columns([column.array for _, column in rows.items()], order, self.context)
+        return frame_of_arrays(dict(zip(rows.columns, taken, strict=True)))
+
     def sample(self, run: Any, count: int, partition_info: Any = None) -> Any:
         """Evenly spaced rows. Runs start at different phases, so that their errors cancel out."""
         step = max(1, -(-len(run) // count))
         phase = partition_info["number"] * _GOLDEN_RATIO % 1
         rows = run.iloc[int(phase * step) :: step]
-        ties = rows[self.tie].to_numpy() if self.tie else np.zeros(len(rows))
-        return _samples_frame(rows[self.key].tolist(), ties, np.full(len(rows), step))
+        return frame_of_arrays(
+            {**{name: rows[name].array for name in self.by}, _ROWS: np.full(len(rows), step)}
+        )
 
     def choose(self, samples: Any) -> Any:
         """The samples at which the second range and the later ones start."""
         if len(samples) == 0:
             return samples
-        # pandas' sort by two columns would compare strings only up to a NUL.
-        samples = samples.sort_values("tie")
-        samples = samples.sort_values("key", ascending=not self.descending, kind="stable")
-        rows = samples["rows"].to_numpy().cumsum()
+        samples = self.sort(samples)
+        rows = samples[_ROWS].to_numpy().cumsum()
         shares = np.arange(1, self.ranges) * rows[-1] // self.ranges
         return samples.take(np.searchsorted(rows, shares, side="right"))
 
     def label(self, run: Any, splitters: Any) -> Any:
-        keys, ties = run[self.key].array, run[self.tie].to_numpy() if self.tie else None
-        starts = zip(splitters["key"], splitters["tie"], strict=True)
-        cuts = [0, *(self._rows_before(keys, ties, *start) for start in starts), len(run)]
-        labels = np.arange(len(cuts) - 1, dtype=np.int32).repeat(np.diff(cuts))
+        cuts = np.zeros(len(splitters), np.int64)
+        if len(run) > 0 and len(splitters) > 0:
+            pairs = [_keys_alike(run[name], splitters[name]) for name in self.by]
+            rows, starts = (
+                columns_of(keys, self.descending, self.nulls_first)
+                for keys in zip(*pairs, strict=True)
+            )
+            with NUMPY.borrow(self.context) as native:
+                _native.search(native, rows, starts, NUMPY.view(cuts).array(), False, None)
+        labels = np.arange(len(cuts) + 1, dtype=np.int32).repeat(np.diff([0, *cuts, len(run)]))
         return run.assign(**{_RANGE: labels})
 
-    def _rows_before(self, keys: Any, ties: Any, key: Any, tie: int) -> int:
-        key_is_null = pd.isna(key)
 
-        def is_reached(row: int) -> bool:
-            own = keys[row]
-            if pd.isna(own) != key_is_null:
-                return not key_is_null
-            if key_is_null or own == key:
-                return ties is None or bool(ties[row] >= tie)
-            return bool(own > key) != self.descending
-
-        return bisect.bisect_left(range(len(keys)), True, key=is_reached)
+def frame_of_arrays(arrays: dict[str, Any]) -> Any:
+    """pandas would infer another type for a bare array of objects."""
+    kept = {
+        n: pd.Series(a, dtype=object) if str(a.dtype) == "object" else a for n, a in arrays.items()
+    }
+    return pd.DataFrame(kept, copy=False)
 
 
-def _samples_frame(*columns: Any) -> Any:
-    """`rows` is the number of rows that a sample stands for."""
-    named = zip(_SAMPLE_TYPES.items(), columns, strict=True)
-    return pd.DataFrame({name: pd.Series(values, dtype=kind) for (name, kind), values in named})
+def _keys_alike(first: Any, second: Any) -> tuple[Key, Key]:
+    """The keys of Python objects are their ranks, so both series must be ranked together."""
+    has_own_keys = pd.StringDtype, pd.ArrowDtype, pd.CategoricalDtype
+    holds_objects = first.dtype.kind == "O" and not isinstance(first.dtype, has_own_keys)
+    if first.dtype == second.dtype and not holds_objects:
+        return key_of(first), key_of(second)
+    both = key_of(pd.concat([first, second], ignore_index=True))
+    return both.part(0, len(first)), both.part(len(first), both.rows)

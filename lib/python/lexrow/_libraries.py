@@ -8,7 +8,7 @@ a call waits for its inputs, and then for its own work.
 
 import functools
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
@@ -39,6 +39,11 @@ class Library:
         """The values to copy at a time where strides keep an array from being sorted as it lies."""
         return 1 << 20 if self.gpu is None else 1 << 26
 
+    @property
+    def place(self) -> str:
+        """Arrays can be used in one call if this is the same. Each library has its own stream."""
+        return "the CPU" if self.gpu is None else f"GPU {self.gpu} in {self.module.__name__}"
+
     def on_device(self) -> AbstractContextManager[object]:
         return nullcontext()
 
@@ -68,6 +73,28 @@ class Library:
         layout = dtype.itemsize, array.shape, array.strides
         address = array.ctypes.data
         return View(array, address, _name_of(dtype), *layout, _native.Memory.host, dtype.isnative)
+
+    def row_major_view(self, array: Any) -> View:
+        """Of the array itself if the native module can use it as it lies, or else of a copy."""
+        view = self.view(array)
+        return view if view.row_stride() is not None else self.view(self.copy(array))
+
+    def empty_positions(self, count: int) -> tuple[Any, View]:
+        positions = self.empty((count,), self.index_type)
+        return positions, self.view(positions)
+
+    def positions(
+        self,
+        count: int,
+        context: Context | None,
+        fill: Callable[[_native.Context, _native.Array], None],
+    ) -> Any:
+        """A new array of positions, which a native call fills."""
+        with self.on_device():
+            positions, view = self.empty_positions(count)
+            with self.borrow(context) as native:
+                fill(native, view.array())
+        return positions
 
 
 class _Torch(Library):
@@ -172,11 +199,16 @@ _OTHERS = (("torch", "Tensor", _Torch), ("cupy", "ndarray", _CuPy), ("jax", "Arr
 
 def library_of(array: object) -> Library:
     """Whatever belongs to none of the others is left to NumPy."""
+    library = other_library(array)
+    return NUMPY if library is None else library(array)
+
+
+def other_library(array: object) -> Callable[[Any], Library] | None:
     if not isinstance(array, np.ndarray):
         for module, name, library in _OTHERS:
             if is_instance(array, module, name):
-                return library(array)
-    return NUMPY
+                return library
+    return None
 
 
 def is_instance(value: object, module: str, name: str) -> bool:

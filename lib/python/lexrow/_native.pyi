@@ -37,6 +37,7 @@ class Context:
         threads: int,
         memory_limit: int,
         temporary_directory: str,
+        main_thread: int,
         /,
     ) -> None: ...
 
@@ -50,6 +51,22 @@ class Words:
 
 class Strings:
     def __init__(self, address: int, offsets: Array, count: int, /) -> None: ...
+
+class Numbers:
+    def __init__(self, values: Array, count: int, memory: Memory, /) -> None: ...
+
+class Column:
+    def __init__(
+        self,
+        values: Numbers | Words | Strings,
+        codes: Numbers | None,
+        validity_address: int,
+        validity_offset: int,
+        descending: bool,
+        nulls_first: bool,
+        natural: bool,
+        /,
+    ) -> None: ...
 
 class Matrix:
     values: Array
@@ -77,11 +94,45 @@ class Counter:
     ) -> None: ...
     def add(self, data: NDArray[Any], offsets: NDArray[Any], /) -> None: ...
     def finish(self) -> tuple[bytearray, bytearray, bytearray]: ...
+    def save(self, path: bytes, /) -> bytearray: ...
+
+class SetOperation(enum.Enum):
+    intersect = 0
+    unite = 1
+    subtract = 2
+
+class CountRule(enum.Enum):
+    min = 1
+    max = 2
+    sum = 3
+    first = 4
+    difference = 5
+
+class KmerFile:
+    k: int
+    canonical: bool
+    size: int
+    @staticmethod
+    def open(context: Context, path: bytes, canonical: bool | None, /) -> KmerFile: ...
+    @staticmethod
+    def collect(context: Context, k: int, canonical: bool, parts: Any, /) -> KmerFile: ...
+    @staticmethod
+    def combine(
+        context: Context, files: list[KmerFile], operation: SetOperation, counts: CountRule, /
+    ) -> KmerFile: ...
+    def read(
+        self, context: Context, first: int, kmers: NDArray[Any], counts: NDArray[Any], /
+    ) -> None: ...
+    def spectrum(self, context: Context, /) -> bytearray: ...
+    def lookup(
+        self, context: Context, data: NDArray[Any], offsets: NDArray[Any], counts: NDArray[Any], /
+    ) -> None: ...
+    def save(self, context: Context, path: bytes, /) -> None: ...
 
 class Reader:
     def __init__(self, counter: Counter, name: str, threads: int, /) -> None: ...
     def read(self, chunk: NDArray[Any], /) -> None: ...
-    def finish(self) -> bool: ...
+    def finish(self) -> str: ...
 
 def argsort(
     context: Context, table: Words | Strings, order: Array, descending: bool, /
@@ -95,18 +146,46 @@ def argsort_rows(
     context: Context, matrix: Matrix, order: Array, options: RowOptions, /
 ) -> None: ...
 def sort_segments(context: Context, segments: Segments, options: RowOptions, /) -> None: ...
+def sort_segments_into(
+    context: Context, segments: Segments, sorted: Array, options: RowOptions, /
+) -> None: ...
+def argsort_segments(
+    context: Context, segments: Segments, order: Array, options: RowOptions, /
+) -> None: ...
+def argsort_segments_with_values(
+    context: Context, segments: Segments, order: Array, sorted: Array, options: RowOptions, /
+) -> None: ...
+def argsort_rows_with_values(
+    context: Context, matrix: Matrix, order: Array, sorted: Matrix, options: RowOptions, /
+) -> None: ...
+def select_rows(
+    context: Context, matrix: Matrix, ranks: list[int], selected: Matrix, options: RowOptions, /
+) -> None: ...
 def dense_matrix(array: NDArray[Any], type: Type, /) -> Matrix: ...
 def decode_kmers(packed: NDArray[Any], letters: NDArray[Any], /) -> None: ...
-def gather(
-    data: NDArray[Any],
-    offsets: NDArray[Any],
-    positions: NDArray[Any],
-    out_data: NDArray[Any],
-    out_offsets: NDArray[Any],
-    threads: int,
+def argsort_table(context: Context, table: list[Column], order: Array, /) -> None: ...
+def rank(context: Context, table: list[Column], ranks: Array, first: Array, /) -> int: ...
+def search(
+    context: Context,
+    table: list[Column],
+    queries: list[Column],
+    places: Array,
+    right: bool,
+    order: Array | None,
     /,
 ) -> None: ...
-def pack(items: list[Any], offsets: NDArray[Any], /) -> bytearray: ...
+def merge(context: Context, tables: list[list[Column]], order: Array, /) -> None: ...
+def gather_words(context: Context, words: Words, positions: Array, address: int, /) -> None: ...
+def gather_strings(
+    context: Context,
+    strings: Strings,
+    positions: Array,
+    address: int,
+    capacity: int,
+    offsets: Array,
+    /,
+) -> int: ...
+def pack(items: list[Any], offsets: NDArray[Any], /) -> tuple[bytearray, bytes]: ...
 def take(items: list[Any], positions: NDArray[Any], /) -> list[Any]: ...
 def read_dlpack(capsule: object, /) -> tuple[int, int, int, list[int], list[int]]: ...
 def wait_for_default_stream(device: int, /) -> None: ...

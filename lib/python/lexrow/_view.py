@@ -64,6 +64,17 @@ class View(NamedTuple):
         (begin, end), (other_begin, other_end) = self._bounds(), other._bounds()
         return begin < other_end and other_begin < end
 
+    def part(self, start: int, stop: int) -> "View":
+        """A range of the first axis."""
+        address = self.address + start * self.strides[0]
+        return self._replace(address=address, shape=(stop - start, *self.shape[1:]))
+
+    def holds_numbers(self) -> bool:
+        return self.type_name in _TYPES
+
+    def numbers(self) -> _native.Numbers:
+        return _native.Numbers(self.array(), self.shape[0], self.memory)
+
     def array(self) -> _native.Array:
         return self._array(math.prod(self.shape))
 
@@ -75,7 +86,7 @@ class View(NamedTuple):
         return _native.Words(self.address, *self._rows(), self.memory)
 
     def _array(self, size: int) -> _native.Array:
-        if self.type_name not in _TYPES:
+        if not self.holds_numbers():
             raise TypeError(f"expected integers or floats of up to 64 bits, not {self.type_name}")
         return _native.Array(self.address, _TYPES[self.type_name], size)
 

@@ -1,7 +1,8 @@
 """lexrow on a Dask cluster. Dask schedules and moves the data, and lexrow sorts on the workers.
 
-Every function is lazy, and gives what one process would. By default a task takes one thread,
-because Dask runs a task on each core. A `context` travels to the workers as its settings.
+Every function but `save_kmers` is lazy, and each gives what one process would. By default a task
+takes one thread, because Dask runs a task on each core. A `context` travels to the workers as its
+settings.
 """
 
 import functools
@@ -12,19 +13,21 @@ from typing import Any
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.lib.array_utils import normalize_axis_index
 
 import lexrow
+from lexrow import _native
 from lexrow._context import Context
-from lexrow._exchange import Exchange
-from lexrow._kmers import KmerTable, Path, check_options, list_paths
+from lexrow._exchange import Exchange, frame_of_arrays
+from lexrow._kmer_table import decode, native_path, to_text
+from lexrow._kmers import check_options, refuse_to_replace
+from lexrow._sequences import Path, list_files
+from lexrow._tables import Flags, flags_of, list_names
 
-__all__ = ["count_kmers", "sort_rows", "sort_values"]
+__all__ = ["count_kmers", "save_kmers", "sort_rows", "sort_values"]
 
 _ONE_THREAD = Context(threads=1)
-_INDEX = "_lexrow_index"
-_PLACE = "_lexrow_place"  # In the input: the partition, and the row in the low bits.
+_PLACE = "place"  # In the input: the partition, and the row in the low bits.
 _ROW_BITS = 40
 
 
@@ -33,24 +36,34 @@ def sort_values(
     /,
     by: Any,
     *,
-    descending: bool = False,
+    descending: Flags = False,
+    nulls_first: Flags = False,
     npartitions: int | None = None,
     context: Context | None = None,
 ) -> Any:
-    """Sorts a Dask DataFrame by one column of str or bytes. It is stable, and nulls come last.
+    """Sorts a Dask DataFrame by one column or several, as `lexrow.sort_table` does.
 
     The result has `npartitions` partitions of about equal length; by default as many as `frame`.
     """
     context = context or _ONE_THREAD
     ranges = _check_partitions(frame.npartitions if npartitions is None else npartitions)
-    if not isinstance(frame._meta[by], pd.Series):
-        raise TypeError(f"by must name exactly one column, not {by!r}")
-    sorter = _FrameSorter(by, descending, context)
-    # Sorting the empty frame refuses other types at once, and must not need a GPU here.
-    meta = _FrameSorter(by, descending, _ONE_THREAD).make_run(frame._meta, {"number": 0})
-    runs = frame.map_partitions(sorter.make_run, meta=meta).clear_divisions()
-    regrouped = Exchange(by, ranges, descending, tie=_PLACE).regroup(runs)
-    return regrouped.map_partitions(sorter.merge, frame._meta.index.name, meta=frame._meta)
+    meta = frame._meta
+    # Sorting the empty frame refuses mistakes at once, and must not need a GPU here.
+    lexrow.argsort_table(
+        meta, by, descending=descending, nulls_first=nulls_first, context=_ONE_THREAD
+    )
+    names = list_names(by, list(meta.columns))
+    labels = [*meta.columns, *meta.index.names]
+    exchange = Exchange(
+        [*(f"column{labels.index(name)}" for name in names), _PLACE],
+        ranges,
+        context,
+        [*flags_of("descending", descending, len(names)), False],
+        [*flags_of("nulls_first", nulls_first, len(names)), False],
+    )
+    sorter = _FrameSorter(exchange, meta.columns, meta.index.names)
+    runs = frame.map_partitions(sorter.make_run, meta=_flatten(meta, 0)).clear_divisions()
+    return exchange.regroup(runs).map_partitions(sorter.finish, meta=meta)
 
 
 def sort_rows(
@@ -91,17 +104,53 @@ def count_kmers(
     Returns a Dask DataFrame of `kmer` and `count`, sorted within and across its `npartitions`
     partitions; by default one for each file. The bounds apply to the sum over all files.
     """
-    context = context or _ONE_THREAD
     bounds = check_options(k, min_count, max_count)
-    paths = list_paths(files)
+    table = _count_packed(files, k, canonical, bounds, npartitions, context or _ONE_THREAD)
+    return table.map_partitions(_kmer_frame, k, meta=_kmer_frame(table._meta, k))
+
+
+def save_kmers(
+    files: Path | Iterable[Path],
+    output: Path,
+    *,
+    k: int = 31,
+    canonical: bool = True,
+    min_count: int = 1,
+    max_count: int | None = None,
+    npartitions: int | None = None,
+    context: Context | None = None,
+) -> None:
+    """Counts as `count_kmers` does, and writes one table on the client, as `KmerTable.save` would.
+
+    The workers keep the partitions, and the client fetches one at a time.
+    """
+    bounds = check_options(k, min_count, max_count)
+    paths = list_files(files)
+    refuse_to_replace(output, paths)
+    table = _count_packed(paths, k, canonical, bounds, npartitions, context or _ONE_THREAD)
+    frames = (partition.compute() for partition in table.persist().partitions)
+    parts = ((_limbs(frame).ravel(), frame["count"].to_numpy()) for frame in frames)
+    with lexrow.default_context._borrow() as native:
+        file = _native.KmerFile.collect(native, k, canonical, parts)
+        file.save(native, native_path(output))
+
+
+def _count_packed(
+    files: Path | Iterable[Path],
+    k: int,
+    canonical: bool,
+    bounds: tuple[int, int],
+    npartitions: int | None,
+    context: Context,
+) -> Any:
+    paths = list_files(files)
     if not paths:
         raise ValueError("there are no files")
     ranges = _check_partitions(len(paths) if npartitions is None else npartitions)
     meta = _packed_frame(np.empty((0, (k + 31) // 32), np.uint64), np.empty(0, np.uint64))
     runs = dd.from_map(_count_file, paths, args=(k, canonical, context), meta=meta)
-    regrouped = Exchange("limb0", ranges).regroup(runs)
-    meta = _kmer_frame(np.empty(0, f"S{k}"), np.empty(0, np.uint64))
-    return regrouped.map_partitions(_add_counts, k, *bounds, context, meta=meta)
+    regrouped = Exchange(["limb0"], ranges, context).regroup(runs)
+    return regrouped.map_partitions(_add_counts, *bounds, context, meta=meta)
 
 
 def _check_partitions(count: int) -> int:
@@ -110,28 +159,36 @@ def _check_partitions(count: int) -> int:
     return count
 
 
-@dataclass(frozen=True)
-class _FrameSorter:
-    """A shuffle keeps neither the order of the rows nor their index, so both travel as columns."""
+def _flatten(partition: Any, number: int) -> Any:
+    """A shuffle keeps neither the order of the rows nor their index, so both travel as columns.
+    It may pass through Arrow, which takes only str for their names and no tuples as values."""
+    levels = map(partition.index.get_level_values, range(partition.index.nlevels))
+    columns = [*(column for _, column in partition.items()), *levels]
+    named = {f"column{i}": column.array for i, column in enumerate(columns)}
+    places = np.arange(len(partition), dtype=np.int64) + (number << _ROW_BITS)
+    return frame_of_arrays({**named, _PLACE: places})
 
-    by: Any
-    descending: bool
-    context: Context
+
+@dataclass(frozen=True, eq=False)
+class _FrameSorter:
+    exchange: Exchange
+    columns: Any
+    index_names: Any
 
     def make_run(self, partition: Any, partition_info: Any = None) -> Any:
-        order = self._argsort(partition[self.by])
-        run = partition.take(order)
-        places = order + (partition_info["number"] << _ROW_BITS)
-        return run.assign(**{_PLACE: places, _INDEX: run.index}).reset_index(drop=True)
+        # The places rise already, so a stable sort needs only the other keys.
+        return self.exchange.sort(_flatten(partition, partition_info["number"]), keys=-1)
 
-    def merge(self, rows: Any, index_name: Any) -> Any:
-        by_place = lexrow.argsort_rows(rows[_PLACE].to_numpy(), context=self.context)
-        order = by_place[self._argsort(rows[self.by].take(by_place))]
-        return rows.drop(columns=_PLACE).set_index(_INDEX).rename_axis(index_name).take(order)
-
-    def _argsort(self, column: Any) -> Any:
-        keys = pa.array(column, from_pandas=True)
-        return lexrow.argsort(keys, descending=self.descending, context=self.context)
+    def finish(self, rows: Any) -> Any:
+        rows = self.exchange.sort(rows)
+        levels = [rows[name] for name in rows.columns[len(self.columns) : -1]]
+        if len(levels) > 1:
+            index = pd.MultiIndex.from_arrays(levels, names=self.index_names)
+        else:
+            index = pd.Index(levels[0].array, levels[0].dtype, name=self.index_names[0])
+        result = rows.iloc[:, : len(self.columns)]
+        result.index, result.columns = index, self.columns
+        return result
 
 
 def _count_file(path: str, k: int, canonical: bool, context: Context) -> Any:
@@ -139,9 +196,9 @@ def _count_file(path: str, k: int, canonical: bool, context: Context) -> Any:
     return _packed_frame(table.packed, table.counts)
 
 
-def _add_counts(rows: Any, k: int, min_count: int, max_count: int, context: Context) -> Any:
+def _add_counts(rows: Any, min_count: int, max_count: int, context: Context) -> Any:
     # Big-endian limbs are words that compare as the k-mers do.
-    limbs = np.ascontiguousarray(rows.drop(columns="count").to_numpy(), ">u8")
+    limbs = _limbs(rows, ">u8")
     order = lexrow.argsort(limbs.view(np.uint8), context=context)
     limbs = limbs.take(order, axis=0).astype(np.uint64)
     is_first = np.ones(len(limbs), bool)
@@ -149,8 +206,11 @@ def _add_counts(rows: Any, k: int, min_count: int, max_count: int, context: Cont
     first = np.flatnonzero(is_first)
     counts = np.add.reduceat(rows["count"].to_numpy()[order], first)
     kept = (min_count <= counts) & (counts <= max_count)
-    table = KmerTable(k, limbs.take(first[kept], axis=0), counts[kept], np.empty((0, 2), np.uint64))
-    return _kmer_frame(table.decode(), table.counts)
+    return _packed_frame(limbs.take(first[kept], axis=0), counts[kept])
+
+
+def _limbs(frame: Any, dtype: str = "=u8") -> Any:
+    return np.ascontiguousarray(frame.drop(columns="count").to_numpy(), dtype)
 
 
 def _packed_frame(packed: Any, counts: Any) -> Any:
@@ -158,8 +218,6 @@ def _packed_frame(packed: Any, counts: Any) -> Any:
     return pd.DataFrame({**limbs, "count": counts}, copy=False)
 
 
-def _kmer_frame(letters: Any, counts: Any) -> Any:
-    buffers = [None, pa.py_buffer(letters)]
-    kmers = pa.Array.from_buffers(pa.binary(letters.itemsize), len(letters), buffers)
-    text = pd.array(kmers.cast(pa.large_binary()).view(pa.large_string()), "string[pyarrow]")
-    return pd.DataFrame({"kmer": text, "count": counts}, copy=False)
+def _kmer_frame(packed: Any, k: int) -> Any:
+    text = pd.array(to_text(decode(_limbs(packed), k)), "string[pyarrow]")
+    return pd.DataFrame({"kmer": text, "count": packed["count"].to_numpy()}, copy=False)

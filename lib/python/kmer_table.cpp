@@ -1,0 +1,96 @@
+#include <cstring>
+#include <optional>
+#include <vector>
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/vector.h>
+
+#include <lexrow/io/kmer_table.hpp>
+
+#include "python/kmers.hpp"
+
+namespace lexrow::python {
+namespace {
+
+using io::KmerTable;
+
+KmerTable open_table(Context& context, const nb::bytes& path, std::optional<bool> canonical) {
+  const std::string name(path.c_str(), path.size());
+  const nb::gil_scoped_release while_opening;
+  return KmerTable::open(context, name, {canonical});
+}
+
+void save(const KmerTable& table, Context& context, const nb::bytes& path) {
+  const std::string name(path.c_str(), path.size());
+  const nb::gil_scoped_release while_saving;
+  table.save(context, name);
+}
+
+/// `parts` yields pairs of arrays: packed k-mers, and their counts.
+KmerTable collect(Context& context, unsigned k, bool canonical, const nb::iterable& parts) {
+  return KmerTable::collect(context, k, canonical, [&](const KmerCounter::Sink& sink) {
+    for (const nb::handle part : parts) {
+      const auto kmers = nb::cast<Vector<const u64>>(part[0]);
+      const auto counts = nb::cast<Vector<const u64>>(part[1]);
+      const nb::gil_scoped_release while_writing;
+      sink({k, {kmers.data(), kmers.size()}, {counts.data(), counts.size()}});
+    }
+  });
+}
+
+void read_part(const KmerTable& table, Context& context, u64 first, const Vector<u64>& kmers,
+               const Vector<u64>& counts) {
+  if (kmers.size() != counts.size() * kmer_limbs(table.k())) {
+    throw nb::value_error("the size of the packed k-mers does not suit k");
+  }
+  u64 done = 0;
+  table.read(context, first, counts.size(), [&](const KmerBatch& batch) {
+    std::memcpy(kmers.data() + done * kmer_limbs(batch.k), batch.kmers.data(),
+                batch.kmers.size_bytes());
+    std::memcpy(counts.data() + done, batch.counts.data(), batch.counts.size_bytes());
+    done += batch.counts.size();
+  });
+}
+
+nb::bytearray spectrum(const KmerTable& table, Context& context) {
+  KmerSummary summary;
+  {
+    const nb::gil_scoped_release while_reading;
+    summary = table.read(context, [](const KmerBatch&) {});
+  }
+  return spectrum_of(summary);
+}
+
+void lookup(const KmerTable& table, Context& context, const Vector<const u8>& bytes,
+            const Vector<const std::int64_t>& offsets, const Vector<u64>& counts) {
+  const std::vector<u64> found = table.lookup(context, views_of(bytes, offsets));
+  std::copy_n(found.begin(), std::min(found.size(), counts.size()), counts.data());
+}
+
+}  // namespace
+
+void bind_kmer_table(nb::module_& module) {
+  nb::enum_<SetOperation>(module, "SetOperation")
+      .value("intersect", SetOperation::intersect)
+      .value("unite", SetOperation::unite)
+      .value("subtract", SetOperation::subtract);
+  nb::enum_<CountRule>(module, "CountRule")
+      .value("min", CountRule::min)
+      .value("max", CountRule::max)
+      .value("sum", CountRule::sum)
+      .value("first", CountRule::first)
+      .value("difference", CountRule::difference);
+  nb::class_<KmerTable>(module, "KmerFile")
+      .def_static("open", open_table, nb::arg(), nb::arg(), nb::arg().none())
+      .def_static("collect", collect)
+      .def_static("combine", KmerTable::combine, WithoutGil())
+      .def_prop_ro("k", &KmerTable::k)
+      .def_prop_ro("canonical", &KmerTable::canonical)
+      .def_prop_ro("size", &KmerTable::size)
+      .def("read", read_part, WithoutGil())
+      .def("spectrum", spectrum)
+      .def("lookup", lookup, WithoutGil())
+      .def("save", save);
+}
+
+}  // namespace lexrow::python
