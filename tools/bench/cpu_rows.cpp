@@ -1,6 +1,6 @@
 // Times the CPU row sort on a matrix of raw values, for cpu_rows.py.
 //
-//   bench_cpu_rows FILE TYPE ROWS COLUMNS sort|argsort TOP INSTRUCTION_SET THREADS...
+//   bench_cpu_rows FILE TYPE ROWS COLUMNS sort|argsort|median TOP INSTRUCTION_SET THREADS...
 //
 // For each thread count it prints the median milliseconds and writes the result to FILE.THREADS.
 #include <algorithm>
@@ -53,7 +53,9 @@ void run(const std::vector<std::string>& arguments) {
   const std::size_t rows = std::stoull(arguments.at(2));
   const std::size_t columns = std::stoull(arguments.at(3));
   const bool argsort = arguments.at(4) == "argsort";
-  const std::size_t top = std::stoull(arguments.at(5));
+  const bool median = arguments.at(4) == "median";
+  const std::size_t top = median ? 1 : std::stoull(arguments.at(5));
+  const std::size_t middle[] = {columns / 2};
   const InstructionSet set = sets.at(arguments.at(6));
 
   std::vector<char> input(std::filesystem::file_size(path));
@@ -71,6 +73,7 @@ void run(const std::vector<std::string>& arguments) {
       if (in_place) std::ranges::copy(input, result.begin());
     };
     const auto sort = [&] {
+      if (median) return select_rows(context, matrix, middle, sorted);
       if (argsort) return argsort_rows(context, matrix, {result.data(), Type::int64}, {.top = top});
       sort_rows(context, in_place ? sorted : matrix, sorted, {.top = top});
     };

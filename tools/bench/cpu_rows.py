@@ -31,6 +31,12 @@ SUITES = {
         argsort:float64:1:1000000 argsort:int64:1000:1024 argsort:int16:10000:100
         argsort:int16:100:10000 argsort:uint8:10000:100 argsort:uint8:100:10000
     """,
+    "select": """
+        top:float32:2000:10001:1 top:float32:2000:10001:10 top:float32:2000:10001:100
+        top:float32:1:16000000:10 top:float32:80000:256:8
+        median:float32:2000:10001 median:float32:1:4000000
+        presorted:float32:1:1000000 presorted:float32:1000:1000
+    """,
 }
 
 
@@ -51,6 +57,10 @@ class Workload:
         top = f", top {self.top}" if self.top < self.columns else ""
         return f"{self.call} {self.rows:,} x {self.columns:,} {self.dtype}{top}"
 
+    def values(self) -> NDArray[Any]:
+        values = self.uniform_values()
+        return np.sort(values) if self.call == "presorted" else values
+
     def uniform_values(self) -> NDArray[Any]:
         random = np.random.default_rng(1)
         shape = (self.rows, self.columns)
@@ -62,7 +72,12 @@ class Workload:
 
 def numpy_result(workload: Workload, values: NDArray[Any]) -> NDArray[Any]:
     """NumPy's fastest way to the result. It may overwrite the values."""
-    if workload.call == "argsort":
+    if workload.call == "top":
+        return np.asarray(values.argmin(axis=1))  # One read, which is the floor for any K.
+    if workload.call == "median":
+        values.partition(workload.columns // 2)
+        return values[:, workload.columns // 2]
+    if workload.call in ("argsort", "presorted"):
         return values.argsort(kind="stable")[:, : workload.top]
     if workload.top < workload.columns:
         values.partition(workload.top - 1)
@@ -84,13 +99,16 @@ def time_numpy(workload: Workload, values: NDArray[Any]) -> tuple[float, NDArray
 
 def measure(workload: Workload, options: argparse.Namespace) -> list[float]:
     """NumPy's milliseconds, then lexrow's for each thread count."""
-    values = workload.uniform_values()
+    values = workload.values()
     numpy_time, expected = time_numpy(workload, values)
+    if workload.call == "top":
+        expected = values.argsort(kind="stable")[:, : workload.top]
+    call = "argsort" if workload.call in ("top", "presorted") else workload.call
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "matrix")
         values.tofile(path)
         command = [options.binary, path, workload.dtype, workload.rows, workload.columns]
-        command += [workload.call, workload.top, options.instruction_set, *options.threads]
+        command += [call, workload.top, options.instruction_set, *options.threads]
         printed = subprocess.check_output([str(word) for word in command], text=True)
         for threads in options.threads:
             result = np.fromfile(f"{path}.{threads}", expected.dtype).reshape(expected.shape)
@@ -103,7 +121,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", help="the path of bench_cpu_rows")
     parser.add_argument(
-        "workloads", nargs="*", default=["main"], help="main, more or CALL:TYPE:ROWS:COLUMNS[:TOP]"
+        "workloads", nargs="*", default=["main"], help="a suite, or CALL:TYPE:ROWS:COLUMNS[:TOP]"
     )
     parser.add_argument("--threads", type=int, nargs="+", default=[1, len(os.sched_getaffinity(0))])
     parser.add_argument("--instruction-set", default="automatic")
@@ -115,7 +133,7 @@ def main() -> None:
     for name in options.workloads:
         for workload in map(Workload.parse, SUITES.get(name, name).split()):
             numpy_time, *times = measure(workload, options)
-            cells = "".join(f" {ms:.1f} | {numpy_time / ms:.1f}x |" for ms in times)
+            cells = "".join(f" {ms:.1f} | {numpy_time / ms:.2f}x |" for ms in times)
             print(f"| {workload} | {numpy_time:.1f} |{cells}", flush=True)
 
 

@@ -91,12 +91,12 @@ JOBS = {
 
 
 def measure(command: str, output: Path, repeats: int) -> tuple[float, float]:
-    """The median seconds and the peak resident MiB of a shell command, which `output` ends."""
+    """The median seconds and the peak resident MiB of a shell command, which writes `output`."""
     times = []
     peak = output.with_suffix(".peak")
     for _ in range(repeats):
         output.unlink(missing_ok=True)
-        launcher = [sys.executable, "-S", "-c", LAUNCHER, f"{command} {shlex.quote(str(output))}"]
+        launcher = [sys.executable, "-S", "-c", LAUNCHER, command]
         subprocess.run([*launcher, peak], env={**os.environ, "LC_ALL": "C"}, check=True)
         seconds, kib = map(float, peak.read_text().split())
         times.append(seconds)
@@ -129,6 +129,7 @@ def run_job(name: str, folder: Path, options: argparse.Namespace) -> None:
         for size in [""] if job.spills else options.gnu_sizes:
             memory = f" -S {size}" if size else ""
             command = f"sort {arguments}{memory}" + (" | uniq -c >" if job.counts else " -o")
+            command += f" {shlex.quote(str(folder / 'expected'))}"
             timing = measure(command, folder / "expected", options.gnu_repeats or options.repeats)
             results.append((*timing, "GNU" + memory))
         return min(results)
@@ -142,6 +143,7 @@ def run_job(name: str, folder: Path, options: argparse.Namespace) -> None:
     for backend in options.backends:
         command = f"{shlex.quote(options.lexrow)} sort --backend {backend} {arguments}"
         command += " --count -o" if job.counts else " -o"
+        command += f" {shlex.quote(str(folder / 'actual'))}"
         timing = measure(command, folder / "actual", options.repeats)
         if not filecmp.cmp(folder / "expected", folder / "actual", shallow=False):
             sys.exit(f"{name}: the output of --backend {backend} differs from GNU sort's")

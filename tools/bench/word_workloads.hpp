@@ -26,6 +26,8 @@ struct WordWorkload {
     prefix,     ///< One of 16 prefixes over 64% of the width, then random letters.
     staircase,  ///< One base word up to a uniformly random position, then random letters.
     equal,      ///< One word.
+    urls,       ///< Zipf draws of a host and a folder, then a random page, NUL-padded.
+    chinese,    ///< Zipf draws from 3,500 characters of 3 bytes in UTF-8, NUL-padded.
   };
 
   std::string_view name;
@@ -46,13 +48,17 @@ struct WordWorkload {
       case Kind::dna:
         return write_bases(draw % divide_up(count, 10), word);
       case Kind::words:
-        return write_padded(zipf(draw, divide_up(count, 100)), word);
+        return write_padded(zipf(draw, divide_up(count, 100)), {word, word + width});
       case Kind::prefix:
         return write_spliced(draw % 16, width * 16 / 25, draw, word);
       case Kind::staircase:
         return write_spliced(0, draw % width, draw, word);
       case Kind::equal:
         return write_letters(0, word, 0, width);
+      case Kind::urls:
+        return write_url(draw, {word, word + width});
+      case Kind::chinese:
+        return write_characters(draw, {word, word + width});
     }
   }
 
@@ -63,8 +69,32 @@ struct WordWorkload {
   }
 
  private:
+  /// Fills a word from its start, and drops what does not fit.
+  struct Writer {
+    u8* next;
+    u8* end;
+
+    LEXROW_HOST_DEVICE void put(u8 byte) {
+      if (next != end) *next++ = byte;
+    }
+    LEXROW_HOST_DEVICE void put_text(const char* text) {
+      while (*text != 0) put(*text++);
+    }
+    LEXROW_HOST_DEVICE void put_name(u64 id, u64 shortest, u64 longest) {
+      const u64 length = shortest + mix(id, ~u64{1}) % (longest - shortest + 1);
+      for (u64 j = 0; j < length; ++j) put(letter(id, j));
+    }
+    LEXROW_HOST_DEVICE void pad() {
+      while (next != end) put(0);
+    }
+  };
+
+  LEXROW_HOST_DEVICE static u8 letter(u64 id, u64 j) {
+    return 'a' + ((mix(id, j) >> 32) * 26 >> 32);
+  }
+
   LEXROW_HOST_DEVICE static void write_letters(u64 id, u8* word, u64 begin, u64 end) {
-    for (u64 j = begin; j < end; ++j) word[j] = 'a' + ((mix(id, j) >> 32) * 26 >> 32);
+    for (u64 j = begin; j < end; ++j) word[j] = letter(id, j);
   }
 
   LEXROW_HOST_DEVICE void write_bases(u64 id, u8* word) const {
@@ -72,10 +102,30 @@ struct WordWorkload {
     word[width - 1] = 0;
   }
 
-  LEXROW_HOST_DEVICE void write_padded(u64 id, u8* word) const {
-    const u64 length = 2 + mix(id, ~u64{1}) % 14;
-    write_letters(id, word, 0, length < width ? length : width);
-    for (u64 j = length; j < width; ++j) word[j] = 0;
+  LEXROW_HOST_DEVICE static void write_padded(u64 id, Writer word) {
+    word.put_name(id, 2, 15);
+    word.pad();
+  }
+
+  LEXROW_HOST_DEVICE static void write_url(u64 draw, Writer word) {
+    word.put_text("https://www.");
+    word.put_name(zipf(draw, 100'000), 5, 16);
+    word.put_text(".com/");
+    word.put_name(~zipf(draw + 1, 1000), 4, 12);
+    word.put('/');
+    word.put_name(draw, 8, 24);
+    word.put_text(".html");
+    word.pad();
+  }
+
+  LEXROW_HOST_DEVICE static void write_characters(u64 draw, Writer word) {
+    while (word.end - word.next >= 3) {
+      const u64 code_point = 0x4E00 + mix(zipf(draw++, 3500), 0) % 0x5200;
+      word.put(0xE0 | code_point >> 12);
+      word.put(0x80 | (code_point >> 6 & 63));
+      word.put(0x80 | (code_point & 63));
+    }
+    word.pad();
   }
 
   LEXROW_HOST_DEVICE void write_spliced(u64 head, u64 length, u64 tail, u8* word) const {
@@ -97,7 +147,7 @@ struct WordWorkload {
 };
 
 /// At the sizes that the GPU sorts.
-inline constexpr std::array<WordWorkload, 7> word_workloads{{
+inline constexpr std::array<WordWorkload, 9> word_workloads{{
     {"seed", WordWorkload::Kind::letters, 10'000, 400},
     {"letters", WordWorkload::Kind::letters, 100'000'000, 32},
     {"dna", WordWorkload::Kind::dna, 100'000'000, 32},
@@ -105,6 +155,8 @@ inline constexpr std::array<WordWorkload, 7> word_workloads{{
     {"prefix", WordWorkload::Kind::prefix, 10'000'000, 400},
     {"staircase", WordWorkload::Kind::staircase, 10'000'000, 400},
     {"equal", WordWorkload::Kind::equal, 10'000'000, 400},
+    {"urls", WordWorkload::Kind::urls, 50'000'000, 96},
+    {"chinese", WordWorkload::Kind::chinese, 100'000'000, 32},
 }};
 
 }  // namespace lexrow::bench

@@ -12,7 +12,18 @@ from pathlib import Path
 
 import numpy as np
 
-WORKLOADS = ["seed", "letters", "dna", "words", "prefix", "staircase", "equal", "list"]
+WORKLOADS = [
+    "seed",
+    "letters",
+    "dna",
+    "words",
+    "prefix",
+    "staircase",
+    "equal",
+    "urls",
+    "chinese",
+    "list",
+]
 OURS = ["lexrow", "lexrow_threads", "read", "read_threads"]
 
 

@@ -8,6 +8,7 @@
 #include <benchmark/benchmark.h>
 #include <cuda_profiler_api.h>
 
+#include "cuda/device_memory.hpp"
 #include "cuda/resources.hpp"
 
 namespace lexrow::bench {
@@ -31,7 +32,7 @@ class StateResults final : public Results {
 const Settings& settings() { return chosen; }
 
 const cuda::Workspace& device() {
-  static core::Scratch scratch(cuda::make_device_allocator(0), 0);
+  static core::Scratch scratch(std::make_unique<cuda::DeviceMemory>(0), 0);
   static const cuda::Workspace workspace{nullptr, scratch, 0};
   return workspace;
 }
@@ -100,14 +101,15 @@ int main(int argc, char** argv) {
     const std::string_view argument = argv[i];
     if (argument == "--no-baselines") {
       chosen.baselines = false;
-    } else if (argument.starts_with("--word-list=")) {
-      chosen.word_list = argument.substr(argument.find('=') + 1);
+    } else if (argument.starts_with("--lines=")) {
+      chosen.line_files.emplace_back(argument.substr(argument.find('=') + 1));
     } else {
       return benchmark::ReportUnrecognizedArguments(2, argv + i - 1) ? 2 : 0;
     }
   }
   lexrow::bench::add_word_benchmarks();
   lexrow::bench::add_row_benchmarks();
+  lexrow::bench::add_grid_benchmarks();
   lexrow::bench::add_host_benchmarks();
   benchmark::RunSpecifiedBenchmarks();
   return lexrow::bench::failed ? 1 : 0;

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "cuda/workspace.hpp"
 
@@ -12,8 +13,8 @@ namespace lexrow::bench {
 using core::Buffer;
 
 struct Settings {
-  bool baselines = true;  ///< Cleared by --no-baselines.
-  std::string word_list;  ///< Set by --word-list=FILE.
+  bool baselines = true;                ///< Cleared by --no-baselines.
+  std::vector<std::string> line_files;  ///< One for each --lines=FILE.
 };
 
 const Settings& settings();
@@ -46,6 +47,7 @@ void expect_no_fault(const Buffer<u32>& fault, const std::string& who);
 
 void add_word_benchmarks();
 void add_row_benchmarks();
+void add_grid_benchmarks();
 void add_host_benchmarks();
 
 }  // namespace lexrow::bench

@@ -5,6 +5,7 @@ python tools/bench/gpu/plot.py docs/performance RESULTS.json...
 
 import json
 import sys
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -43,11 +44,11 @@ def finish(axes: Axes, title: str, x: str, y: str) -> None:
 
 
 def headline(runs: Runs) -> Figure:
-    figure, panels = plt.subplots(1, 2, figsize=(10, 3), layout="constrained")
+    figure, panels = plt.subplots(1, 2, figsize=(10, 3.6), layout="constrained")
     words = {
-        name.removeprefix("words/").replace("list", "wpolish"): run["speedup"]
+        Path(name).stem: run["speedup"]
         for name, run in runs.items()
-        if name.startswith("words/")
+        if name.startswith(("words/", "lines/"))
     }
     rows = {
         "{2} columns, {1}".format(*name.split("/")): fastest_cub(run) / run["real_time"]
@@ -69,14 +70,21 @@ def fastest_cub(run: dict[str, Any]) -> float:
 
 
 def word_sweeps(runs: Runs) -> Figure:
-    figure, panels = plt.subplots(1, 2, figsize=(10, 3.6), layout="constrained")
-    sweeps = [("counts", "32 bytes a word", "Words"), ("widths", "A million words", "Bytes a word")]
-    for axes, (sweep, title, x) in zip(panels, sweeps, strict=True):
-        for workload, color in ("letters", OWN), ("dna", THIRD), ("words", PEER):
-            sizes, found = series(runs, f"word_{sweep}/{workload}/")
-            axes.plot(sizes, [run["speedup"] for run in found], ".-", color=color, label=workload)
+    """For each count and width, the least lead on any kind of content."""
+    figure, panels = plt.subplots(1, 2, figsize=(10, 3.6), sharey=True, layout="constrained")
+    titles = {"words": "Fixed width", "strings": "Strings"}
+    for axes, (layout, title) in zip(panels, titles.items(), strict=True):
+        leads: dict[int, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for name, run in runs.items():
+            if name.startswith(f"{layout}_sweep/"):
+                count, width = map(int, name.split("/")[2:])
+                leads[width][count].append(run["speedup"])
+        for width, by_count in leads.items():
+            least = [min(found) for found in by_count.values()]
+            axes.plot(list(by_count), least, ".-", label=str(width))
         axes.axhline(1, color="black", linewidth=0.8)
-        finish(axes, title, x, "Speed over the fastest baseline")
+        finish(axes, title, "Words", "Speed over the fastest baseline, at worst")
+        axes.legend(frameon=False, ncols=3, title="Bytes a word")
     return figure
 
 
@@ -112,8 +120,15 @@ def crossover(runs: Runs) -> Figure:
 
 def main() -> None:
     folder, runs = Path(sys.argv[1]), load(sys.argv[2:])
-    for chart in headline, word_sweeps, row_lengths, crossover:
-        chart(runs).savefig(folder / f"{chart.__name__.replace('_', '-')}.png", dpi=100)
+    charts = {
+        "rows/": headline,
+        "words_sweep/": word_sweeps,
+        "row_lengths/": row_lengths,
+        "host_warm/": crossover,
+    }
+    for group, chart in charts.items():
+        if any(name.startswith(group) for name in runs):
+            chart(runs).savefig(folder / f"{chart.__name__.replace('_', '-')}.png", dpi=100)
 
 
 if __name__ == "__main__":

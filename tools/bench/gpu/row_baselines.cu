@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include <cub/block/block_radix_sort.cuh>
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_sort.cuh>
 #include <cub/warp/warp_merge_sort.cuh>
 #include <cub/warp/warp_store.cuh>
@@ -61,6 +62,12 @@ void sort_segmented(const T* values, T* sorted, u64 size, const u64* offsets, u6
 
 template void sort_segmented(const float*, float*, u64, const u64*, u64);
 template void sort_segmented(const double*, double*, u64, const u64*, u64);
+
+void sort_by_radix(const float* values, float* sorted, u32 size) {
+  cuda::run_cub(device(), [&](void* storage, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortKeys(storage, bytes, values, sorted, size);
+  });
+}
 
 bool sort_with_tuned_tile(const float* values, float* sorted, u64 rows, u32 columns) {
   if (columns == 100) return launch_warp_sort<8, 13>(values, sorted, rows, columns);

@@ -11,22 +11,14 @@
 
 namespace lexrow::bench {
 
-enum class Distribution { uniform, normal, half_zeros };
-
 /// Values that are a function of their position, so that no copy of the input has to be kept.
 template <class T>
 struct RandomRows {
   u64 rows;
   u64 size;
   const u64* offsets;  // Null for a matrix.
-  Distribution distribution = Distribution::uniform;
 
-  [[nodiscard]] __device__ T value(u64 i) const {
-    const double uniform = (mix(i, 0) >> 11) * 0x1p-53;
-    if (distribution == Distribution::uniform) return static_cast<T>(uniform);
-    const double normal = normcdfinv(uniform);
-    return static_cast<T>(distribution == Distribution::normal || normal > 0 ? normal : 0);
-  }
+  [[nodiscard]] __device__ T value(u64 i) const { return (mix(i, 0) >> 11) * 0x1p-53; }
 
   __device__ static u64 hash(T value, u64 row) { return mix(__double_as_longlong(value), row); }
 
@@ -99,8 +91,8 @@ void measure_segmented(const RandomRows<T>& input, const T* values, T* sorted, c
 }
 
 template <class T>
-void measure_matrix(u64 rows, u64 columns, Distribution distribution, Results& results) {
-  const RandomRows<T> input{rows, rows * columns, nullptr, distribution};
+void measure_matrix(u64 rows, u64 columns, Results& results) {
+  const RandomRows<T> input{rows, rows * columns, nullptr};
   const auto values = device().take<T>(input.size);
   const auto sorted = device().take<T>(input.size);
   input.fill(values.data());
@@ -166,10 +158,9 @@ void measure_segments(const Lengths& length, u64 size, Results& results) {
 }
 
 template <class T>
-void add_matrix(const std::string& group, u64 rows, u64 columns,
-                Distribution distribution = Distribution::uniform) {
+void add_matrix(const std::string& group, u64 rows, u64 columns) {
   add_benchmark(group + "/f" + std::to_string(8 * sizeof(T)) + "/" + std::to_string(columns),
-                [=](Results& results) { measure_matrix<T>(rows, columns, distribution, results); });
+                [=](Results& results) { measure_matrix<T>(rows, columns, results); });
 }
 
 }  // namespace
@@ -194,12 +185,6 @@ void add_row_benchmarks() {
         16384, 16385, 32768, 32769, 65537, 131073, 262145, 524289, 1000000}) {
     add_matrix<float>("row_lengths", size / columns, columns);
     add_matrix<double>("row_lengths", size / 2 / columns, columns);
-  }
-
-  for (const u64 columns : {100, 1024, 4096, 32768}) {
-    add_matrix<float>("row_values/uniform", size / columns, columns);
-    add_matrix<float>("row_values/normal", size / columns, columns, Distribution::normal);
-    add_matrix<float>("row_values/half_zeros", size / columns, columns, Distribution::half_zeros);
   }
 
   const std::pair<const char*, Lengths> mixes[] = {

@@ -3,7 +3,7 @@
 
 #include "bench/gpu/word_baselines.hpp"
 #include "cuda/launch.cuh"
-#include "cuda/words/chunk.cuh"
+#include "cuda/words/vector.cuh"
 
 namespace lexrow::bench {
 namespace {
@@ -16,19 +16,6 @@ __device__ u64 chunk_at(DeviceTable table, u32 word, u32 at) {
   for (u32 i = 0; i < 8; ++i) chunk = chunk << 8 | (at + i < table.width ? bytes[i] : 0);
   return chunk;
 }
-
-struct ByBytes {
-  DeviceTable table;
-
-  __device__ bool operator()(u32 a, u32 b) const {
-    const u8* left = table.bytes + u64{a} * table.width;
-    const u8* right = table.bytes + u64{b} * table.width;
-    for (u32 i = 0; i < table.width; ++i) {
-      if (left[i] != right[i]) return left[i] < right[i];
-    }
-    return false;
-  }
-};
 
 struct Cached {
   u32 low;
@@ -50,48 +37,75 @@ struct ByChunks {
   }
 };
 
-template <class Item, class Less>
-void merge_sort(Item* items, u32 count, Less less) {
+struct StringsByChunks {
+  cuda::Text text;
+
+  __device__ bool operator()(const Cached& a, const Cached& b) const {
+    if (a.high != b.high) return a.high < b.high;
+    if (a.low != b.low) return a.low < b.low;
+    const core::Word left = text[a.word];
+    const core::Word right = text[b.word];
+    for (u64 at = 8; at < max(left.size, right.size); at += cuda::vector_size) {
+      const cuda::Vector x = cuda::load_vector(text, left, at);
+      const cuda::Vector y = cuda::load_vector(text, right, at);
+      if (const u32 i = first_difference(x, y); i < cuda::vector_size) return x[i] < y[i];
+    }
+    return left.size < right.size;
+  }
+};
+
+template <class FirstChunk, class Less>
+void merge_sort_cached(u32 count, FirstChunk first_chunk, Less less, u32* order) {
+  const auto buffer = device().take<Cached>(count);
+  Cached* items = buffer.data();
+  cuda::for_each(device(), count, [=] __device__(u64 i) {
+    const u64 chunk = first_chunk(i);
+    items[i] = {static_cast<u32>(chunk), static_cast<u32>(chunk >> 32), static_cast<u32>(i)};
+  });
   cuda::run_cub(device(), [&](void* storage, std::size_t& bytes) {
     return cub::DeviceMergeSort::StableSortKeys(storage, bytes, items, count, less);
   });
+  cuda::for_each(device(), count, [=] __device__(u64 i) { order[i] = items[i].word; });
 }
 
-}  // namespace
-
-void argsort_by_comparing(DeviceTable table, u32* order) {
-  cuda::for_each(device(), table.count, [=] __device__(u64 i) { order[i] = i; });
-  merge_sort(order, table.count, ByBytes{table});
-}
-
-void argsort_with_cached_chunk(DeviceTable table, u32* order) {
-  const auto buffer = device().take<Cached>(table.count);
-  Cached* items = buffer.data();
-  cuda::for_each(device(), table.count, [=] __device__(u64 i) {
-    const u64 chunk = chunk_at(table, i, 0);
-    items[i] = {static_cast<u32>(chunk), static_cast<u32>(chunk >> 32), static_cast<u32>(i)};
-  });
-  merge_sort(items, table.count, ByChunks{table});
-  cuda::for_each(device(), table.count, [=] __device__(u64 i) { order[i] = items[i].word; });
-}
-
-void argsort_lsd(DeviceTable table, u32* order) {
-  const auto key_buffer = device().take<u64>(2 * u64{table.count});
+template <class Key>
+void radix_sort_chunks(DeviceTable table, u32* order) {
+  constexpr u32 size = sizeof(Key);
+  const auto key_buffer = device().take<Key>(2 * u64{table.count});
   const auto spare = device().take<u32>(table.count);
-  cub::DoubleBuffer<u64> keys(key_buffer.data(), key_buffer.data() + table.count);
+  cub::DoubleBuffer<Key> keys(key_buffer.data(), key_buffer.data() + table.count);
   cub::DoubleBuffer<u32> words(order, spare.data());
-  cuda::for_each(device(), table.count, [=] __device__(u64 i) { order[i] = i; });
-  for (u32 chunk = divide_up(table.width, 8); chunk-- > 0;) {
-    u64* to = keys.Current();
-    const u32* from = words.Current();
+  const u32 chunks = divide_up(table.width, size);
+  for (u32 chunk = chunks; chunk-- > 0;) {
     cuda::for_each(device(), table.count,
-                   [=] __device__(u64 i) { to[i] = chunk_at(table, from[i], 8 * chunk); });
-    const int unused_bits = 8 * std::max<int>(0, 8 * (chunk + 1) - table.width);
+                   [=, to = keys.Current(), pointers = words.Current()] __device__(u64 i) {
+                     if (chunk + 1 == chunks) pointers[i] = i;
+                     to[i] = chunk_at(table, pointers[i], size * chunk) >> (64 - 8 * size);
+                   });
+    const int unused_bits = 8 * std::max<int>(0, size * (chunk + 1) - table.width);
     cuda::run_cub(device(), [&](void* storage, std::size_t& bytes) {
       return cub::DeviceRadixSort::SortPairs(storage, bytes, keys, words, table.count, unused_bits);
     });
   }
   if (words.Current() != order) device().copy(order, words.Current(), table.count * sizeof(u32));
+}
+
+}  // namespace
+
+void argsort_with_cached_chunk(DeviceTable table, u32* order) {
+  const auto first_chunk = [=] __device__(u32 i) -> u64 { return chunk_at(table, i, 0); };
+  merge_sort_cached(table.count, first_chunk, ByChunks{table}, order);
+}
+
+void argsort_with_cached_chunk(const cuda::Text& strings, u32* order) {
+  const auto first_chunk = [=] __device__(u32 i) -> u64 {
+    return cuda::to_big_endian(cuda::load_vector(strings, strings[i], 0).front);
+  };
+  merge_sort_cached(strings.table.count, first_chunk, StringsByChunks{strings}, order);
+}
+
+void argsort_lsd(DeviceTable table, u32* order) {
+  (table.width <= sizeof(u32) ? radix_sort_chunks<u32> : radix_sort_chunks<u64>)(table, order);
 }
 
 }  // namespace lexrow::bench

@@ -1,7 +1,8 @@
-// Three ways to argsort fixed-width words with CUB alone.
+// Ways to argsort words with CUB alone.
 #pragma once
 
 #include "bench/gpu/harness.hpp"
+#include "cuda/words/text.hpp"
 
 namespace lexrow::bench {
 
@@ -11,13 +12,12 @@ struct DeviceTable {
   u32 width;
 };
 
-/// A merge sort of indices that compares byte by byte, as cuDF does.
-void argsort_by_comparing(DeviceTable table, u32* order);
-
 /// A merge sort of 12-byte items that hold the first 8 bytes, and reads on only at a tie.
 void argsort_with_cached_chunk(DeviceTable table, u32* order);
+void argsort_with_cached_chunk(const cuda::Text& strings, u32* order);
 
-/// A radix sort of pairs for every 8 bytes, last to first.
+/// A radix sort of pairs for every 8 bytes, last to first. Up to that width it is a plain sort of
+/// 32-bit or 64-bit integers.
 void argsort_lsd(DeviceTable table, u32* order);
 
 }  // namespace lexrow::bench

@@ -1,8 +1,8 @@
 // Stable 32-bit argsort of words in device memory.
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <limits>
-#include <random>
 #include <stdexcept>
 #include <vector>
 
@@ -17,31 +17,47 @@
 
 namespace lexrow::bench {
 
+struct DeviceStrings {
+  Buffer<u8> bytes;
+  Buffer<u64> offsets;
+
+  [[nodiscard]] u64 count() const { return offsets.size() - 1; }
+
+  [[nodiscard]] cuda::Text text() const {
+    return {{.layout = core::Table::Layout::strings,
+             .bytes = bytes.data(),
+             .count = count(),
+             .offsets = core::indices_at(offsets.data())},
+            bytes.data(),
+            bytes.data() + bytes.size()};
+  }
+};
+
 /// Strictly rising (word, index) pairs of valid indices can only be the stable permutation. The
 /// order is spoilt afterwards, so that the next contender cannot inherit it.
-void check_order(DeviceTable table, u32* order, const std::string& who) {
+void check_order(const core::Table& table, u32* order, const std::string& who) {
   const auto fault = device().take_zeroed<u32>(1);
   cuda::for_each(device(), table.count - 1, [=, fault = fault.data()] __device__(u64 i) {
     if (order[i] >= table.count || order[i + 1] >= table.count) {
       *fault = 1;
       return;
     }
-    const u8* a = table.bytes + u64{order[i]} * table.width;
-    const u8* b = table.bytes + u64{order[i + 1]} * table.width;
-    u32 at = 0;
-    while (at < table.width && a[at] == b[at]) ++at;
-    if (at < table.width ? a[at] > b[at] : order[i] >= order[i + 1]) *fault = 1;
+    const core::Word a = table[order[i]];
+    const core::Word b = table[order[i + 1]];
+    u64 at = 0;
+    while (at < min(a.size, b.size) && a.bytes[at] == b.bytes[at]) ++at;
+    const int left = at < a.size ? a.bytes[at] : -1;
+    const int right = at < b.size ? b.bytes[at] : -1;
+    if (left != right ? left > right : order[i] >= order[i + 1]) *fault = 1;
   });
   expect_no_fault(fault, who);
   cuda::check(cudaMemset(order, 0, table.count * sizeof(u32)));
 }
 
-/// Times the same words as variable-length strings, without their NUL padding.
-double time_as_strings(DeviceTable table, u32* order) {
-  const auto offset_buffer = device().take_zeroed<u64>(table.count + 1);
-  const auto byte_buffer = device().take<u8>(u64{table.count} * table.width);
-  u64* offsets = offset_buffer.data();
-  u8* bytes = byte_buffer.data();
+DeviceStrings without_padding(DeviceTable table) {
+  DeviceStrings strings{device().take<u8>(u64{table.count} * table.width),
+                        device().take_zeroed<u64>(table.count + 1)};
+  u64* offsets = strings.offsets.data();
   cuda::for_each(device(), table.count, [=] __device__(u64 i) {
     u32 size = table.width;
     while (size > 0 && table.bytes[i * table.width + size - 1] == 0) --size;
@@ -50,15 +66,10 @@ double time_as_strings(DeviceTable table, u32* order) {
   cuda::run_cub(device(), [&](void* storage, std::size_t& size) {
     return cub::DeviceScan::ExclusiveSum(storage, size, offsets, table.count + 1);
   });
-  cuda::for_each(device(), table.count, [=] __device__(u64 i) {
+  cuda::for_each(device(), table.count, [=, bytes = strings.bytes.data()] __device__(u64 i) {
     memcpy(bytes + offsets[i], table.bytes + i * table.width, offsets[i + 1] - offsets[i]);
   });
-
-  Context context;
-  const Strings strings{bytes, offsets, table.count, Memory::device};
-  const double milliseconds = median_milliseconds([&] { argsort(context, strings, order); });
-  check_order(table, order, "lexrow on strings");
-  return milliseconds;
+  return strings;
 }
 
 Buffer<u8> generate(const WordWorkload& workload) {
@@ -71,86 +82,101 @@ Buffer<u8> generate(const WordWorkload& workload) {
 
 namespace {
 
-enum class Scope { everything, without_slow_baseline, sweep };
+constexpr u64 sweep_counts[] = {1000,    10'000,    30'000,     100'000,
+                                300'000, 1'000'000, 10'000'000, 100'000'000};
+constexpr u64 sweep_widths[] = {1, 2, 4, 5, 8, 16, 32, 96, 1000};
+constexpr u64 largest_swept_table = 3'200'000'000;
 
-void measure(DeviceTable table, Scope scope, Results& results) {
+DeviceStrings read_lines(const std::string& path) {
+  std::ifstream file(path);
+  std::string bytes;
+  std::vector<u64> offsets{0};
+  for (std::string line; std::getline(file, line);) offsets.push_back(bytes.append(line).size());
+  if (bytes.empty()) throw std::runtime_error("no text in " + path);
+  DeviceStrings strings{device().take<u8>(bytes.size()), device().take<u64>(offsets.size())};
+  device().copy(strings.bytes.data(), bytes.data(), bytes.size());
+  device().copy(strings.offsets.data(), offsets.data(), offsets.size() * sizeof(u64));
+  return strings;
+}
+
+using Baselines = std::vector<std::pair<std::string, std::function<void(u32*)>>>;
+
+/// `words` and `table` are the same words, as lexrow's caller and as the check see them.
+template <class View>
+void measure(const View& words, const core::Table& table, const Baselines& baselines,
+             Results& results) {
   const auto order = device().take<u32>(table.count);
   Context context;
-  const Words words{table.bytes, table.count, table.width, 0, Memory::device};
   const double own = profiled_milliseconds([&] { argsort(context, words, order.data()); });
   check_order(table, order.data(), "lexrow");
   results.time(own);
   results.counter("scratch_per_word", 1.0 * context.last_call().scratch_bytes / table.count);
   results.counter("rounds", detail::ContextState::of(context).rounds());
   context.release_scratch();
-  if (scope != Scope::sweep) {
-    results.counter("strings", time_as_strings(table, order.data()));
-    results.counter("copy", copy_milliseconds(table.bytes, u64{table.count} * table.width));
-  }
   if (!settings().baselines) return;
 
   double fastest = std::numeric_limits<double>::infinity();
-  const auto baseline = [&](const std::string& name, void (*sort)(DeviceTable, u32*)) {
-    const double milliseconds = median_milliseconds([&] { sort(table, order.data()); });
-    check_order(table, order.data(), name);
-    results.counter(name, milliseconds);
+  for (const auto& baseline : baselines) {
+    const double milliseconds = median_milliseconds([&] { baseline.second(order.data()); });
+    check_order(table, order.data(), baseline.first);
+    results.counter(baseline.first, milliseconds);
     fastest = std::min(fastest, milliseconds);
-  };
-  if (scope == Scope::everything) baseline("compare", argsort_by_comparing);
-  baseline("cached", argsort_with_cached_chunk);
-  if (scope != Scope::sweep || table.width <= 64) baseline("lsd", argsort_lsd);
+  }
   results.counter("speedup", fastest / own);
 }
 
-void add_workload(const std::string& name, const WordWorkload& workload, Scope scope) {
-  add_benchmark(name, [=](Results& results) {
-    const Buffer<u8> table = generate(workload);
-    measure({table.data(), static_cast<u32>(workload.count), static_cast<u32>(workload.width)},
-            scope, results);
-  });
+void measure_strings(const DeviceStrings& strings, Results& results) {
+  const cuda::Text text = strings.text();
+  measure(Strings{strings.bytes.data(), strings.offsets.data(), strings.count(), Memory::device},
+          text.table, {{"cached", [&](u32* order) { argsort_with_cached_chunk(text, order); }}},
+          results);
 }
 
-/// The lines of a file, shuffled and padded with NULs to a multiple of 8 bytes.
-void measure_word_list(Results& results) {
-  std::ifstream file(settings().word_list);
-  std::vector<std::string> lines;
-  for (std::string line; std::getline(file, line);) lines.push_back(line);
-  if (lines.empty()) throw std::runtime_error("no words in " + settings().word_list);
-  std::shuffle(lines.begin(), lines.end(), std::mt19937_64(1));
+void measure_words(DeviceTable table, bool in_sweep, Results& results) {
+  Baselines baselines{{"cached", [=](u32* order) { argsort_with_cached_chunk(table, order); }}};
+  if (!in_sweep || table.width <= 64) {
+    baselines.emplace_back("lsd", [=](u32* order) { argsort_lsd(table, order); });
+  }
+  if (!in_sweep)
+    results.counter("copy", copy_milliseconds(table.bytes, u64{table.count} * table.width));
+  measure(Words{table.bytes, table.count, table.width, 0, Memory::device},
+          {.bytes = table.bytes, .count = table.count, .width = table.width, .stride = table.width},
+          baselines, results);
+}
 
-  u32 width = 0;
-  for (const std::string& line : lines) width = std::max<u32>(width, round_up(line.size(), 8));
-  std::string padded(lines.size() * width, '\0');
-  for (u64 i = 0; i < lines.size(); ++i) lines[i].copy(&padded[i * width], width);
-  const auto table = device().take<u8>(padded.size());
-  device().copy(table.data(), padded.data(), padded.size());
-  measure({table.data(), static_cast<u32>(lines.size()), width}, Scope::everything, results);
+/// Adds `words` + name for the table as it is, and `strings` + name for it without its padding.
+void add_workload(const std::string& name, const WordWorkload& workload, bool in_sweep) {
+  for (const bool fixed_width : {true, false}) {
+    add_benchmark((fixed_width ? "words" : "strings") + name, [=](Results& results) {
+      const Buffer<u8> bytes = generate(workload);
+      const DeviceTable table{bytes.data(), static_cast<u32>(workload.count),
+                              static_cast<u32>(workload.width)};
+      if (fixed_width) return measure_words(table, in_sweep, results);
+      measure_strings(without_padding(table), results);
+    });
+  }
 }
 
 }  // namespace
 
 void add_word_benchmarks() {
-  using Kind = WordWorkload::Kind;
   for (const WordWorkload& workload : word_workloads) {
-    // Comparing byte by byte would take a minute on these two.
-    const bool slow = workload.kind == Kind::staircase || workload.kind == Kind::equal;
-    add_workload("words/" + std::string(workload.name), workload,
-                 slow ? Scope::without_slow_baseline : Scope::everything);
+    add_workload(std::string("/").append(workload.name), workload, false);
   }
-  if (!settings().word_list.empty()) add_benchmark("words/list", measure_word_list);
+  for (const std::string& path : settings().line_files) {
+    add_benchmark("lines/" + std::filesystem::path(path).filename().string(),
+                  [=](Results& results) { measure_strings(read_lines(path), results); });
+  }
 
-  for (const WordWorkload& workload : std::span(word_workloads).subspan(1, 3)) {
-    const std::string name(workload.name);
-    for (u64 power = 100; power <= 100'000'000; power *= 10) {
-      for (const u64 count : {power, 3 * power}) {
-        if (count > 100'000'000) continue;
-        add_workload("word_counts/" + name + "/" + std::to_string(count), workload.resized(count),
-                     Scope::sweep);
+  for (const WordWorkload& workload : word_workloads) {
+    if (workload.width > 100) continue;
+    for (const u64 count : sweep_counts) {
+      for (const u64 width : sweep_widths) {
+        if (count * width > largest_swept_table) continue;
+        add_workload("_sweep/" + std::string(workload.name) + "/" + std::to_string(count) + "/" +
+                         std::to_string(width),
+                     workload.resized(count, width), true);
       }
-    }
-    for (const u64 width : {1, 2, 3, 5, 8, 13, 16, 31, 33, 64, 101, 256, 1001, 4096}) {
-      add_workload("word_widths/" + name + "/" + std::to_string(width),
-                   workload.resized(1'000'000, width), Scope::sweep);
     }
   }
 }
