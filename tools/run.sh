@@ -7,6 +7,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}"
+install_htslib
 configure
 cmake --build "$root/build" --target lexrow_cli </dev/null >&2
 

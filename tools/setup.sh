@@ -2,7 +2,8 @@
 # What run.sh, test.sh and lint.sh share. Sourcing it defines $root and the functions below.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build_packages=(g++ cmake ninja-build pkg-config libboost-program-options-dev libisal-dev)
+build_packages=(g++ cmake ninja-build pkg-config libboost-program-options-dev
+  libisal-dev libzstd-dev liblzma-dev libbz2-dev)
 
 # Installs those of the Debian or Ubuntu packages that are missing.
 install_packages() {
@@ -24,6 +25,15 @@ install_packages() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
+# The same for htslib, which only BAM needs. Its headers bring those of one libcurl, which must not
+# displace another, so it is left out wherever it would remove a package.
+install_htslib() {
+  if [[ -e /usr/include/htslib/sam.h ]]; then return; fi
+  if apt-get install --simulate --no-remove --no-install-recommends libhts-dev &>/dev/null; then
+    install_packages libhts-dev
+  fi
+}
+
 # Puts the Python tools of tools/requirements.txt in build/venv, and that on the PATH.
 install_python_tools() {
   local venv=$root/build/venv wanted=$root/tools/requirements.txt
@@ -37,19 +47,8 @@ install_python_tools() {
 }
 
 # Configures build/ with the given CMake options. The first time, it turns CUDA on if there is both
-# a GPU and a toolkit, and then compiles for this machine's GPUs alone.
+# a supported GPU and a toolkit, and then compiles for this machine's GPUs alone.
 configure() {
-  local gpus cuda=(-DLEXROW_CUDA=OFF)
   PATH=$PATH:/usr/local/cuda/bin
-  if [[ -f $root/build/build.ninja ]]; then
-    cuda=()
-  elif gpus=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null); then
-    if command -v nvcc >/dev/null; then
-      gpus=$(tr -d . <<<"$gpus" | sort -u | paste -sd ';')
-      cuda=(-DLEXROW_CUDA=ON "-DCMAKE_CUDA_ARCHITECTURES=$gpus")
-    else
-      echo "There is a GPU but no nvcc. To use it, install the CUDA toolkit and remove build/." >&2
-    fi
-  fi
-  cmake -S "$root" --preset default --log-level=WARNING "${cuda[@]}" "$@" >&2
+  cmake -S "$root" --preset default --log-level=WARNING -DLEXROW_GPUS=present "$@" >&2
 }

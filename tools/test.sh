@@ -6,12 +6,13 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-oracle_packages=(kmc jellyfish bowtie2-examples ragout-examples)
+oracle_packages=(locales kmc jellyfish bowtie2-examples ragout-examples zstd)
 install_packages "${build_packages[@]}" libgtest-dev python3-dev "${oracle_packages[@]}"
+install_htslib
 install_python_tools
 configure -DLEXROW_BUILD_TESTS=ON -DLEXROW_BUILD_PYTHON=ON \
   -DPython_EXECUTABLE="$root/build/venv/bin/python" "$@"
 cmake --build build
 
 ctest --test-dir build --output-on-failure --parallel "$(nproc)"
-pytest --quiet
+pytest --quiet --numprocesses "$(nproc)"

@@ -8,7 +8,7 @@ if(LEXROW_URL)
   FetchContent_Declare(lexrow GIT_REPOSITORY ${LEXROW_URL} GIT_TAG ${LEXROW_COMMIT})
   FetchContent_MakeAvailable(lexrow)
 else()
-  find_package(lexrow 0.1 REQUIRED)
+  find_package(lexrow 0.1 REQUIRED)  # What a program written for the first release asks for.
 endif()
 
 add_subdirectory(examples)

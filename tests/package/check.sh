@@ -4,7 +4,9 @@
 #   tests/package/check.sh [installed] [archives] [fetched] [wheel]     (by default all four)
 #
 # The first two take the finished build/, or LEXROW_BUILD. The others compile the last commit again,
-# without CUDA.
+# without CUDA, and with the other supported compilers: `fetched` the library and the command with
+# clang 19, and `wheel` the library and the binding with GCC 11. They take the build type None,
+# which leaves out the optimiser and a third of the time.
 set -euo pipefail
 source "$(dirname "$0")/../../tools/setup.sh"
 build=$(realpath "${LEXROW_BUILD:-$root/build}")
@@ -20,6 +22,11 @@ check_command() {
   "$1" sort "$root/corpora/sample.txt" | cmp - <(LC_ALL=C sort "$root/corpora/sample.txt")
 }
 
+check_kmer_file() {
+  printf '@read\nAAAAAAAAAAAAAAAAAAAAAAC\n+\nIIIIIIIIIIIIIIIIIIIIIII\n' | gzip >read.fq.gz
+  diff <(printf '2 distinct\n2 of A alone\n') <("$1" table.kff read.fq.gz)
+}
+
 # check_consumer FOLDER CMAKE_OPTION...
 check_consumer() {
   mkdir "$1"
@@ -29,6 +36,9 @@ check_consumer() {
   cmake --build "$1/build"
   expect_fruit "$1/build/examples/example_ptr_array"
   expect_fruit "$1/build/through_shared"
+  expect "$1/build/examples/example_lines" city,price Oslo,12 '"Rome",10' Rome,9.5
+  expect "$1/build/examples/example_strings" apple lemon mango peach fig pear
+  expect "$1/build/examples/example_word_index" "fig: 1 4" kiwi: "apple: 2"
   expect "$1/build/examples/example_kmers" "AAA 2" "ACG 3" "GTA 2"
 }
 
@@ -41,6 +51,7 @@ installed() {
     return 1
   fi
   check_consumer found -DCMAKE_PREFIX_PATH="$work/moved"
+  check_kmer_file found/build/examples/example_kmer_file
 
   local folder flags
   folder=$(dirname "$(find "$work/moved" -name lexrow.pc)")
@@ -49,6 +60,9 @@ installed() {
   g++ ptr_array.o "${flags[@]}" -o program
   g++ ptr_array.o "${flags[@]}" -shared -Wl,--no-undefined -o shared.so
   expect_fruit ./program
+  read -ra flags <<<"$(PKG_CONFIG_PATH=$folder pkg-config --cflags --libs lexrow-io)"
+  g++ -std=c++20 "$root/examples/kmer_file.cpp" "${flags[@]}" -o kmer_file
+  check_kmer_file ./kmer_file
 }
 
 archives() {
@@ -64,13 +78,20 @@ archives() {
 }
 
 fetched() {
-  check_consumer fetching -DLEXROW_URL="file://$root" -DLEXROW_COMMIT="$commit" -DLEXROW_CUDA=OFF
+  install_packages clang-19
+  check_consumer fetching -DLEXROW_URL="file://$root" -DLEXROW_COMMIT="$commit" -DLEXROW_CUDA=OFF \
+    -DCMAKE_CXX_COMPILER=clang++-19 -DLEXROW_WERROR=ON -DCMAKE_BUILD_TYPE=None
+  cmake fetching/build --log-level=WARNING -DLEXROW_BUILD_CLI=ON \
+    -DCMAKE_DISABLE_FIND_PACKAGE_Boost=OFF
+  cmake --build fetching/build
+  check_command fetching/build/_deps/lexrow-build/tools/cli/lexrow
 }
 
 wheel() {
+  install_packages g++-11
   python3 -m venv venv
   local pip=(venv/bin/pip --quiet --disable-pip-version-check)
-  SKBUILD_CMAKE_DEFINE=LEXROW_CUDA=OFF \
+  CXX=g++-11 SKBUILD_CMAKE_DEFINE=LEXROW_CUDA=OFF SKBUILD_CMAKE_BUILD_TYPE=None \
     "${pip[@]}" wheel --no-deps --wheel-dir wheels "git+file://$root@$commit"
   "${pip[@]}" install wheels/lexrow-*.whl
   printf '>read\nACGTACG\n' | gzip >read.fa.gz
