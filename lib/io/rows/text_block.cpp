@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/column.hpp"
 #include "csv/number.hpp"
 
 namespace lexrow::io::rows {
@@ -103,10 +104,8 @@ void TextBlock::order_by_tails(u64 start, std::span<u64> columns, char decimal_m
   for (const u64 column : columns) {
     const u64 begin = tails_.size();
     csv::append_tail(content_of(spellings_[start + column]), decimal_mark, tails_);
-    u64 chunk = 0;
-    for (u64 at = begin; at < begin + sizeof chunk; ++at) {
-      chunk = chunk << 8 | (at < tails_.size() ? static_cast<u8>(tails_[at]) : 0);
-    }
+    const auto* const bytes = reinterpret_cast<const u8*>(tails_.data());
+    const u64 chunk = core::chunk_at({bytes, tails_.size()}, begin, bytes + tails_.size());
     tied_.push_back({descending ? ~chunk : chunk, column, begin, tails_.size()});
   }
   const auto tail = [&](const Tied& value) {
