@@ -13,8 +13,8 @@ std::vector<std::string> read_path_list(const std::string& path, const Environme
   Input input(path, Decompress::by_content, environment);
   TextDecoder decoder;
   std::string text;
-  for (std::array<char, 1 << 16> chunk; const u64 size = input.read(chunk);) {
-    const std::string_view decoded = decoder.decode({chunk.data(), size});
+  for (std::array<char, 1 << 16> block; const u64 size = input.read(block);) {
+    const std::string_view decoded = decoder.decode({block.data(), size});
     if (decoded.find('\0') != std::string_view::npos) {
       fail_malformed(input.name(), "it holds a NUL, so it is not a list with a path on each line");
     }

@@ -16,21 +16,21 @@ constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
 
 void TextDecoder::Close::operator()(void* converter) const { iconv_close(converter); }
 
-std::string_view TextDecoder::decode(std::string_view chunk) {
-  if (passes_through()) return chunk;
-  const std::string_view whole = chunk;
+std::string_view TextDecoder::decode(std::string_view block) {
+  if (passes_through()) return block;
+  const std::string_view whole = block;
   const bool nothing_held = held_.empty();
-  for (; !decided_ && !chunk.empty(); chunk.remove_prefix(1)) {
-    held_ += chunk.front();
+  for (; !decided_ && !block.empty(); block.remove_prefix(1)) {
+    held_ += block.front();
     read_mark();
   }
   if (!decided_) return {};
   if (passes_through()) {
     const std::string start = std::exchange(held_, {});
-    if (nothing_held) return start.empty() ? chunk : whole;
-    return decoded_.assign(start).append(chunk);
+    if (nothing_held) return start.empty() ? block : whole;
+    return decoded_.assign(start).append(block);
   }
-  held_ += chunk;
+  held_ += block;
   convert_held_bytes();
   return decoded_;
 }
@@ -71,7 +71,7 @@ void TextDecoder::convert_held_bytes() {
   char* to = decoded_.data();
   std::size_t left = held_.size();
   std::size_t room = decoded_.size();
-  // It stops at half a surrogate pair, and before a character that the next chunk completes.
+  // It stops at half a surrogate pair, and before a character that the next block completes.
   while (iconv(converter_.get(), &from, &left, &to, &room) != 0 && errno == EILSEQ) {
     to += replacement_character.copy(to, room);
     room -= replacement_character.size();

@@ -12,13 +12,13 @@ namespace lexrow::io {
 /// UTF-16. Any other text passes through without a copy.
 class TextDecoder {
  public:
-  /// A chunk may end anywhere. The result is valid until the next call, while `chunk` is.
-  std::string_view decode(std::string_view chunk);
+  /// A block may end anywhere. The result is valid until the next call, while `block` is.
+  std::string_view decode(std::string_view block);
 
   /// What was held back for bytes that never came. Half a character reads as U+FFFD.
   std::string_view finish();
 
-  /// Whether every further chunk is its own result.
+  /// Whether every further block is its own result.
   [[nodiscard]] bool passes_through() const { return decided_ && !converter_; }
 
  private:

@@ -28,13 +28,13 @@ struct Result {
   }
 };
 
-Result read(std::string_view text, u64 chunk_size, u64 slice_size) {
+Result read(std::string_view text, u64 block_size, u64 slice_size) {
   static core::ThreadPool pool(2);
   io::sequences::Reader reader("file", {k}, pool, slice_size);
   Result result;
   try {
-    for (u64 i = 0; i < text.size(); i += chunk_size) {
-      for (const std::string_view part : reader.read(text.substr(i, chunk_size))) result.add(part);
+    for (u64 i = 0; i < text.size(); i += block_size) {
+      for (const std::string_view part : reader.read(text.substr(i, block_size))) result.add(part);
     }
     result.records = reader.finish().records;
   } catch (const Error& error) {
@@ -91,15 +91,15 @@ std::string as_windows_saves_it(std::string_view ascii) {
 
 void check(std::string_view input) {
   if (input.size() < 2) return;
-  const u64 chunk_size = 1 + u8(input[0]);
+  const u64 block_size = 1 + u8(input[0]);
   const u64 slice_size = 1 + u8(input[1]) % 64;
   const std::string_view text = input.substr(2);
   const u64 whole = text.size() + 1;
   const Result result = read(text, whole, whole);
-  require(read(text, chunk_size, slice_size) == result);
+  require(read(text, block_size, slice_size) == result);
 
   if (std::ranges::any_of(text, [](u8 byte) { return byte > 0x7F; })) return;
-  require(read(as_windows_saves_it(text), chunk_size, whole) == result);
+  require(read(as_windows_saves_it(text), block_size, whole) == result);
   if (result.error.empty()) require(read_plainly(std::string(text)) == result);
 }
 

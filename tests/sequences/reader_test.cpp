@@ -21,13 +21,13 @@ struct Result {
   std::string error;
 };
 
-Result read_in_chunks(std::string_view text, u64 chunk_size, u64 slice_size) {
+Result read_in_blocks(std::string_view text, u64 block_size, u64 slice_size) {
   static core::ThreadPool pool(2);
   Reader reader("file", {k}, pool, slice_size);
   Sequences sequences;
   try {
-    for (u64 i = 0; i < text.size(); i += chunk_size) {
-      for (const std::string_view part : reader.read(text.substr(i, chunk_size))) {
+    for (u64 i = 0; i < text.size(); i += block_size) {
+      for (const std::string_view part : reader.read(text.substr(i, block_size))) {
         sequences.emplace_back(part);
       }
     }
@@ -41,13 +41,13 @@ Result read_in_chunks(std::string_view text, u64 chunk_size, u64 slice_size) {
 
 /// Also checks that it makes no difference where the text is cut.
 Result read(std::string_view text) {
-  const Result whole = read_in_chunks(text, text.size(), text.size() + 1);
+  const Result whole = read_in_blocks(text, text.size(), text.size() + 1);
   const std::pair<u64, u64> cuts[] = {{1, 9},    {2, 9},       {7, 9},
                                       {300, 40}, {1 << 20, 5}, {1 << 20, 90}};
-  for (const auto& [chunk_size, slice_size] : cuts) {
-    const Result cut = read_in_chunks(text, chunk_size, slice_size);
-    EXPECT_EQ(cut.error, whole.error) << chunk_size << ", " << slice_size;
-    EXPECT_EQ(cut.table, whole.table) << chunk_size << ", " << slice_size;
+  for (const auto& [block_size, slice_size] : cuts) {
+    const Result cut = read_in_blocks(text, block_size, slice_size);
+    EXPECT_EQ(cut.error, whole.error) << block_size << ", " << slice_size;
+    EXPECT_EQ(cut.table, whole.table) << block_size << ", " << slice_size;
     EXPECT_EQ(cut.totals.records, whole.totals.records);
     EXPECT_EQ(cut.totals.bases, whole.totals.bases);
     EXPECT_EQ(cut.totals.skipped, whole.totals.skipped);

@@ -71,13 +71,13 @@ void query_file(const Table& table, CountBounds bounds, const std::string& path,
   const Environment& environment = workspace.environment;
   sequences::Source source(path, environment.pool.size(), environment);
   sequences::Reader reader(source.name(), {k}, environment.pool);
-  const auto chunk = workspace.scratch.take<char>(lookup_batch_size(k, environment));
-  for (u64 size = chunk.size(); size == chunk.size();) {
-    size = source.read(chunk.span(), environment.pool);
+  const auto block = workspace.scratch.take<char>(lookup_batch_size(k, environment));
+  for (u64 size = block.size(); size == block.size();) {
+    size = source.read(block.span(), environment.pool);
     std::vector<std::string_view> slices;
     std::vector<core::KmerParts::Part> parts;
     u64 places = 0;
-    for (const std::string_view text : reader.read({chunk.data(), size})) {
+    for (const std::string_view text : reader.read({block.data(), size})) {
       for (u64 begin = 0; begin + k <= text.size(); begin += places_per_task) {
         slices.push_back(text.substr(begin, places_per_task + k - 1));
         parts.push_back({.begin = places});
@@ -100,11 +100,11 @@ FilterSummary filter_records(const Table& table, const FilterOptions& options,
                              std::span<const std::string> paths, std::span<Output* const> outputs,
                              Workspace& workspace) {
   const Environment& environment = workspace.environment;
-  const u64 chunk_size = std::clamp<u64>(environment.memory / 32, 64 << 10, 16 << 20);
+  const u64 block_size = std::clamp<u64>(environment.memory / 32, 64 << 10, 16 << 20);
   std::deque<Records> files;
   std::vector<const Records*> mates;
   for (const std::string& path : paths) {
-    mates.push_back(&files.emplace_back(path, chunk_size, environment.pool.size(), environment));
+    mates.push_back(&files.emplace_back(path, block_size, environment.pool.size(), environment));
   }
   HitCounter counter(table, options.bounds, options.min_hits, workspace);
   FilterSummary summary;

@@ -25,7 +25,7 @@ class TextReader {
       : input_(input),
         workspace_(workspace),
         pool_(workspace.environment.pool),
-        chunk_(std::clamp(workspace.environment.memory / 64, slice_size,
+        block_(std::clamp(workspace.environment.memory / 64, slice_size,
                           8 * slice_size * pool_.size()),
                0) {}
 
@@ -81,9 +81,9 @@ class TextReader {
       fail(text_.data(), "it has no newline, so the table may be truncated");
     }
     if (text_.size() > longest_line) fail(text_.data(), "it is too long for a k-mer and a count");
-    const u64 size = input_.read(chunk_, pool_);
-    ended_ = size < chunk_.size();
-    text_ += decoder_.decode({chunk_.data(), size});
+    const u64 size = input_.read(block_, pool_);
+    ended_ = size < block_.size();
+    text_ += decoder_.decode({block_.data(), size});
     if (ended_) text_ += decoder_.finish();
     lines_ = std::string_view(text_).substr(0, text_.rfind('\n') + 1);
     return true;
@@ -130,7 +130,7 @@ class TextReader {
   Workspace& workspace_;
   core::ThreadPool& pool_;
   TextDecoder decoder_;
-  std::string chunk_;
+  std::string block_;
   std::string text_;
   std::string_view lines_;  // The whole lines at the front of `text_`.
   u64 lines_before_ = 0;

@@ -18,9 +18,9 @@
 namespace lexrow::io::sequences {
 namespace {
 
-constexpr u64 smallest_chunk = 64 << 10;
-constexpr u64 largest_chunk_per_thread = 1 << 20;
-constexpr u64 largest_chunk_per_stream = 4 << 20;
+constexpr u64 smallest_block = 64 << 10;
+constexpr u64 largest_block_per_thread = 1 << 20;
+constexpr u64 largest_block_per_stream = 4 << 20;
 
 bool is_pipe(const std::string& path) {
   std::error_code ignored;
@@ -28,18 +28,18 @@ bool is_pipe(const std::string& path) {
   return is_other(status);
 }
 
-/// One file on its way to the counter. It can read a chunk while it parses the one before.
+/// One file on its way to the counter. It can read a block while it parses the one before.
 class Stream {
  public:
   /// A null `pool` leaves each step to the thread that calls it.
-  Stream(std::unique_ptr<Source> source, u64 chunk_size, const ReadOptions& options,
+  Stream(std::unique_ptr<Source> source, u64 block_size, const ReadOptions& options,
          core::ThreadPool* pool)
       : source_(std::move(source)),
-        chunk_size_(chunk_size),
+        block_size_(block_size),
         pool_(pool != nullptr ? *pool : alone_),
-        reader_(source_->name(), options, pool_, chunk_size / pool_.size() / 4) {}
+        reader_(source_->name(), options, pool_, block_size / pool_.size() / 4) {}
 
-  /// Whether the last chunk has been read, and passed to `hand_over`.
+  /// Whether the last block has been read, and passed to `hand_over`.
   [[nodiscard]] bool ended() const { return ended_; }
   [[nodiscard]] std::span<const std::string_view> sequences() const { return sequences_; }
 
@@ -47,8 +47,8 @@ class Stream {
     next_.clear();
     if (ended_) return;
     try {
-      char* const room = next_.room(chunk_size_);
-      next_.commit(room + source_->read({room, chunk_size_}, pool_));
+      char* const room = next_.room(block_size_);
+      next_.commit(room + source_->read({room, block_size_}, pool_));
     } catch (const Error& error) {
       // A damaged stream knows nothing of records, so its error gains the last one that was read.
       throw Error(error.code(), std::string(error.what()) + " (at or after record " +
@@ -59,7 +59,7 @@ class Stream {
   /// Hands what `read` has found to `parse`.
   void hand_over() {
     std::swap(next_, current_);
-    ended_ = current_.size() < chunk_size_;
+    ended_ = current_.size() < block_size_;
     records_ = reader_.records();
   }
 
@@ -81,7 +81,7 @@ class Stream {
 
  private:
   std::unique_ptr<Source> source_;
-  u64 chunk_size_;
+  u64 block_size_;
   core::ThreadPool alone_{1};
   core::ThreadPool& pool_;
   Reader reader_;
@@ -99,10 +99,10 @@ class Feeder {
         options_{counter.options().k, min_quality},
         environment_(environment),
         pool_(environment.pool),
-        // A chunk is held up to three times: as it is read, as it is parsed, and parsed.
-        all_chunks_(std::min(environment.memory / 24, largest_chunk_per_thread * pool_.size())) {}
+        // A block is held up to three times: as it is read, as it is parsed, and parsed.
+        all_blocks_(std::min(environment.memory / 24, largest_block_per_thread * pool_.size())) {}
 
-  /// In each round, one task reads a chunk of each open file, and another parses the chunk before.
+  /// In each round, one task reads a block of each open file, and another parses the block before.
   void feed_files(std::span<const std::string> paths) {
     const u64 width = std::min<u64>(paths.size(), pool_.size());
     std::vector<std::unique_ptr<Stream>> streams;
@@ -110,12 +110,12 @@ class Feeder {
       for (; !paths.empty() && streams.size() < width; paths = paths.subspan(1)) {
         auto source = std::make_unique<Source>(paths.front(), pool_.size() / width, environment_);
         if (pool_.size() == 1 || source->is_worth_sharing()) {
-          feed_whole({std::move(source), std::max(all_chunks_, smallest_chunk * pool_.size()),
+          feed_whole({std::move(source), std::max(all_blocks_, smallest_block * pool_.size()),
                       options_, &pool_},
                      turns_.front());
         } else {
           streams.push_back(
-              std::make_unique<Stream>(std::move(source), chunk_for(width), options_, nullptr));
+              std::make_unique<Stream>(std::move(source), block_for(width), options_, nullptr));
         }
       }
       pool_.for_each(2 * streams.size(), [&](u64 task, unsigned /*thread*/) {
@@ -132,7 +132,7 @@ class Feeder {
     core::ThreadPool waiters(paths.size());
     waiters.for_each(paths.size(), [&](u64 i, unsigned /*thread*/) {
       try {
-        feed_whole({std::make_unique<Source>(paths[i], 1, environment_), chunk_for(waiters.size()),
+        feed_whole({std::make_unique<Source>(paths[i], 1, environment_), block_for(waiters.size()),
                     options_, nullptr},
                    turns_[i % turns_.size()]);
       } catch (...) {
@@ -145,8 +145,8 @@ class Feeder {
   [[nodiscard]] const Totals& totals() const { return totals_; }
 
  private:
-  [[nodiscard]] u64 chunk_for(u64 streams) const {
-    return std::clamp(all_chunks_ / streams, smallest_chunk, largest_chunk_per_stream);
+  [[nodiscard]] u64 block_for(u64 streams) const {
+    return std::clamp(all_blocks_ / streams, smallest_block, largest_block_per_stream);
   }
 
   void end_round(std::vector<std::unique_ptr<Stream>>& streams) {
@@ -181,7 +181,7 @@ class Feeder {
   ReadOptions options_;
   const Environment& environment_;
   core::ThreadPool& pool_;
-  u64 all_chunks_;
+  u64 all_blocks_;
   std::atomic<bool> failed_ = false;
   std::vector<std::mutex> turns_ = std::vector<std::mutex>(pool_.size());
   std::mutex mutex_;  // Guards the counter and the totals.

@@ -29,8 +29,8 @@ Reader::Reader(std::string name, const ReadOptions& options, core::ThreadPool& p
       slice_size_(slice_size),
       parser_(options.min_quality) {}
 
-std::span<const std::string_view> Reader::read(std::string_view chunk) {
-  naming_errors(name_, [&] { parse(decoder_.decode(chunk)); });
+std::span<const std::string_view> Reader::read(std::string_view block) {
+  naming_errors(name_, [&] { parse(decoder_.decode(block)); });
   return sequences_;
 }
 

@@ -17,7 +17,7 @@ struct ReadOptions {
   unsigned min_quality = 0;
 };
 
-/// Reads one FASTA or FASTQ file, chunk by chunk and on several threads, into sequences that a
+/// Reads one FASTA or FASTQ file, block by block and on several threads, into sequences that a
 /// `KmerCounter` takes. Every k-mer of the file lies in exactly one of them, and in order.
 class Reader {
  public:
@@ -25,8 +25,8 @@ class Reader {
   Reader(std::string name, const ReadOptions& options, core::ThreadPool& pool,
          u64 slice_size = 256 << 10);
 
-  /// A chunk may end anywhere. The result is valid until the next call.
-  std::span<const std::string_view> read(std::string_view chunk);
+  /// A block may end anywhere. The result is valid until the next call.
+  std::span<const std::string_view> read(std::string_view block);
 
   /// The records begun so far.
   [[nodiscard]] u64 records() const { return parser_.totals().records; }
@@ -35,7 +35,7 @@ class Reader {
   Totals finish();
 
  private:
-  /// A part of a chunk, and what came of parsing it on the guess that it starts a branch.
+  /// A part of a block, and what came of parsing it on the guess that it starts a branch.
   struct alignas(64) Slice {
     std::string_view text;
     char* out = nullptr;

@@ -14,9 +14,9 @@ void drop_front(core::TextBuffer& buffer, u64 size) {
 
 }  // namespace
 
-Records::Records(const std::string& path, u64 chunk_size, unsigned threads,
+Records::Records(const std::string& path, u64 block_size, unsigned threads,
                  const Environment& environment)
-    : source_(path, threads, environment), chunk_size_(chunk_size), environment_(environment) {}
+    : source_(path, threads, environment), block_size_(block_size), environment_(environment) {}
 
 void Records::advance(u64 used) {
   if (used > 0) {
@@ -26,15 +26,15 @@ void Records::advance(u64 used) {
     starts_.erase(starts_.begin(), starts_.begin() + used);
     for (Start& start : starts_) start = {start.text - kept.text, start.parsed - kept.parsed};
   }
-  while (!ended_ && (size() == 0 || text_.size() < chunk_size_ / 2)) read_chunk();
+  while (!ended_ && (size() == 0 || text_.size() < block_size_ / 2)) read_block();
 }
 
-void Records::read_chunk() {
+void Records::read_block() {
   const u64 from = text_.size();
-  char* const room = text_.room(chunk_size_);
-  const std::string_view chunk(room, source_.read({room, chunk_size_}, environment_.pool));
-  ended_ = chunk.size() < chunk_size_;
-  if (const std::string_view decoded = decoder_.decode(chunk); decoded.data() == room) {
+  char* const room = text_.room(block_size_);
+  const std::string_view block(room, source_.read({room, block_size_}, environment_.pool));
+  ended_ = block.size() < block_size_;
+  if (const std::string_view decoded = decoder_.decode(block); decoded.data() == room) {
     text_.commit(room + decoded.size());
   } else {
     text_.append(std::string(decoded));

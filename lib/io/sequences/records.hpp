@@ -13,7 +13,7 @@ namespace lexrow::io::sequences {
 /// The whole records of a file, many at a time, each as it came and as its bare sequence.
 class Records {
  public:
-  Records(const std::string& path, u64 chunk_size, unsigned threads,
+  Records(const std::string& path, u64 block_size, unsigned threads,
           const Environment& environment);
 
   [[nodiscard]] const std::string& name() const { return source_.name(); }
@@ -36,11 +36,11 @@ class Records {
     u64 parsed;
   };
 
-  void read_chunk();
+  void read_block();
   void parse(u64 from);
 
   Source source_;
-  u64 chunk_size_;
+  u64 block_size_;
   const Environment& environment_;
   TextDecoder decoder_;
   Parser parser_;
