@@ -19,13 +19,13 @@ class KeyWriter {
     limb_ |= at_top >> used_;
     used_ += bits;
     if (used_ < 64) return;
-    *next_++ = core::swap_bytes(limb_);
+    *next_++ = swap_bytes(limb_);
     used_ -= 64;
     limb_ = used_ == 0 ? 0 : value << (64 - used_);
   }
 
   LEXROW_HOST_DEVICE void finish() {
-    if (used_ > 0) *next_ = core::swap_bytes(limb_);
+    if (used_ > 0) *next_ = swap_bytes(limb_);
   }
 
  private:

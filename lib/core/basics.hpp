@@ -25,4 +25,12 @@ LEXROW_HOST_DEVICE constexpr u64 round_up(u64 value, u64 multiple) {
   return divide_up(value, multiple) * multiple;
 }
 
+LEXROW_HOST_DEVICE inline u64 swap_bytes(u64 value) {
+#ifdef __CUDA_ARCH__
+  return u64{__byte_perm(value, 0, 0x0123)} << 32 | __byte_perm(value >> 32, 0, 0x0123);
+#else
+  return __builtin_bswap64(value);
+#endif
+}
+
 }  // namespace lexrow

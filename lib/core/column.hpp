@@ -22,14 +22,6 @@ LEXROW_HOST_DEVICE inline u64 load_unsigned(const u8* array, u64 size, u64 i) {
   }
 }
 
-LEXROW_HOST_DEVICE inline u64 swap_bytes(u64 value) {
-#ifdef __CUDA_ARCH__
-  return u64{__byte_perm(value, 0, 0x0123)} << 32 | __byte_perm(value >> 32, 0, 0x0123);
-#else
-  return __builtin_bswap64(value);
-#endif
-}
-
 /// The word's 8 bytes from `at` on as a big-endian number, padded with zeros. It may read past the
 /// word, but not past `end`.
 LEXROW_HOST_DEVICE inline u64 chunk_at(Word word, u64 at, const u8* end) {

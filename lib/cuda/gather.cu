@@ -48,10 +48,9 @@ Buffer<u64> sum_sizes(const core::Table& table, core::Indices positions, u64 cou
   u64* const starts = buffer.data();
   for_each(workspace, count + 1,
            [=] __device__(u64 i) { starts[i] = i == 0 ? 0 : table[positions[i - 1]].size; });
-  // Older CUBs take the count as an `int`. Each part starts with the last sum of the one before.
-  constexpr u64 most_at_once = u64{1} << 30;
-  for (u64 first = 0; first < count; first += most_at_once) {
-    const int size = std::min(most_at_once, count - first) + 1;
+  // Each part starts with the last sum of the one before.
+  for (u64 first = 0; first < count; first += most_for_cub) {
+    const int size = std::min(most_for_cub, count - first) + 1;
     run_cub(workspace, [&](void* storage, std::size_t& bytes) {
       return cub::DeviceScan::InclusiveSum(storage, bytes, starts + first, starts + first, size,
                                            workspace.stream);

@@ -7,7 +7,6 @@
 
 namespace lexrow::cuda {
 
-constexpr u32 warp_size = 32;
 constexpr u32 all_lanes = 0xFFFFFFFF;
 
 struct Grid {
@@ -62,6 +61,9 @@ void for_each(const Workspace& workspace, u64 count, const Function& function) {
   const Grid grid = grid_for(count < most_threads ? count : most_threads);
   if (count > 0) launch(workspace, for_each_kernel<Function>, grid, count, function);
 }
+
+/// The most items to give one CUB call. Before CUDA 12.9, some take their count as an `int`.
+constexpr u64 most_for_cub = u64{1} << 30;
 
 /// Makes a CUB call twice: to size its temporary storage, and to run.
 template <class Call>

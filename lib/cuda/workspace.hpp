@@ -12,6 +12,8 @@ namespace lexrow::cuda {
 
 using core::Buffer;
 
+constexpr u32 warp_size = 32;
+
 /// Throws unless `status` is success.
 void check(cudaError_t status);
 

@@ -162,7 +162,7 @@ class ChunkKeys {
   /// Eight bytes as a big-endian number. It may read past a word, but not past the table.
   [[nodiscard]] u64 load(const u8* bytes) const {
     if (end_ - bytes >= 8) [[likely]] {
-      return core::swap_bytes(core::load<u64>(bytes, 0));
+      return swap_bytes(core::load<u64>(bytes, 0));
     }
     u64 value = 0;
     for (int i = 0; i < end_ - bytes; ++i) value |= u64{bytes[i]} << 8 * (7 - i);

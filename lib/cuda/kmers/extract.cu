@@ -105,7 +105,7 @@ __global__ void cut_kmers(PackedText text, u32 size, core::KmerJob job, u64* lim
   }
   u64* out = limbs + reserve(wanted, count) * kmer_limbs(job.k);
   if (!wanted) return;
-  for (u32 i = 0; i < kmer_limbs(job.k); ++i) out[i] = to_big_endian(kmer.limb(i, reversed));
+  for (u32 i = 0; i < kmer_limbs(job.k); ++i) out[i] = swap_bytes(kmer.limb(i, reversed));
 }
 
 }  // namespace

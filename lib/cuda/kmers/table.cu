@@ -6,7 +6,6 @@
 #include "cuda/kmers/table.hpp"
 #include "cuda/launch.cuh"
 #include "cuda/words/sort_words.hpp"
-#include "cuda/words/vector.cuh"
 
 namespace lexrow::cuda {
 namespace {
@@ -76,7 +75,7 @@ KmerTable count_kmers(const KmerWords& words, unsigned k, const Workspace& works
   KmerTable table = make_table(sort_words(job, workspace).distinct, k, workspace);
   for_each(workspace, table.size(), [=, to = TableView(table, k)] __device__(u64 i) {
     for (u32 limb = 0; limb < to.limbs; ++limb) {
-      to.kmers[i * to.limbs + limb] = to_big_endian(limbs[job.first[i] * to.limbs + limb]);
+      to.kmers[i * to.limbs + limb] = swap_bytes(limbs[job.first[i] * to.limbs + limb]);
     }
     to.counts[i] = job.counts[i];
   });

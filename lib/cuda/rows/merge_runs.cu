@@ -13,7 +13,7 @@ namespace {
 constexpr u32 ways = 1 << tuning::merge_levels;
 constexpr u32 threads = tuning::merge_threads;
 
-struct MergeJob {
+struct MergePass {
   Batch batch;
   Arrays from;
   Arrays to;
@@ -30,7 +30,7 @@ struct Group {
   Row row;
   u64 first_column;
 
-  __device__ Group(const MergeJob& job, u32 number)
+  __device__ Group(const MergePass& job, u32 number)
       : row(job.batch[number / job.groups_per_row]),
         first_column(number % job.groups_per_row * job.run_size << job.levels) {}
 };
@@ -39,7 +39,7 @@ struct Group {
 /// run's cut lies. Each step takes a pivot from the widest range and finds its place in every run,
 /// which shows on which side of the cut it is.
 template <class Format>
-__global__ void find_cuts(const __grid_constant__ MergeJob job, Format format) {
+__global__ void find_cuts(const __grid_constant__ MergePass job, Format format) {
   using Value = typename Format::Value;
   const u32 cut = thread_index() / ways;
   const u32 way = threadIdx.x % ways;
@@ -99,7 +99,7 @@ __global__ void find_cuts(const __grid_constant__ MergeJob job, Format format) {
 }
 
 template <class Format, int N>
-__global__ __launch_bounds__(threads) void merge_tiles(const __grid_constant__ MergeJob job,
+__global__ __launch_bounds__(threads) void merge_tiles(const __grid_constant__ MergePass job,
                                                        Format format) {
   using Value = typename Format::Value;
   using Item = typename Format::Item;
@@ -182,7 +182,7 @@ __global__ __launch_bounds__(threads) void merge_tiles(const __grid_constant__ M
 }
 
 template <class Format>
-void launch_merge(MergeJob job, const Workspace& workspace) {
+void launch_merge(MergePass job, const Workspace& workspace) {
   constexpr int items = tuning::merge_items[Format::Item::parts - 1];
   const u64 group_size = job.run_size << job.levels;
   const u64 kept = std::min({group_size, job.batch.kept, job.batch.columns});
@@ -203,7 +203,7 @@ void launch_merge(MergeJob job, const Workspace& workspace) {
 
 void merge_runs(const Batch& batch, u64 run_size, u32 levels, const Arrays& from, const Arrays& to,
                 const Workspace& workspace) {
-  const MergeJob job{
+  const MergePass job{
       .batch = batch, .from = from, .to = to, .run_size = run_size, .levels = levels};
   core::with_key_type(batch.type, [&]<class Key>(Key) {
     batch.indexed() ? launch_merge<KeyFormat<Key, 4>>(job, workspace)

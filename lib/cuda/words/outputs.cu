@@ -40,11 +40,9 @@ u64 write_distinct(const Text& text, const Ranking& ranking, const core::WordJob
   const auto run_count = workspace.take<u32>(1);
   launch(workspace, mark_first_copies, grid_for(ranking.count), text, ranking, is_first.data());
 
-  // Before CUDA 12.9, CUB takes this count as an `int`.
-  constexpr u64 most_at_once = u64{1} << 30;
   u32 runs = 0;
-  for (u64 rank = 0; rank < ranking.count; rank += most_at_once) {
-    const int count = std::min(most_at_once, ranking.count - rank);
+  for (u64 rank = 0; rank < ranking.count; rank += most_for_cub) {
+    const int count = std::min(most_for_cub, ranking.count - rank);
     run_cub(workspace, [&](void* storage, std::size_t& bytes) {
       return cub::DeviceSelect::Flagged(storage, bytes, thrust::counting_iterator<u32>(rank),
                                         is_first.data() + rank, run_starts.data() + runs,

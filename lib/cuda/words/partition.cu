@@ -118,7 +118,7 @@ __global__ __launch_bounds__(tuning::bucket_threads) void sort_buckets(const Buc
 #pragma unroll
   for (u32 i = 0; i < per_thread; ++i) {
     const u32 at = i * team + threadIdx.x;
-    items[i] = at < size ? StoredItem(all[start + at]).item : block::make_item(~u64{0}, ~0U);
+    items[i] = at < size ? StoredItem(all[start + at]).item : Item::last();
   }
   block::team_sort(items, team, shared);
 #pragma unroll

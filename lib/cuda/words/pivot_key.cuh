@@ -9,7 +9,7 @@ namespace lexrow::cuda {
 __device__ inline u64 tail_key(const Text& text, core::Word word, u64 at, u32 tail_size,
                                u32 tag_bits = PivotCode::tag_bits) {
   const u64 left = word.size - at;
-  const u64 tail = to_big_endian(load_vector(text, word, at).front) >> (64 - 8 * tail_size);
+  const u64 tail = swap_bytes(load_vector(text, word, at).front) >> (64 - 8 * tail_size);
   return tail << tag_bits | (left <= tail_size ? 2 * left + 1 : 2 * tail_size + 2);
 }
 

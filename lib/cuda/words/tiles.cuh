@@ -29,8 +29,8 @@ struct Tiles {
 };
 
 template <class Source>
-__global__ __launch_bounds__(1024) void sort_tiles(Source source, Tiles tiles, u32* counters,
-                                                   u32 counter_count) {
+__global__ __launch_bounds__(1024) void sort_pair_tiles(Source source, Tiles tiles, u32* counters,
+                                                        u32 counter_count) {
   extern __shared__ uint4 shared[];
   for (u32 i = thread_index(); i < counter_count; i += gridDim.x * blockDim.x) counters[i] = 0;
 
@@ -59,7 +59,7 @@ Tiles sort_in_tiles(const Source& source, const KeyPointerPairs<u64>& tiled,
       warp_size, std::bit_ceil(divide_up(tiled.size(), Tiles::most * Tiles::pairs_per_thread)));
   const Tiles tiles{tiled.keys.data(), tiled.words.data(), tiled.size(),
                     threads * Tiles::pairs_per_thread};
-  launch(workspace, sort_tiles<Source>,
+  launch(workspace, sort_pair_tiles<Source>,
          {divide_up(tiles.count, tiles.size), threads,
           threads * block::team_sort_bytes(3 * Tiles::pairs_per_thread)},
          source, tiles, reinterpret_cast<u32*>(counters.data()), counters.size() / sizeof(u32));

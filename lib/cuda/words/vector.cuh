@@ -39,10 +39,6 @@ __device__ inline u32 first_difference(Vector a, Vector b) {
   return (in_front ? 0 : 8) + (__ffsll(in_front ? a.front ^ b.front : a.back ^ b.back) - 1) / 8;
 }
 
-__device__ inline u64 to_big_endian(u64 bytes) {
-  return u64{__byte_perm(bytes, 0, 0x0123)} << 32 | __byte_perm(bytes >> 32, 0, 0x0123);
-}
-
 __device__ __noinline__ inline Vector load_near_edge(const u8* from, const u8* end) {
   Vector vector;
 #pragma unroll 1

@@ -23,7 +23,7 @@ constexpr u64 least_block_bytes = 1 << 16;
 
 constexpr std::string_view order_dtype = std::endian::native == std::endian::little ? "<i8" : ">i8";
 
-void swap_bytes(std::span<char> values, Type type) {
+void swap_byte_order(std::span<char> values, Type type) {
   core::with_key_type(type, [&]<class Key>(Key) {
     for (u64 at = 0; at < values.size(); at += sizeof(Key)) {
       std::reverse(&values[at], &values[at] + sizeof(Key));
@@ -84,7 +84,7 @@ class BlockSorter {
                found < block.size()) {
       fail_truncated_data(request_.input, header_, first * row_bytes_ + found);
     }
-    if (header_.swapped) swap_bytes(block, header_.type);
+    if (header_.swapped) swap_byte_order(block, header_.type);
   }
 
   void sort(u64 count, char* values, char* results) {
@@ -100,7 +100,7 @@ class BlockSorter {
 
   void write(std::span<char> results) {
     request_.phase("write");
-    if (header_.swapped && !request_.options.order) swap_bytes(results, header_.type);
+    if (header_.swapped && !request_.options.order) swap_byte_order(results, header_.type);
     request_.output.write({results.data(), results.size()});
   }
 

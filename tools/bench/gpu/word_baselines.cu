@@ -11,7 +11,7 @@ namespace {
 /// Eight bytes of a word as a big-endian number, in one load where the width allows.
 __device__ u64 chunk_at(DeviceTable table, u32 word, u32 at) {
   const u8* bytes = table.bytes + u64{word} * table.width + at;
-  if (table.width % 8 == 0) return cuda::to_big_endian(*reinterpret_cast<const u64*>(bytes));
+  if (table.width % 8 == 0) return swap_bytes(*reinterpret_cast<const u64*>(bytes));
   u64 chunk = 0;
   for (u32 i = 0; i < 8; ++i) chunk = chunk << 8 | (at + i < table.width ? bytes[i] : 0);
   return chunk;
@@ -99,7 +99,7 @@ void argsort_with_cached_chunk(DeviceTable table, u32* order) {
 
 void argsort_with_cached_chunk(const cuda::Text& strings, u32* order) {
   const auto first_chunk = [=] __device__(u32 i) -> u64 {
-    return cuda::to_big_endian(cuda::load_vector(strings, strings[i], 0).front);
+    return swap_bytes(cuda::load_vector(strings, strings[i], 0).front);
   };
   merge_sort_cached(strings.table.count, first_chunk, StringsByChunks{strings}, order);
 }

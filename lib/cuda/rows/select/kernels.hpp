@@ -18,13 +18,16 @@ constexpr u32 short_row_items(u32 value_bytes) { return value_bytes == 8 ? 16 : 
 /// lane.
 void select_from_short_rows(const Batch& batch, u32 team, const Workspace& workspace);
 
+/// The most ranks that a block finds at once: half of the items that it holds.
+constexpr u32 band_size(u32 threads) { return threads * tuning::select_items / 2; }
+
 /// How blocks share the work on longer rows. At most one of `stretches` and `bands` is above 1.
 struct SelectPlan {
   u32 threads = 0;
   u32 first_rank = 0;
   /// A row is cut into equal stretches, whose results are written one after the other.
   u32 stretches = 1;
-  /// The wanted ranks are cut into bands of half a block's capacity, and each block reads the row.
+  /// The wanted ranks are cut into bands, and the block for each band reads the whole row.
   u32 bands = 1;
   /// Each thread samples the least item of this many vectors, or if that is 0, some single items.
   u32 sampled_vectors = 0;

@@ -24,10 +24,10 @@ __global__ __launch_bounds__(1024) void select_long_kernel(const __grid_constant
 
   const u32 begin = row.size * stretch / plan.stretches;
   const u32 size = row.size * (stretch + 1) / plan.stretches - begin;
-  const u32 band_size = blockDim.x * tuning::select_items / 2;
+  const u32 band_start = band * band_size(blockDim.x);
   const u32 kept = min(u64{size}, batch.kept);
-  if (band * band_size >= kept) return;
-  const u32 count = min(band_size, kept - band * band_size);
+  if (band_start >= kept) return;
+  const u32 count = min(band_size(blockDim.x), kept - band_start);
 
   const Value* values =
       reinterpret_cast<const Value*>(batch.input.values) + row.start_in(batch.input) + begin;
@@ -35,10 +35,9 @@ __global__ __launch_bounds__(1024) void select_long_kernel(const __grid_constant
       block::select_bytes(Format::Item::parts * tuning::select_items, blockDim.x);
   u32* queues = reinterpret_cast<u32*>(reinterpret_cast<u8*>(shared) + selection_bytes);
   const Stretch<Format> source(values, size, plan, format, queues);
-  const auto* found =
-      block::Selection(source, shared).find(plan.first_rank + band * band_size, count);
+  const auto* found = block::Selection(source, shared).find(plan.first_rank + band_start, count);
 
-  const u64 place = stretch * batch.kept + band * band_size;
+  const u64 place = stretch * batch.kept + band_start;
   Value* sorted = reinterpret_cast<Value*>(to.values) + row.values_in(to) + place;
   const core::Indices order = to.order + (row.order_in(to) + place);
   const core::Indices columns = batch.input.order + row.order_in(batch.input);

@@ -12,8 +12,6 @@
 namespace lexrow::cuda {
 namespace {
 
-constexpr u64 warp = 32;
-
 /// Items hold 32-bit columns.
 bool fits_items(const Batch& batch) { return batch.columns < std::numeric_limits<u32>::max(); }
 
@@ -23,16 +21,14 @@ u64 largest_block(const Batch& batch, const Workspace& workspace) {
   return threads;
 }
 
-/// The most ranks that a block finds at once.
-u64 band_size(u64 threads) { return threads * tuning::select_items / 2; }
-
 /// The lanes that select from each row, or 0 if the rows do not suit that.
 u32 short_row_team(const Batch& batch) {
   const u64 team = std::bit_ceil(std::max(
       divide_up(batch.columns, short_row_items(batch.value_bytes())), divide_up(batch.kept, 2)));
   const bool pays = batch.columns >= batch.kept * tuning::short_values_per_kept &&
-                    batch.columns >= team * tuning::short_values_per_lane && batch.columns > warp;
-  return team <= warp && pays ? team : 0;
+                    batch.columns >= team * tuning::short_values_per_lane &&
+                    batch.columns > warp_size;
+  return team <= warp_size && pays ? team : 0;
 }
 
 SelectPlan plan_top(const Batch& batch, const Workspace& workspace) {
@@ -42,7 +38,8 @@ SelectPlan plan_top(const Batch& batch, const Workspace& workspace) {
       batch.kept * tuning::room_for_ten_kept / 10 +
       std::min<u64>(batch.columns / tuning::values_per_dense_sample, tuning::spare_room);
   const u64 room = std::max(passing, 2 * batch.kept);
-  u64 threads = std::clamp(std::bit_ceil(divide_up(room, tuning::select_items)), warp, most);
+  u64 threads =
+      std::clamp<u64>(std::bit_ceil(divide_up(room, tuning::select_items)), warp_size, most);
 
   // Few rows get larger blocks, and then several blocks each.
   const u64 per_row = std::min(tuning::resident_threads / batch.rows,
@@ -145,7 +142,7 @@ void write_ranks(const Batch& batch, std::span<const std::size_t> ranks,
   top.kept = std::min(round_up(std::ranges::max(ranks) + 1, 4), batch.columns);
   u64 runs = 0;
   for_each_run(ranks, [&](u64 /*first*/, u64 /*count*/) { ++runs; });
-  const bool faster = runs <= tuning::most_selected_ranks && ranks.size() <= warp &&
+  const bool faster = runs <= tuning::most_selected_ranks && ranks.size() <= warp_size &&
                       top.kept > band_size(largest_block(batch, workspace)) &&
                       batch.columns >= tuning::shortest_ranked_row &&
                       batch.rows >= tuning::fewest_ranked_rows;
