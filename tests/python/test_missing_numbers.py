@@ -40,6 +40,16 @@ def test_large_integers_with_nulls(values, make, descending, nan_first):
     assert lexrow.sort_rows(make(values), **flags).tolist() == [values[i] for i in order]
 
 
+@pytest.mark.parametrize("descending", [False, True])
+@pytest.mark.parametrize("kind", [pa.int64(), pa.uint64()])
+def test_short_segments_with_nulls_are_padded_with_zero(kind, descending):
+    values, flags = pa.array([2**63 - 1, None, 5], kind), {"top": 3, "descending": descending}
+    expected = [[2**63 - 1, None, 0], [5, 0, 0]]
+    assert lexrow.sort_segments(values, [0, 2, 3], **flags).tolist() == expected
+    _, found = lexrow.argsort_segments(values, [0, 2, 3], return_values=True, **flags)
+    assert found.tolist() == expected
+
+
 @pytest.mark.parametrize("make", COLUMNS.values(), ids=COLUMNS.keys())
 def test_small_integers_with_nulls_come_back_as_floats(make):
     assert_array_equal(lexrow.sort_rows(make([2, None, 1])), [1, 2, np.nan], strict=True)

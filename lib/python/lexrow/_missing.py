@@ -26,7 +26,8 @@ class Coded:
     missing_key: int | None = None
     distinct: NDArray[Any] | None = None
 
-    def decode(self, keys: NDArray[Any], out: Any) -> Any:
+    def decode(self, keys: NDArray[Any], out: Any, padding: NDArray[np.bool_] | None = None) -> Any:
+        """Entries where `padding` is set hold no key, and come back as 0."""
         values = keys if self.distinct is None else self.distinct.take(keys, mode="clip")
         result: Any = values.astype(self.dtype, copy=False)
         if self.missing_key is not None and self.dtype.kind in "iu":
@@ -35,6 +36,8 @@ class Coded:
             result = np.ma.array(result, mask=keys == self.missing_key)
         elif self.missing_key is not None:
             result[keys == self.missing_key] = np.nan if self.dtype.kind == "f" else "NaT"
+        if padding is not None:
+            result[padding] = np.zeros((), self.dtype)
         if out is None:
             return result
         claim_output(NUMPY, out, result.shape, result.dtype)

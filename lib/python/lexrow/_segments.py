@@ -3,6 +3,9 @@
 import sys
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from lexrow import _native
 from lexrow._context import Context
 from lexrow._layouts import claim_output, kept, native_type
@@ -33,7 +36,7 @@ def sort_segments(
     with library.on_device():
         call = _Call(library, values, offsets, descending, nan_first, top)
         if coded:
-            return coded.decode(call.sort(None, context), out)
+            return coded.decode(call.sort(None, context), out, call.padding())
         if out is not None:
             claim_output(library, out, call.shape, call.values.dtype)
         result = call.sort(out, context)
@@ -67,7 +70,7 @@ def argsort_segments(
         order, found = call.argsort(return_values, context)
     if not return_values:
         return order
-    return order, coded.decode(found, None) if coded else found
+    return order, coded.decode(found, None, call.padding()) if coded else found
 
 
 class _Call:
@@ -86,6 +89,7 @@ class _Call:
         self.values, offsets = library.convert(values), library.convert(offsets)
         if self.values.ndim != 1 or offsets.ndim != 1 or len(offsets) == 0:
             raise ValueError("values and offsets must have one axis, and offsets an entry or more")
+        self.bounds = offsets
         self.offsets = library.row_major_view(offsets)
         self.options = _native.RowOptions(bool(descending), bool(nan_first))
         self.has_top = top is not None
@@ -130,6 +134,12 @@ class _Call:
                     native, segments, positions.array(), target.array(), self.options
                 )
         return order, found
+
+    def padding(self) -> NDArray[np.bool_] | None:
+        """Where a result of `top` holds no value. Only for NumPy's arrays."""
+        if not self.has_top:
+            return None
+        return np.arange(self.shape[1]) >= np.diff(self.bounds)[:, None]
 
     def _new_values(self) -> Any:
         """Without `top` it starts as a copy, which keeps the values outside every segment."""
