@@ -7,6 +7,8 @@
 
 #include <lexrow/error.hpp>
 
+#include "core/byte_order_marks.hpp"
+
 namespace lexrow::io {
 namespace {
 
@@ -47,8 +49,9 @@ std::string_view TextDecoder::finish() {
 }
 
 void TextDecoder::read_mark() {
-  constexpr std::pair<std::string_view, const char*> marks[] = {
-      {"\xEF\xBB\xBF", nullptr}, {"\xFF\xFE", "UTF-16LE"}, {"\xFE\xFF", "UTF-16BE"}};
+  constexpr std::pair<std::string_view, const char*> marks[] = {{core::utf8_mark, nullptr},
+                                                                {core::utf16_le_mark, "UTF-16LE"},
+                                                                {core::utf16_be_mark, "UTF-16BE"}};
   for (const auto& [mark, encoding] : marks) {
     if (!mark.starts_with(held_)) continue;
     if (mark != held_) return;

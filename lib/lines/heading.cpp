@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/byte_order_marks.hpp"
 #include "core/failure.hpp"
 #include "csv/reader.hpp"
 #include "csv/split.hpp"
 
 namespace lexrow::lines {
-namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-}  // namespace
 
 Heading::Heading(const LineOptions& options, const runs::Layout& layout, u64 memory,
                  const std::string& directory, core::ThreadPool& pool)
@@ -71,17 +67,17 @@ bool Heading::step(runs::Input& input, std::string_view& rest, bool at_end) {
 // The mark is part of a line like any other bytes, except before CSV and before a comment.
 bool Heading::take_byte_order_mark(const runs::Input& input, std::string_view& rest, bool at_end) {
   if (!options_.csv && options_.comments.empty()) return true;
-  if (rest.size() < byte_order_mark.size() + options_.comments.size() && !at_end) return false;
-  if (options_.csv && (rest.starts_with("\xFF\xFE") || rest.starts_with("\xFE\xFF"))) {
+  if (rest.size() < core::utf8_mark.size() + options_.comments.size() && !at_end) return false;
+  if (options_.csv && core::has_utf16_mark(rest)) {
     fail_malformed(input.name, "this is UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'");
   }
-  if (!rest.starts_with(byte_order_mark)) return true;
-  if (!options_.csv && !rest.substr(byte_order_mark.size()).starts_with(options_.comments)) {
+  if (!rest.starts_with(core::utf8_mark)) return true;
+  if (!options_.csv && !rest.substr(core::utf8_mark.size()).starts_with(options_.comments)) {
     return true;
   }
-  rest.remove_prefix(byte_order_mark.size());
+  rest.remove_prefix(core::utf8_mark.size());
   if (input.position == 0 && held_comments_.text.empty() && options_.output != LineOutput::order) {
-    held_comments_.text = byte_order_mark;
+    held_comments_.text = core::utf8_mark;
   }
   return true;
 }

@@ -1,10 +1,12 @@
 #include "lines/table.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/failure.hpp"
 #include "csv/number.hpp"
 #include "csv/reader.hpp"
+#include "keys/bytes.hpp"
 
 namespace lexrow::lines {
 namespace {
@@ -19,11 +21,26 @@ struct NamedKey {
   std::string_view modifiers;
 };
 
+/// The columns that have exactly this name. If there are none, those whose name differs only in
+/// the case of ASCII letters and in the blanks around it.
+std::vector<u64> columns_named(std::string_view name, const Names& names) {
+  std::vector<u64> exact;
+  std::vector<u64> close;
+  for (u64 i = 0; i < names.size(); ++i) {
+    if (names[i] == name) exact.push_back(i);
+    if (std::ranges::equal(csv::trim_blanks(names[i]), csv::trim_blanks(name), {}, keys::to_upper,
+                           keys::to_upper)) {
+      close.push_back(i);
+    }
+  }
+  return exact.empty() ? close : exact;
+}
+
 /// Reads NAME[:OPTS]. A name may have a colon of its own, so the whole text is tried first.
 NamedKey parse_named_key(std::string_view text, const Names& names) {
   const std::size_t colon = text.find_last_not_of(keys::modifier_letters);
   if (colon == std::string_view::npos || text[colon] != ':' ||
-      std::ranges::count(names, text) > 0) {
+      !columns_named(text, names).empty()) {
     return {text, {}};
   }
   return {text.substr(0, colon), text.substr(colon + 1)};
@@ -32,8 +49,12 @@ NamedKey parse_named_key(std::string_view text, const Names& names) {
 bool has_all_names(const Names& names, const std::vector<LineKey>& given) {
   return std::ranges::all_of(given, [&](const LineKey& key) {
     return !key.fields.empty() ||
-           std::ranges::count(names, parse_named_key(key.column, names).name) > 0;
+           !columns_named(parse_named_key(key.column, names).name, names).empty();
   });
+}
+
+u64 count_named(const Names& names) {
+  return std::ranges::count_if(names, [](const std::string& name) { return !name.empty(); });
 }
 
 /// Whether all cells behind the first are empty, as a spreadsheet pads a title.
@@ -46,8 +67,7 @@ bool has_only_a_first(const auto& cells) {
   for (const std::string& known : names) {
     message.append(&known == names.data() ? "" : ", ").append(quote(known));
   }
-  const auto named = std::ranges::count_if(names, [](auto& known) { return !known.empty(); });
-  if (named <= 1) message += one_column_advice;
+  if (count_named(names) <= 1) message += one_column_advice;
   reject(message);
 }
 
@@ -69,20 +89,21 @@ HeaderRecord::HeaderRecord(std::string_view text, std::optional<char> given_sepa
 void find_columns(const std::vector<LineKey>& given, const std::vector<HeaderRecord>& header,
                   const std::string& file, keys::Ordering& ordering) {
   if (header.empty()) return;
-  const auto found = std::ranges::find_if(
-      header, [&](const HeaderRecord& record) { return has_all_names(record.names, given); });
-  const Names& names = found == header.end() ? header.back().names : found->names;
+  // A title may be spelled like a column, so the record with the most names counts.
+  const auto fit = [&](const HeaderRecord& record) {
+    return std::pair(has_all_names(record.names, given), count_named(record.names));
+  };
+  const Names& names = std::ranges::max_element(header, {}, fit)->names;
   for (u64 i = 0; i < given.size(); ++i) {
     if (!given[i].fields.empty()) continue;
     const auto [name, modifiers] = parse_named_key(given[i].column, names);
-    const auto count = std::ranges::count(names, name);
-    if (count == 0) fail_unknown(name, names, file);
-    if (count > 1) {
-      reject(file + " has " + std::to_string(count) + " columns named " + quote(name) +
+    const std::vector<u64> columns = columns_named(name, names);
+    if (columns.empty()) fail_unknown(name, names, file);
+    if (columns.size() > 1) {
+      reject(file + " has " + std::to_string(columns.size()) + " columns named " + quote(name) +
              "; choose one with -k");
     }
-    ordering.keys[i] =
-        keys::key_of_column(std::ranges::find(names, name) - names.begin(), modifiers);
+    ordering.keys[i] = keys::key_of_column(columns.front(), modifiers);
   }
   ordering.column_names = names;
 }

@@ -68,6 +68,11 @@ JOBS = {
         {"in": b"sep=;\n#\nn;x\n" + b"7,5;a\n1,5;b\n" * 150},
         {"out": b"sep=;\n#\n#\nn;x\n" + b"1,5;b\n" * 2},
     ),
+    "sort csv utf-16": (
+        "sort --by=N in -o out",
+        {"in": "n\n2\n1\n".encode("utf-16")},
+        {"out": "\ufeffn\n1\n2\n".encode()},
+    ),
     "sort frequent spilling": (
         "sort --frequent --locale=C.UTF-8 -S2K in -o out",
         {"in": b"".join(LINES[:20]) * 2},

@@ -107,6 +107,9 @@ def test_random_tables(lexrow, tmp_path, arguments, count):
         ("--by a", '\na,b\n\n2,5" disk\n\r\n1,y\n\n', 'a,b\n1,y\n2,5" disk\n'),
         ("--by a", "a\n2\n\n1\n", "a\n\n1\n2\n"),
         ("--by a:r", "a,a:r\n2,2\n1,1\n", "a,a:r\n1,1\n2,2\n"),
+        ("--by price:n", "ID, PRICE \n1,10\n2,9\n", "ID, PRICE \n2,9\n1,10\n"),
+        ("--by a", "A,a\n1,2\n2,1\n", "A,a\n2,1\n1,2\n"),
+        ("--by b --header 2", "b,\nA,B\n1,2\n2,1\n", "b,\nA,B\n2,1\n1,2\n"),
         ("--by b -t |", "a|b\n1,|2\n2|1\n", "a|b\n2|1\n1,|2\n"),
         ("--by b --header 3", "T\n\na;b\n1;2\n2;1\n", "T\n\na;b\n2;1\n1;2\n"),
         ("--by b --header 2", "a,b\nm,kg\n1,2\n2,1\n", "a,b\nm,kg\n2,1\n1,2\n"),
@@ -146,17 +149,31 @@ def test_example(lexrow, arguments, given, expected):
         ("--by p:n", b"p\n2\n1,5\n1,25\n", "-t names another separator"),
         ("--by a", b'"a","b"\n"1",4,3\n\n"2",2,\n', "the names may be shifted"),
         ("--by a", b"a,a\n1,2\n", "2 columns named 'a'"),
+        ("--by id", b"ID,Id\n1,2\n", "2 columns named 'id'"),
         ("--by b:n", b"a,b\n1,2\n\n3,x\n", "record 4, column 2 ('b'): 'x' is not a number"),
         ("--by a:n", b'a,b\n1.5,x\n"2,5",y\n', "'2,5' is not a number, except with --decimal ,"),
         ("--by a:n", b"a\tb\n1.200\tx\n", "name the decimal mark"),
         ("--by b", b"a,b\n1,2\n3\n", "record 3, column 2 ('b'): the record ends after column 1"),
         ("--by a", b'a,b\n1,2\n3,"x\n4,y\n', "record 3, column 2: a quote opens here and never"),
         ("--csv", b'"a,b\n1,2\n', "record 1, column 1: a quote opens here and never closes"),
-        ("--csv", "a,b\n".encode("utf-16"), "this is UTF-16"),
     ],
 )
 def test_refusal_names_the_cause(lexrow, arguments, given, message):
     assert message in lexrow.error("sort", *arguments.split(), stdin=given)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("count", [0, 3, 20_000])
+def test_unicode_text_as_spreadsheets_save_it(lexrow, tmp_path, encoding, count):
+    header = "\ufeffcittà\tn\r\n"
+    records = [f"€\U0001f600\t{i}\r\n" for i in range(count)]
+    falling_text = (header + "".join(reversed(records))).encode()
+    given = (header + "".join(records)).encode(encoding)
+    (tmp_path / "t.gz").write_bytes(gzip.compress(given, 1))
+    assert lexrow("sort", "--by=n:nr", stdin=given) == falling_text
+    assert lexrow("sort", "--by=n:nr", "-S20K", tmp_path / "t.gz") == falling_text
+    assert lexrow.run("sort", "--by=n:n", "-c", stdin=given).returncode == 0
+    assert lexrow("sort", "--top=1", stdin=given[:4]) == given[:4] + b"\n"
 
 
 @pytest.mark.parametrize("arguments", ["", "-m", "-S20K", "--top=1"])

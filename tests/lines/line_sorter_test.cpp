@@ -114,6 +114,19 @@ TEST(LineSorter, IsEmptyAfterAnError) {
   EXPECT_EQ(finish(sorter), "b,a\ny,9\nx,10\n");
 }
 
+TEST(LineSorter, RefusesCsvInUtf16) {
+  Context context;
+  LineSorter sorter(context, {.csv = true});
+  try {
+    sorter.add(std::string_view("\xFF\xFEx\0\n\0", 6));
+    finish(sorter);
+    FAIL();
+  } catch (const Error& error) {
+    EXPECT_TRUE(std::string_view(error.what()).starts_with("file 1: this is UTF-16"))
+        << error.what();
+  }
+}
+
 TEST(LineSorter, ChecksItsArguments) {
   Context context;
   EXPECT_THROW(LineSorter(context, {.keys = {{.fields = "0"}}}), Error);

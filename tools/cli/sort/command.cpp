@@ -8,9 +8,11 @@
 
 #include "cli/common/session.hpp"
 #include "cli/sort/options.hpp"
+#include "core/byte_order_marks.hpp"
 #include "core/failure.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
+#include "io/utf8_source.hpp"
 #include "lines/check.hpp"
 #include "lines/merge.hpp"
 #include "lines/sorter.hpp"
@@ -37,7 +39,11 @@ runs::Input open(const std::string& path, const lines::Job& job, const Session& 
   auto source = std::make_unique<FileSource>(path, session.io);
   runs::Input input{.name = source->input.name()};
   input.require_whole_records(job.plan().format.layout, source->expected());
-  input.source = std::move(source);
+  if (job.options().csv && core::has_utf16_mark(source->input.peek(2))) {
+    input.source = std::make_unique<io::Utf8Source>(std::move(source));
+  } else {
+    input.source = std::move(source);
+  }
   return input;
 }
 
