@@ -139,7 +139,8 @@ class _Call:
         """Where a result of `top` holds no value. Only for NumPy's arrays."""
         if not self.has_top:
             return None
-        return np.arange(self.shape[1]) >= np.diff(self.bounds)[:, None]
+        sizes: NDArray[Any] = np.diff(self.bounds)
+        return np.arange(self.shape[1]) >= sizes[:, None]
 
     def _new_values(self) -> Any:
         """Without `top` it starts as a copy, which keeps the values outside every segment."""
