@@ -52,7 +52,7 @@ bool write_if_presorted(const core::RowJob& job, const Workspace& workspace) {
       if (count < pairs && !rises) rises = true;
     });
   };
-  inspect(0, std::min(job.values(), widest_vector), 0);
+  inspect(0, std::min(job.values(), scan_block), 0);
   if (falls && rises) return false;
   workspace.pool.for_ranges(job.values(), largest_task, inspect);
   if (falls && rises) return false;

@@ -8,8 +8,8 @@
 
 namespace lexrow::cpu::rows {
 
-/// The most lanes that a vector has.
-constexpr u64 widest_vector = 64;
+/// The values that a scan takes at a time. They fill whole vectors of any type and instruction set.
+constexpr u64 scan_block = 64;
 
 /// Columns that `collect` has found, and the column that it goes on from.
 struct Collected {
@@ -23,7 +23,7 @@ template <class Key>
 struct ScanKernels {
   using Codec = core::KeyCodec<Key>;
 
-  /// Deals the unfolded keys into `groups`, a multiple of `widest_vector`, and finds each one's
+  /// Deals the unfolded keys into `groups`, a multiple of `scan_block`, and finds each one's
   /// least.
   void (*find_minima)(const Codec& codec, const u8* values, u64 count, Key* minima, u64 groups);
 
@@ -32,7 +32,7 @@ struct ScanKernels {
   Key (*find_bound)(const Key* keys, u64 count, u64 least, u64 most);
 
   /// Adds the columns before `end` whose unfolded keys are at most `bound`. It stops early when
-  /// there is no room for a whole vector of them.
+  /// there is no room for a whole block of them.
   void (*collect)(const Codec& codec, const u8* row, u64 end, Key bound, Collected& found);
 
   /// At how many of `count` places `values` has a higher folded key than `next`.

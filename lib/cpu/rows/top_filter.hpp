@@ -25,7 +25,7 @@ class TopFilter {
         codec_(codec),
         kept_(kept),
         most_(most),
-        groups_(round_up(groups_per_kept * kept, widest_vector)),
+        groups_(round_up(groups_per_kept * kept, scan_block)),
         keys_(scratch.take<Key>(room_for(kept))),
         columns_(scratch.take<u64>(room_for(kept))) {}
 
@@ -54,7 +54,7 @@ class TopFilter {
 
  private:
   /// For the groups, and for several times the candidates that are kept.
-  static u64 room_for(u64 kept) { return groups_per_kept * kept + 2 * widest_vector; }
+  static u64 room_for(u64 kept) { return groups_per_kept * kept + 2 * scan_block; }
 
   /// In terms of unfolded keys.
   Key find_threshold(const Row& row, u64 begin, u64 end) {

@@ -17,9 +17,9 @@ template <class Key>
   };
   for (u64 group = 0; group < groups; ++group) minima[group] = largest<Key>;
   u64 column = 0;
-  for (u64 first = 0; column + widest_vector <= count; column += widest_vector) {
-    for (u64 i = 0; i < widest_vector; ++i) lower(first + i, column + i);
-    first = first + widest_vector == groups ? 0 : first + widest_vector;
+  for (u64 first = 0; column + scan_block <= count; column += scan_block) {
+    for (u64 i = 0; i < scan_block; ++i) lower(first + i, column + i);
+    first = first + scan_block == groups ? 0 : first + scan_block;
   }
   for (u64 first = column % groups, i = 0; column + i < count; ++i) lower(first + i, column + i);
 }
@@ -42,30 +42,48 @@ Key find_bound(const Key* keys, u64 count, u64 least, u64 most) {
   return low;
 }
 
+/// Appends the places of the set bits, counted from `first`, and returns their number. It writes up
+/// to four more, because writing four at a time costs less than a branch on each.
+LEXROW_INLINE u64 append_marked(u64 marks, u64 first, u64* places) {
+  const u64 count = __builtin_popcountll(marks);
+  do {
+    for (u64 i = 0; i < 4; ++i, marks &= marks - 1) {
+      *places++ = first + __builtin_ctzll(marks | u64{1} << 63);
+    }
+  } while (marks != 0);
+  return count;
+}
+
 template <class Key>
 [[gnu::flatten]] void collect(const core::KeyCodec<Key>& codec, const u8* row, u64 end, Key bound,
                               Collected& found) {
   using Lane = typename VectorCodec<Key>::Lane;
-  constexpr u64 one_bit_a_lane = ~u64{0} / ((1 << sizeof(Key)) - 1);
+  constexpr u64 block_bytes = scan_block * sizeof(Key);
   const VectorCodec<Key> vector_codec(codec);
-  const auto signed_bound = static_cast<Lane>(bound ^ codec.sign);
+  const Vector<Lane> bounds = Vector<Lane>{} + static_cast<Lane>(bound ^ codec.sign);
+  const auto mark_reached = [&](const u8* block) {
+    u64 above = 0;
+    for (u64 i = 0; i < scan_block; i += lanes<Key>) {
+      const auto keys = vector_codec.encode(load<Vector<Lane>>(block + i * sizeof(Key)));
+      above |= mark_greater(keys, bounds) << i;
+    }
+    return ~above;
+  };
+
   auto [columns, count, room, column] = found;
-  // The row is in the cache by now, so memory is free to fetch what follows it.
+  // The start of the row is in the cache by now, so memory is free to fetch what follows it.
   const u64 bytes = (end - column) * sizeof(Key);
   const u64 ahead = bytes < longest_prefetch ? bytes : longest_prefetch;
-  for (; column + lanes<Key> <= end && count + lanes<Key> <= room; column += lanes<Key>) {
-    const u8* const values = row + column * sizeof(Key);
-    prefetch<2>(values, ahead);
-    const auto reached = vector_codec.encode(load<Vector<Lane>>(values)) <= signed_bound;
-    for (u64 bits = byte_mask(reached) & one_bit_a_lane; bits != 0; bits &= bits - 1) {
-      columns[count++] = column + __builtin_ctzll(bits) / sizeof(Key);
-    }
+  for (; column + scan_block <= end && count + scan_block <= room; column += scan_block) {
+    const u8* const block = row + column * sizeof(Key);
+    for (u64 byte = 0; byte < block_bytes; byte += 64) prefetch<2>(block, ahead + byte);
+    count += append_marked(mark_reached(block), column, columns + count);
   }
-  if (count + lanes<Key> <= room) {
-    for (; column < end; ++column) {
-      columns[count] = column;
-      count += codec.encode(load<Key>(row + column * sizeof(Key))) <= bound;
-    }
+  if (const u64 left = end - column; left > 0 && count + scan_block <= room) {
+    u8 block[block_bytes]{};
+    std::memcpy(block, row + column * sizeof(Key), left * sizeof(Key));
+    count += append_marked(mark_reached(block) & ((u64{1} << left) - 1), column, columns + count);
+    column = end;
   }
   found = {columns, count, room, column};
 }

@@ -93,17 +93,32 @@ LEXROW_INLINE bool any_negative(V vector) {
 #endif
 }
 
-/// Bit i is set where byte i of a comparison's result is.
+/// Bit i is set where lane i of `a` is greater than that of `b`. Lanes are signed.
 template <class V>
-LEXROW_INLINE u64 byte_mask(V comparison) {
+LEXROW_INLINE u64 mark_greater(V a, V b) {
+  constexpr u64 size = sizeof(a[0]);
 #if LEXROW_VECTOR_BYTES == 64
-  return _mm512_movepi8_mask(__m512i(comparison));
+  if constexpr (size == 1) return _mm512_cmpgt_epi8_mask(__m512i(a), __m512i(b));
+  if constexpr (size == 2) return _mm512_cmpgt_epi16_mask(__m512i(a), __m512i(b));
+  if constexpr (size == 4) return _mm512_cmpgt_epi32_mask(__m512i(a), __m512i(b));
+  return _mm512_cmpgt_epi64_mask(__m512i(a), __m512i(b));
 #elif LEXROW_VECTOR_BYTES == 32
-  return static_cast<u32>(_mm256_movemask_epi8(__m256i(comparison)));
+  const auto greater = __m256i(a > b);
+  if constexpr (size == 1) return static_cast<u32>(_mm256_movemask_epi8(greater));
+  if constexpr (size == 2) {
+    return _mm_movemask_epi8(
+        _mm_packs_epi16(_mm256_castsi256_si128(greater), _mm256_extracti128_si256(greater, 1)));
+  }
+  return size == 4 ? _mm256_movemask_ps(__m256(greater)) : _mm256_movemask_pd(__m256d(greater));
 #else
-  const auto halves = Vector<u64>(comparison) & 0x8040201008040201;
-  constexpr u64 sum_of_bytes = 0x0101010101010101;
-  return halves[0] * sum_of_bytes >> 56 | halves[1] * sum_of_bytes >> 56 << 8;
+  // Each lane keeps its own bit, and a multiplication adds up the lanes of a half.
+  constexpr u64 own_bits = size == 1   ? 0x8040201008040201
+                           : size == 2 ? 0x0008000400020001
+                           : size == 4 ? 0x0000000200000001
+                                       : 1;
+  constexpr u64 ones = ~u64{0} / (~u64{0} >> (64 - 8 * size));
+  const auto halves = Vector<u64>(a > b) & own_bits;
+  return halves[0] * ones >> (64 - 8 * size) | halves[1] * ones >> (64 - 8 * size) << 8 / size;
 #endif
 }
 
