@@ -6,10 +6,11 @@ Input and result are held by the workers. It also prints the bytes that the work
 for each byte of input.
 """
 
+import gc
 import logging
 import sys
 import tempfile
-import uuid
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -34,11 +35,19 @@ def held(collection: Any) -> Any:
     return result
 
 
+def forget_results() -> None:
+    """Waits until only the input is held. Dask would hand back a result that it still has."""
+    gc.collect()
+    while len(get_client().who_has()) > PARTITIONS:
+        time.sleep(0.01)
+
+
 def print_traffic(job: str, make: Callable[[], Any], input_bytes: int) -> None:
     def sent() -> int:
         totals = get_client().run(lambda dask_worker: dask_worker.transfer_outgoing_bytes_total)
         return int(sum(totals.values()))
 
+    forget_results()
     before = sent()
     held(make())
     print(f"{job}: {(sent() - before) / input_bytes:.2f} bytes sent for each byte of input")
@@ -57,6 +66,7 @@ def time_strings(count: int) -> None:
             "Dask": lambda: held(frame.sort_values("word")),
         },
         lambda result: np.array_equal(result.compute()["row"], expected),
+        prepare=forget_results,
     )
     size = int(source.memory_usage().sum())
     print_traffic("sort_values", lambda: lexrow.dask.sort_values(frame, "word"), size)
@@ -67,20 +77,16 @@ def time_rows() -> None:
     generator = da.random.default_rng(1)
     array = held(generator.random((rows, 100), np.float32, chunks=(rows // PARTITIONS, -1)))
     expected = np.sort(array.compute())
-
-    def renamed() -> Any:
-        """Under a name that it knows, Dask would hand back the last run's result."""
-        return array.map_blocks(np.asarray, name=uuid.uuid4().hex, meta=array._meta)
-
     race(
         "`sort_rows`",
         {
-            "lexrow": lambda: held(lexrow.dask.sort_rows(renamed())),
-            "`map_blocks(np.sort)`": lambda: held(renamed().map_blocks(np.sort)),
+            "lexrow": lambda: held(lexrow.dask.sort_rows(array)),
+            "`map_blocks(np.sort)`": lambda: held(array.map_blocks(np.sort)),
         },
         lambda result: np.array_equal(result.compute(), expected),
+        prepare=forget_results,
     )
-    print_traffic("sort_rows", lambda: lexrow.dask.sort_rows(renamed()), array.nbytes)
+    print_traffic("sort_rows", lambda: lexrow.dask.sort_rows(array), array.nbytes)
 
 
 def time_kmers() -> None:

@@ -11,14 +11,19 @@ def race(
     entries: Mapping[str, Callable[[], Any]],
     is_right: Callable[[Any], bool],
     runs: int = 5,
+    prepare: Callable[[], None] = lambda: None,
 ) -> None:
-    """The first entry is lexrow's. The first run of each warms up, and has its result checked."""
+    """The first entry is lexrow's. The first run of each warms up, and has its result checked.
+
+    `prepare` is called before each timed run, and is not timed.
+    """
     medians = {}
     for name, entry in entries.items():
         if not is_right(entry()):
             raise SystemExit(f"{job}: {name} gave a wrong result")
         seconds = []
         for _ in range(runs):
+            prepare()
             start = time.perf_counter()
             result = entry()
             seconds.append(time.perf_counter() - start)
