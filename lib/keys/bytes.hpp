@@ -45,12 +45,12 @@ inline std::string_view without_leading_zeros(std::string_view digits) {
 inline u64 load_big_endian(const char* bytes) {
   u64 value = 0;
   std::memcpy(&value, bytes, sizeof value);
-  return std::endian::native == std::endian::little ? __builtin_bswap64(value) : value;
+  return std::endian::native == std::endian::little ? swap_bytes(value) : value;
 }
 
 /// Returns the end of the 8 bytes.
 inline char* store_big_endian(u64 value, char* out) {
-  if (std::endian::native == std::endian::little) value = __builtin_bswap64(value);
+  if (std::endian::native == std::endian::little) value = swap_bytes(value);
   std::memcpy(out, &value, sizeof value);
   return out + sizeof value;
 }

@@ -90,7 +90,7 @@ Scanner::Scanner(const core::KmerJob& job, u64 lowest, u64 highest,
 
 [[gnu::always_inline]] inline Scanner::Bitmap Scanner::load_inline(const PackedBlock& block) {
   for (u64 i = 0; i < limbs; ++i) {
-    forward_[i] = __builtin_bswap64(reverse_in_bytes(block.codes[i]));
+    forward_[i] = swap_bytes(reverse_in_bytes(block.codes[i]));
     complement_[1 + i] = ~block.codes[i];
   }
   return block.kmer_starts(k_);
