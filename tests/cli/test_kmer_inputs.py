@@ -120,7 +120,7 @@ def test_line_ends_and_titles_of_other_tools(lexrow):
     assert lexrow("kmers", "-k4", stdin=b"@r1 merged_4_2\nACGT\n+r1\nIIII\n") == b"ACGT\t1\n"
 
 
-@pytest.mark.parametrize("text", [b"", b"\n\n", gzip.compress(b"")])
+@pytest.mark.parametrize("text", [b"", b"\n\n", gzip.compress(b"")], ids=len)
 def test_no_record_gets_a_warning(lexrow, text):
     result = lexrow.run("kmers", stdin=text)
     assert (result.returncode, result.stdout) == (0, b"")
