@@ -6,6 +6,7 @@ target_sources(lexrow PRIVATE
   host_memory.cpp
   kmer_parts.cpp
   machine.cpp
+  packed_block.cpp
   row_job.cpp
   scratch.cpp
   stream.cpp

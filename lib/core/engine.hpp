@@ -7,6 +7,7 @@
 
 #include "core/job.hpp"
 #include "core/kmer_accumulator.hpp"
+#include "core/kmer_table_builder.hpp"
 #include "core/scratch.hpp"
 
 namespace lexrow::core {
@@ -23,8 +24,12 @@ class Engine {
   /// Leaves `job` as it was.
   virtual void run(Job& job) = 0;
 
-  /// The accumulator must not outlive the engine.
+  /// The CPU counts k-mers with an accumulator, and GPUs with a builder. Neither may outlive the
+  /// engine.
   virtual std::unique_ptr<KmerAccumulator> make_kmer_accumulator(const KmerJob& /*job*/) {
+    throw Error(ErrorCode::invalid_argument, "only the CPU accumulates k-mers");
+  }
+  virtual std::unique_ptr<KmerTableBuilder> make_kmer_table_builder(const KmerJob& /*job*/) {
     throw Error(ErrorCode::invalid_argument, "k-mers are counted from host memory");
   }
 

@@ -40,9 +40,6 @@ class KmerAccumulator {
 
   virtual ~KmerAccumulator() = default;
 
-  /// The distinct k-mers that it is sure to hold.
-  [[nodiscard]] virtual u64 capacity() const = 0;
-
   /// Host memory for the caller to write text to, or nothing if the accumulator is full. An empty
   /// accumulator is never full: it throws if the memory limit leaves no room.
   virtual std::span<u8> next_buffer() = 0;

@@ -16,9 +16,9 @@ target_sources(lexrow PRIVATE
   workspace.cpp
   host/host_engine.cpp
   host/link.cpp
-  kmers/accumulator.cpp
   kmers/extract.cu
   kmers/table.cu
+  kmers/table_builder.cpp
   rows/full_sort.cpp
   rows/merge_runs.cu
   rows/radix_rows.cu

@@ -24,7 +24,8 @@ constexpr u64 reserved_bytes = 256 << 20;
 
 // K-mers
 
-/// The text that is sorted at a time, and the pinned buffers that it and the table pass through.
+/// The most letters of a batch, which is also the most k-mers that are sorted at a time, and the
+/// pinned buffers that the letters and the table pass through.
 constexpr u64 kmer_batch_letters = 1 << 27;
 constexpr u64 kmer_buffer_bytes = 16 << 20;
 

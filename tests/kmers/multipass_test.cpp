@@ -21,31 +21,44 @@ std::vector<u64> pack(std::string_view kmer) {
   return limbs;
 }
 
-class MapAccumulator final : public core::KmerAccumulator {
+std::string unpack(const core::PackedBlock& block) {
+  std::string text(core::PackedBlock::letters, 'N');
+  for (u64 i = 0; i < text.size(); ++i) {
+    if (block.is_base[i / 64] >> i % 64 & 1)
+      text[i] = "ACGT"[block.codes[i / 32] >> i % 32 * 2 & 3];
+  }
+  return text;
+}
+
+class MapBuilder final : public core::KmerTableBuilder {
  public:
-  explicit MapAccumulator(const core::KmerJob& job) : job_(job) {}
+  explicit MapBuilder(const core::KmerJob& job) : job_(job) {}
 
   [[nodiscard]] u64 capacity() const override { return map_capacity; }
 
-  std::span<u8> next_buffer() override {
-    return std::span(text_).first(table_.size() > map_capacity ? 0 : text_.size());
+  std::span<core::PackedBlock> next_buffer() override {
+    return std::span(blocks_).first(finish() ? blocks_.size() : 0);
   }
 
-  void submit(u64 size) override {
-    const std::string text(text_.begin(), text_.begin() + size);
-    for (const auto& [kmer, count] : count_naively({text}, job_.k, job_.canonical)) {
-      const std::vector<u64> limbs = pack(kmer);
-      if (job_.lowest <= limbs[0] && limbs[0] <= job_.highest) table_[limbs] += count;
+  void submit(u64 blocks) override {
+    for (const core::PackedBlock& block : std::span(blocks_).first(blocks)) {
+      for (const auto& [kmer, count] : count_naively({unpack(block)}, job_.k, job_.canonical)) {
+        const std::vector<u64> limbs = pack(kmer);
+        if (job_.lowest <= limbs[0] && limbs[0] <= job_.highest) table_[limbs] += count;
+      }
     }
   }
 
+  bool finish() override { return table_.size() <= map_capacity; }
+
   void drain(const KmerCounter::Sink& sink) override {
-    for (const auto& [limbs, count] : std::exchange(table_, {})) sink({job_.k, limbs, {&count, 1}});
+    EXPECT_LE(table_.size(), map_capacity);
+    for (const auto& [limbs, count] : table_) sink({job_.k, limbs, {&count, 1}});
   }
 
  private:
   core::KmerJob job_;
-  std::array<u8, smallest_buffer> text_{};
+  std::array<core::PackedBlock, 3> blocks_{};
   std::map<std::vector<u64>, u64> table_;
 };
 
@@ -55,7 +68,7 @@ u64 check(const std::vector<std::string>& reads, unsigned k, bool canonical) {
   u64 passes = 0;
   const auto make = [&](const core::KmerJob& range) {
     ++passes;
-    return std::make_unique<MapAccumulator>(range);
+    return std::make_unique<MapBuilder>(range);
   };
   const auto accumulator =
       api::make_multipass_accumulator(make, {k, canonical}, {.memory_limit = 16 << 10}, pool);
@@ -88,6 +101,10 @@ std::vector<std::string> random_texts(u64 count, const std::string& prefix, u64 
 
 TEST(Multipass, ATableThatFitsTakesOnePass) {
   EXPECT_EQ(check(random_texts(9, "", 99), 4, true), 1);
+}
+
+TEST(Multipass, ATableThatOverflowsOnItsLastBlock) {
+  EXPECT_GT(check(random_texts(2, "", 2999), 21, true), 1);
 }
 
 TEST(Multipass, RangesFollowTheDistinctKmers) {

@@ -21,7 +21,8 @@ class Fleet final : public core::Engine {
   Fleet(std::vector<std::unique_ptr<core::Engine>> engines, core::ThreadPool& pool);
 
   void run(core::Job& job) override;
-  std::unique_ptr<core::KmerAccumulator> make_kmer_accumulator(const core::KmerJob& job) override;
+  std::unique_ptr<core::KmerTableBuilder> make_kmer_table_builder(
+      const core::KmerJob& job) override;
 
   /// Of the engine that has the least.
   u64 room(u64 wanted) override;

@@ -2,7 +2,6 @@
 // another.
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <utility>
 
 #include "api/fleet/fleet.hpp"
@@ -10,9 +9,9 @@
 namespace lexrow::api {
 namespace {
 
-class RangedAccumulator final : public core::KmerAccumulator {
+class RangedBuilder final : public core::KmerTableBuilder {
  public:
-  explicit RangedAccumulator(std::vector<std::unique_ptr<core::KmerAccumulator>> ranges)
+  explicit RangedBuilder(std::vector<std::unique_ptr<core::KmerTableBuilder>> ranges)
       : ranges_(std::move(ranges)), buffers_(ranges_.size()) {}
 
   [[nodiscard]] u64 capacity() const override {
@@ -21,7 +20,7 @@ class RangedAccumulator final : public core::KmerAccumulator {
     return least * ranges_.size();
   }
 
-  std::span<u8> next_buffer() override {
+  std::span<core::PackedBlock> next_buffer() override {
     u64 size = ~u64{0};
     for (u64 i = 0; i < ranges_.size(); ++i) {
       buffers_[i] = ranges_[i]->next_buffer();
@@ -30,10 +29,14 @@ class RangedAccumulator final : public core::KmerAccumulator {
     return buffers_.front().first(size);
   }
 
-  void submit(u64 size) override {
+  void submit(u64 blocks) override {
     for (u64 i = 1; i < ranges_.size(); ++i)
-      std::memcpy(buffers_[i].data(), buffers_[0].data(), size);
-    for (const auto& range : ranges_) range->submit(size);
+      std::copy_n(buffers_[0].data(), blocks, buffers_[i].data());
+    for (const auto& range : ranges_) range->submit(blocks);
+  }
+
+  bool finish() override {
+    return std::ranges::all_of(ranges_, [](const auto& range) { return range->finish(); });
   }
 
   void drain(const KmerCounter::Sink& sink) override {
@@ -41,8 +44,8 @@ class RangedAccumulator final : public core::KmerAccumulator {
   }
 
  private:
-  std::vector<std::unique_ptr<core::KmerAccumulator>> ranges_;
-  std::vector<std::span<u8>> buffers_;
+  std::vector<std::unique_ptr<core::KmerTableBuilder>> ranges_;
+  std::vector<std::span<core::PackedBlock>> buffers_;
 };
 
 /// The first limb that this share of random k-mers lies below. A canonical k-mer is the smaller of
@@ -60,8 +63,8 @@ double share_below(u64 limb, bool canonical) {
 
 }  // namespace
 
-std::unique_ptr<core::KmerAccumulator> Fleet::make_kmer_accumulator(const core::KmerJob& job) {
-  std::vector<std::unique_ptr<core::KmerAccumulator>> ranges;
+std::unique_ptr<core::KmerTableBuilder> Fleet::make_kmer_table_builder(const core::KmerJob& job) {
+  std::vector<std::unique_ptr<core::KmerTableBuilder>> ranges;
   core::KmerJob range = job;
   const double first = share_below(job.lowest, job.canonical);
   const double last = share_below(job.highest, job.canonical);
@@ -69,11 +72,11 @@ std::unique_ptr<core::KmerAccumulator> Fleet::make_kmer_accumulator(const core::
     const double share = (ranges.size() + 1.0) / workers_.size();
     const u64 cut = quantile(std::lerp(first, last, share), job.canonical);
     range.highest = share < 1 ? std::clamp(cut, range.lowest, job.highest) : job.highest;
-    ranges.push_back(worker.engine->make_kmer_accumulator(range));
+    ranges.push_back(worker.engine->make_kmer_table_builder(range));
     if (range.highest == job.highest) break;
     range.lowest = range.highest + 1;
   }
-  return std::make_unique<RangedAccumulator>(std::move(ranges));
+  return std::make_unique<RangedBuilder>(std::move(ranges));
 }
 
 }  // namespace lexrow::api

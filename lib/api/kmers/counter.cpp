@@ -31,11 +31,11 @@ class Table {
                             .canonical = options.canonical,
                             .temporary_directory = context.options().temporary_directory.c_str()};
     const auto make = [this](const core::KmerJob& part) {
-      return engine_.make_kmer_accumulator(part);
+      return engine_.make_kmer_table_builder(part);
     };
     accumulator_ =
         context.backend_of(engine_) == Backend::cpu
-            ? make(job)
+            ? engine_.make_kmer_accumulator(job)
             : api::make_multipass_accumulator(make, job, context.options(), context.pool());
   }
 

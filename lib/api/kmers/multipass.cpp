@@ -11,13 +11,13 @@
 namespace lexrow::api {
 namespace {
 
-using cpu::PackedBlock;
+using core::PackedBlock;
 
 constexpr u64 sample_size = 1 << 16;
-constexpr u64 blocks_per_task = 128;
+constexpr u64 blocks_per_task = 512;
 constexpr u64 least_host_memory = 8 << 20;
 
-/// Of an accumulator's capacity, what a range is planned to fill.
+/// Of a builder's capacity, what a range is planned to fill.
 constexpr double planned_load = 0.8;
 
 /// Reads repeat their k-mers, so this many tables' worth of text takes far fewer passes.
@@ -25,7 +25,7 @@ constexpr u64 most_capacities = 640;
 
 class Multipass final : public core::KmerAccumulator {
  public:
-  Multipass(MakeAccumulator make, const core::KmerJob& job, const ContextOptions& options,
+  Multipass(MakeBuilder make, const core::KmerJob& job, const ContextOptions& options,
             core::ThreadPool& pool)
       : make_(std::move(make)),
         job_(job),
@@ -36,35 +36,30 @@ class Multipass final : public core::KmerAccumulator {
         host_{pool, scratch_, cpu::choose_instruction_set(options.instruction_set)},
         reads_(job, memory_ / 2, host_) {}
 
-  [[nodiscard]] u64 capacity() const override {
-    return most_capacities * std::max(table_capacity_, smallest_buffer);
-  }
-
   std::span<u8> next_buffer() override {
-    buffer_ = whole_ ? whole_->next_buffer() : std::span<u8>();
-    if (!buffer_.empty()) return buffer_;
-    whole_.reset();
-    if (reads_.kmers() < capacity()) buffer_ = reads_.buffer();
+    buffer_ = whole_ || reads_.kmers() < most_capacities * table_capacity_ ? reads_.buffer()
+                                                                           : std::span<u8>();
     return buffer_;
   }
 
   void submit(u64 size) override {
+    const u64 first = reads_.blocks();
     reads_.append(buffer_.first(size));
-    if (whole_) whole_->submit(size);
+    if (whole_ && !feed(*whole_, first)) whole_.reset();
   }
 
   void drain(const KmerCounter::Sink& sink) override {
+    if (whole_ && !whole_->finish()) whole_.reset();
     if (!whole_ && reads_.kmers() > 0) count_ranges(sink);
     reads_.clear();
     scratch_.release();
-    if (whole_) whole_->drain(sink);
+    if (whole_) std::exchange(whole_, nullptr)->drain(sink);
   }
 
  private:
   /// Each range spans `share` sampled k-mers. The first takes every k-mer to be distinct, and the
   /// others go by what the range before them held.
   void count_ranges(const KmerCounter::Sink& sink) {
-    if (table_capacity_ < smallest_buffer) return count_on_host(job_, sink);
     const std::vector<u64> sample = cpu::sample_first_limbs(reads_, job_, sample_size, host_);
     const double planned = planned_load * table_capacity_;
     double share = planned / reads_.kmers() * sample.size();
@@ -95,34 +90,35 @@ class Multipass final : public core::KmerAccumulator {
 
   /// Returns the number of distinct k-mers, or nothing if they did not fit and none was passed on.
   std::optional<u64> count_range(const core::KmerJob& range, const KmerCounter::Sink& sink) const {
-    constexpr u64 line = PackedBlock::letters + 1;
-    const std::unique_ptr<core::KmerAccumulator> accumulator = make_(range);
-    for (u64 first = 0; first < reads_.blocks();) {
-      const std::span<u8> buffer = accumulator->next_buffer();
-      if (buffer.empty()) return std::nullopt;
-      const u64 count = std::min(buffer.size() / line, reads_.blocks() - first);
-      host_.pool.for_ranges(count, blocks_per_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
-        u8* text = &buffer[begin * line];
-        reads_.for_each(first + begin, first + end, [&](const PackedBlock& block) {
-          block.unpack(text);
-          text[line - 1] = '\n';
-          text += line;
-        });
-      });
-      accumulator->submit(count * line);
-      first += count;
-    }
+    const std::unique_ptr<core::KmerTableBuilder> builder = make_(range);
+    if (!feed(*builder, 0) || !builder->finish()) return std::nullopt;
     u64 distinct = 0;
-    accumulator->drain([&](const KmerBatch& batch) {
+    builder->drain([&](const KmerBatch& batch) {
       distinct += batch.counts.size();
       sink(batch);
     });
     return distinct;
   }
 
-  MakeAccumulator make_;
+  /// Submits the blocks from `first` on. Returns false if the table overflows first.
+  bool feed(core::KmerTableBuilder& builder, u64 first) const {
+    while (first < reads_.blocks()) {
+      const std::span<PackedBlock> buffer = builder.next_buffer();
+      if (buffer.empty()) return false;
+      const u64 count = std::min(buffer.size(), reads_.blocks() - first);
+      host_.pool.for_ranges(count, blocks_per_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
+        PackedBlock* to = &buffer[begin];
+        reads_.for_each(first + begin, first + end, [&](const PackedBlock& from) { *to++ = from; });
+      });
+      builder.submit(count);
+      first += count;
+    }
+    return true;
+  }
+
+  MakeBuilder make_;
   core::KmerJob job_;
-  std::unique_ptr<core::KmerAccumulator> whole_;  // For all keys at once; null once it overflows.
+  std::unique_ptr<core::KmerTableBuilder> whole_;  // For all keys; null once it overflows.
   u64 table_capacity_;
   core::Scratch scratch_;
   u64 memory_;
@@ -133,7 +129,7 @@ class Multipass final : public core::KmerAccumulator {
 
 }  // namespace
 
-std::unique_ptr<core::KmerAccumulator> make_multipass_accumulator(MakeAccumulator make,
+std::unique_ptr<core::KmerAccumulator> make_multipass_accumulator(MakeBuilder make,
                                                                   const core::KmerJob& job,
                                                                   const ContextOptions& options,
                                                                   core::ThreadPool& pool) {

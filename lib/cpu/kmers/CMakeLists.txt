@@ -1,6 +1,5 @@
 target_sources(lexrow PRIVATE
   accumulator.cpp
   count.cpp
-  packed_block.cpp
   packed_reads.cpp
   scanner.cpp)

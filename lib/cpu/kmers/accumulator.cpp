@@ -25,12 +25,9 @@ class Accumulator final : public core::KmerAccumulator {
     }
   }
 
-  [[nodiscard]] u64 capacity() const override {
-    return most_passes * pass_capacity(job_.k, memory_);
-  }
-
   std::span<u8> next_buffer() override {
-    buffer_ = reads_.kmers() < capacity() ? reads_.buffer() : std::span<u8>();
+    const u64 capacity = most_passes * pass_capacity(job_.k, memory_);
+    buffer_ = reads_.kmers() < capacity ? reads_.buffer() : std::span<u8>();
     return buffer_;
   }
 

@@ -6,10 +6,12 @@
 
 #include "core/file.hpp"
 #include "core/kmer_accumulator.hpp"
-#include "cpu/kmers/packed_block.hpp"
+#include "core/packed_block.hpp"
 #include "cpu/workspace.hpp"
 
 namespace lexrow::cpu {
+
+using core::PackedBlock;
 
 /// Keeps text so that it can be read many times: in memory while it fits, and then in a temporary
 /// file. Blocks overlap by k - 1 letters, so every k-mer lies in exactly one of them.

@@ -7,10 +7,12 @@
 #include <lexrow/context.hpp>
 
 #include "core/kmer_accumulator.hpp"
-#include "cpu/kmers/packed_block.hpp"
+#include "core/packed_block.hpp"
 #include "cpu/radix/record.hpp"
 
 namespace lexrow::cpu {
+
+using core::PackedBlock;
 
 /// Finds the k-mers of one block at a time that may lie in a range of keys. It tests the first 8
 /// bases of both strands at many places at once, so that only a few k-mers are cut out whole.

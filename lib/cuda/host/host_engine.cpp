@@ -7,7 +7,7 @@
 #include "cuda/engine.hpp"
 #include "cuda/host/link.hpp"
 #include "cuda/host/station.hpp"
-#include "cuda/kmers/accumulator.hpp"
+#include "cuda/kmers/table_builder.hpp"
 #include "cuda/tuning.hpp"
 
 namespace lexrow::cuda {
@@ -31,9 +31,10 @@ class HostEngine final : public core::Engine {
     stream_blocks(job, pinned ? tuning::pinned_channels : tuning::most_channels);
   }
 
-  std::unique_ptr<core::KmerAccumulator> make_kmer_accumulator(const core::KmerJob& job) override {
+  std::unique_ptr<core::KmerTableBuilder> make_kmer_table_builder(
+      const core::KmerJob& job) override {
     const DeviceScope scope(station_.device());
-    return cuda::make_kmer_accumulator(job, room(~u64{0}), station_);
+    return cuda::make_kmer_table_builder(job, room(~u64{0}), station_);
   }
 
   u64 room(u64 wanted) override {

@@ -1,128 +1,152 @@
-// Packs the text at 2 bits a base, then cuts each k-mer and its reverse complement out of that.
+// Cuts each k-mer, or its reverse complement, out of packed text.
 #include "cuda/kmers/extract.hpp"
 #include "cuda/launch.cuh"
-#include "cuda/words/vector.cuh"
 
 namespace lexrow::cuda {
 namespace {
 
-constexpr u32 threads = 512;
+using core::PackedBlock;
+
+constexpr u32 threads = 256;
+constexpr u32 letters = PackedBlock::letters;
+constexpr u32 letters_per_thread = letters / threads;
 constexpr u32 bases_per_limb = 32;
+constexpr u32 units = letters / bases_per_limb;
 
-/// Units of 32 letters. One that is all breaks comes first, and enough of them last, so that no
-/// k-mer reads out of bounds.
-struct PackedText {
-  static constexpr u32 spare_units = 1 + kmer_limbs(core::largest_k) + 1;
+/// A block in shared memory, in units of 32 letters. Spare units keep every read within bounds.
+struct Text {
+  u64 codes[1 + units + 1];
+  u32 is_base[units + 1];
 
-  u64* bases;   // The first in the highest bits.
-  u32* breaks;  // A bit for each letter that is not a base, the first in the lowest.
-
-  [[nodiscard]] __device__ u64 limb_at(u32 position) const {
-    const u32 shift = 2 * (position % bases_per_limb);
-    const u64* unit = bases + position / bases_per_limb;
-    return unit[0] << shift | unit[1] >> 1 >> (63 - shift);
+  /// Returns whether this thread found a base.
+  __device__ bool load(const PackedBlock& block) {
+    const u32 unit = threadIdx.x;
+    if (unit > units) return false;
+    if (unit == 0) codes[0] = 0;
+    codes[1 + unit] = unit < units ? block.codes[unit] : 0;
+    is_base[unit] = unit < units ? block.is_base[unit / 2] >> unit % 2 * 32 : 0;
+    return is_base[unit] != 0;
   }
 
-  [[nodiscard]] __device__ bool unbroken(u32 position, u32 length) const {
-    u32 found = 0;
-    const u32* unit = breaks + position / 32;
+  /// The 32 letters before `end`, the last in the highest bits.
+  [[nodiscard]] __device__ u64 before(u32 end) const {
+    const u32 shift = 2 * (end % bases_per_limb);
+    const u64* unit = codes + end / bases_per_limb;
+    return unit[0] >> shift | unit[1] << 1 << (63 - shift);
+  }
+
+  [[nodiscard]] __device__ bool all_bases(u32 position, u32 length) const {
+    if (position + length > letters) return false;
+    u32 others = 0;
+    const u32* unit = is_base + position / 32;
     for (int left = length; left > 0; left -= 32, ++unit) {
-      found |= __funnelshift_r(unit[0], unit[1], position) << max(32 - left, 0);
+      others |= ~__funnelshift_r(unit[0], unit[1], position) << max(32 - left, 0);
     }
-    return found == 0;
+    return others == 0;
   }
 };
 
-__global__ void pack_text(const u8* text, u32 size, u32 units, PackedText packed) {
-  const u32 unit = thread_index();
-  if (unit >= units) return;
-  const u32 first = (unit - 1) * bases_per_limb;
-  const u32 letters = first < size ? min(size - first, bases_per_limb) : 0;
-  u64 bases = 0;
-  u32 breaks = 0;
-#pragma unroll
-  for (u32 at = 0; at < bases_per_limb; at += vector_size) {
-    const Vector vector =
-        at < letters ? load_vector({.begin = text, .end = text + size}, {text + first, letters}, at)
-                     : Vector{};
-#pragma unroll
-    for (u32 i = 0; i < vector_size; ++i) {
-      const u8 code = core::base_code(vector[i]);
-      bases = bases << 2 | (code & 3);
-      breaks |= u32{code == core::not_a_base} << (at + i);
-    }
-  }
-  packed.bases[unit] = bases;
-  packed.breaks[unit] = breaks;
-}
-
-__device__ u64 reverse_complement(u64 limb) {
+__device__ u64 reverse_bases(u64 limb) {
   constexpr u64 low_bits = 0x5555555555555555;
-  const u64 bits = __brevll(~limb);
+  const u64 bits = __brevll(limb);
   return (bits >> 1 & low_bits) | (bits & low_bits) << 1;
 }
 
-struct Kmer {
-  PackedText text;
-  u32 position;
-  u32 k;
+class Kmer {
+ public:
+  __device__ Kmer(const Text& text, u32 position, const core::KmerJob& job)
+      : text_(text), position_(position), k_(job.k), reversed_(job.canonical && reverse_wins()) {}
 
+  [[nodiscard]] __device__ u64 limb(u32 i) const { return limb(i, reversed_); }
+
+ private:
   [[nodiscard]] __device__ u64 limb(u32 i, bool reversed) const {
     const u32 done = i * bases_per_limb;
-    const u64 bits = reversed
-                         ? reverse_complement(text.limb_at(position + k - done - bases_per_limb))
-                         : text.limb_at(position + done);
-    return bits & ~u64{0} << 2 * (bases_per_limb - min(k - done, bases_per_limb));
+    const u64 bits = reversed ? ~text_.before(position_ + k_ - done)
+                              : reverse_bases(text_.before(position_ + done + bases_per_limb));
+    return bits & ~u64{0} << 2 * (bases_per_limb - min(k_ - done, bases_per_limb));
   }
 
-  [[nodiscard]] __device__ bool reverse_is_smaller() const {
+  [[nodiscard]] __device__ bool reverse_wins() const {
     u32 i = 0;
-    while (i + 1 < kmer_limbs(k) && limb(i, true) == limb(i, false)) ++i;
+    while (i + 1 < kmer_limbs(k_) && limb(i, true) == limb(i, false)) ++i;
     return limb(i, true) < limb(i, false);
   }
+
+  const Text& text_;
+  u32 position_;
+  u32 k_;
+  bool reversed_;
 };
 
-/// Returns a place of its own to each thread that wants one, with one global atomic for the block.
-__device__ u32 reserve(bool wanted, u32* count) {
-  __shared__ u32 taken;
-  __shared__ u32 first;
-  if (threadIdx.x == 0) taken = 0;
-  __syncthreads();
-  const u32 offset = wanted ? atomicAdd(&taken, 1) : 0;
-  __syncthreads();
-  if (threadIdx.x == 0) first = atomicAdd(count, taken);
-  __syncthreads();
-  return first + offset;
+/// Counts of k-mers. Once one block's request is refused, so are all later ones.
+struct Requests {
+  u32 made;
+  u32 granted;
+};
+
+/// Returns where the `count` k-mers of a block go, or `room` if they do not fit.
+__device__ u32 request(u32 count, u32 room, Requests* requests) {
+  const u32 first = atomicAdd(&requests->made, count);
+  if (first + count > room) return room;
+  atomicAdd(&requests->granted, count);
+  return first;
 }
 
-__global__ void cut_kmers(PackedText text, u32 size, core::KmerJob job, u64* limbs, u32* count) {
-  const Kmer kmer{text, static_cast<u32>(thread_index()) + bases_per_limb, job.k};
-  bool wanted = thread_index() < size && text.unbroken(kmer.position, job.k);
-  const bool reversed = wanted && job.canonical && kmer.reverse_is_smaller();
-  if (wanted) {
-    const u64 first = kmer.limb(0, reversed);
-    wanted = job.lowest <= first && first <= job.highest;
+__global__ void cut_kmers(PackedBlock* blocks, core::KmerJob job, u64* limbs, u32 room,
+                          Requests* requests) {
+  __shared__ Text text;
+  __shared__ u32 count;
+  __shared__ u32 first;
+  PackedBlock& block = blocks[blockIdx.x];
+  const auto position = [](u32 i) { return i * threads + threadIdx.x; };
+
+  // 1. Leave at once if the block is blank, or if the room has run out.
+  if (threadIdx.x == 0) count = 0;
+  if (!__syncthreads_or(text.load(block))) return;
+  if (__syncthreads_or(threadIdx.x == 0 && __ldcg(&requests->made) > room)) return;
+
+  // 2. Number the k-mers that are in the range.
+  constexpr u32 unwanted = letters;
+  u32 numbers[letters_per_thread];
+#pragma unroll
+  for (u32 i = 0; i < letters_per_thread; ++i) {
+    numbers[i] = unwanted;
+    if (!text.all_bases(position(i), job.k)) continue;
+    const u64 limb = Kmer(text, position(i), job).limb(0);
+    if (job.lowest <= limb && limb <= job.highest) numbers[i] = atomicAdd(&count, 1);
   }
-  u64* out = limbs + reserve(wanted, count) * kmer_limbs(job.k);
-  if (!wanted) return;
-  for (u32 i = 0; i < kmer_limbs(job.k); ++i) out[i] = swap_bytes(kmer.limb(i, reversed));
+  __syncthreads();
+
+  // 3. Ask for room for all of them.
+  if (threadIdx.x == 0) first = request(count, room, requests);
+  __syncthreads();
+  if (first == room) return;
+
+  // 4. Write them, and blank the block.
+#pragma unroll
+  for (u32 i = 0; i < letters_per_thread; ++i) {
+    if (numbers[i] == unwanted) continue;
+    const Kmer kmer(text, position(i), job);
+    u64* out = limbs + (first + numbers[i]) * kmer_limbs(job.k);
+    for (u32 limb = 0; limb < kmer_limbs(job.k); ++limb) out[limb] = swap_bytes(kmer.limb(limb));
+  }
+  if (threadIdx.x < block.is_base.size()) block.is_base[threadIdx.x] = 0;
 }
 
 }  // namespace
 
-KmerWords extract_kmers(const u8* text, u32 size, const core::KmerJob& job,
-                        const Workspace& workspace) {
-  const u32 units = divide_up(size, bases_per_limb) + PackedText::spare_units;
-  const auto bases = workspace.take<u64>(units);
-  const auto breaks = workspace.take<u32>(units);
-  const PackedText packed{bases.data(), breaks.data()};
-  launch(workspace, pack_text, grid_for(units), text, size, units, packed);
-
-  auto limbs = workspace.take<u64>(size * kmer_limbs(job.k));
-  const auto count = workspace.take_zeroed<u32>(1);
-  launch(workspace, cut_kmers, grid_for(size, threads), packed, size, job, limbs.data(),
-         count.data());
-  return {std::move(limbs), workspace.fetch(count.data())};
+bool extract_kmers(std::span<PackedBlock> blocks, const core::KmerJob& job, KmerWords& words,
+                   const Workspace& workspace) {
+  if (blocks.empty()) return true;
+  const u64 limbs = kmer_limbs(job.k);
+  const u32 room = words.limbs.size() / limbs - words.count;
+  const auto requests = workspace.take_zeroed<Requests>(1);
+  launch(workspace, cut_kmers, {blocks.size(), threads}, blocks.data(), job,
+         words.limbs.data() + words.count * limbs, room, requests.data());
+  const auto [made, granted] = workspace.fetch(requests.data());
+  words.count += granted;
+  return made == granted;
 }
 
 }  // namespace lexrow::cuda

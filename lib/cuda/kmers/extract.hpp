@@ -1,6 +1,9 @@
 #pragma once
 
+#include <span>
+
 #include "core/kmer_accumulator.hpp"
+#include "core/packed_block.hpp"
 #include "cuda/workspace.hpp"
 
 namespace lexrow::cuda {
@@ -11,8 +14,10 @@ struct KmerWords {
   u32 count = 0;
 };
 
-/// The k-mers of the job's range, in no particular order. `text` is aligned. Waits for the stream.
-KmerWords extract_kmers(const u8* text, u32 size, const core::KmerJob& job,
-                        const Workspace& workspace);
+/// Appends the k-mers of the job's range to `words`, in no particular order, and blanks the blocks
+/// that it took them from. Returns false if some blocks found no room, so that another call must
+/// take them. The blocks are in device memory. Waits for the stream.
+bool extract_kmers(std::span<core::PackedBlock> blocks, const core::KmerJob& job, KmerWords& words,
+                   const Workspace& workspace);
 
 }  // namespace lexrow::cuda

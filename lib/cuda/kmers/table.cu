@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include <cub/device/device_select.cuh>
@@ -19,7 +21,7 @@ struct TableView {
   TableView(const KmerTable& table, unsigned k)
       : kmers(table.kmers.data()),
         counts(table.counts.data()),
-        size(table.size()),
+        size(table.size),
         limbs(kmer_limbs(k)) {}
 
   /// Negative, 0 or positive as entry `i` is below, at or above entry `j` of the other table.
@@ -53,8 +55,10 @@ __device__ u64 partition_point(u64 size, const IsBefore& is_before) {
   return first;
 }
 
-KmerTable make_table(u64 size, unsigned k, const Workspace& workspace) {
-  return {workspace.take<u64>(size * kmer_limbs(k)), workspace.take<u64>(size)};
+/// Buffers come in few sizes, so that the scratch can lend the same ones again as a table grows.
+KmerTable make_table(u64 size, u64 capacity, unsigned k, const Workspace& workspace) {
+  const u64 room = std::min(std::bit_ceil(size), capacity);
+  return {workspace.take<u64>(room * kmer_limbs(k)), workspace.take<u64>(room), size};
 }
 
 }  // namespace
@@ -72,8 +76,9 @@ KmerTable count_kmers(const KmerWords& words, unsigned k, const Workspace& works
                           .output = core::WordJob::Output::counts,
                           .first = core::indices_at(first.data()),
                           .counts = core::indices_at(counts.data())};
-  KmerTable table = make_table(sort_words(job, workspace).distinct, k, workspace);
-  for_each(workspace, table.size(), [=, to = TableView(table, k)] __device__(u64 i) {
+  const u64 distinct = sort_words(job, workspace).distinct;
+  KmerTable table = make_table(distinct, words.count, k, workspace);
+  for_each(workspace, table.size, [=, to = TableView(table, k)] __device__(u64 i) {
     for (u32 limb = 0; limb < to.limbs; ++limb) {
       to.kmers[i * to.limbs + limb] = swap_bytes(limbs[job.first[i] * to.limbs + limb]);
     }
@@ -82,15 +87,17 @@ KmerTable count_kmers(const KmerWords& words, unsigned k, const Workspace& works
   return table;
 }
 
-void merge_into(KmerTable& table, KmerTable added, unsigned k, const Workspace& workspace) {
-  if (table.size() == 0) std::swap(table, added);
-  if (added.size() == 0) return;
+bool merge_into(KmerTable& table, KmerTable added, unsigned k, u64 capacity,
+                const Workspace& workspace) {
+  if (table.size == 0) std::swap(table, added);
+  if (added.size == 0) return true;
   const TableView old(table, k);
   const TableView extra(added, k);
+  const u64 room = added.counts.size();
 
   // K-mers that the table has already only add their counts.
-  const auto place_buffer = workspace.take<u64>(extra.size);
-  const auto novel_flags = workspace.take<u8>(extra.size);
+  const auto place_buffer = workspace.take<u64>(room);
+  const auto novel_flags = workspace.take<u8>(room);
   u64* places = place_buffer.data();
   u8* is_novel = novel_flags.data();
   for_each(workspace, extra.size, [=] __device__(u64 j) {
@@ -102,7 +109,7 @@ void merge_into(KmerTable& table, KmerTable added, unsigned k, const Workspace& 
     is_novel[j] = !known;
   });
 
-  const auto novel_list = workspace.take<u32>(extra.size);
+  const auto novel_list = workspace.take<u32>(room);
   const auto novel_count = workspace.take<u32>(1);
   const u32* novel = novel_list.data();
   run_cub(workspace, [&](void* storage, std::size_t& bytes) {
@@ -111,10 +118,11 @@ void merge_into(KmerTable& table, KmerTable added, unsigned k, const Workspace& 
                                       workspace.stream);
   });
   const u32 novelties = workspace.fetch(novel_count.data());
-  if (novelties == 0) return;
+  if (novelties == 0) return true;
+  if (old.size + novelties > capacity) return false;
 
   // Every entry moves up by the entries of the other kind that sort before it.
-  KmerTable merged = make_table(old.size + novelties, k, workspace);
+  KmerTable merged = make_table(old.size + novelties, capacity, k, workspace);
   const TableView to(merged, k);
   for_each(workspace, novelties,
            [=] __device__(u64 n) { to.set(places[novel[n]] + n, extra, novel[n]); });
@@ -122,6 +130,7 @@ void merge_into(KmerTable& table, KmerTable added, unsigned k, const Workspace& 
     to.set(i + partition_point(novelties, [&](u64 n) { return places[novel[n]] <= i; }), old, i);
   });
   table = std::move(merged);
+  return true;
 }
 
 }  // namespace lexrow::cuda

@@ -1,24 +1,13 @@
-#include "cpu/kmers/packed_block.hpp"
+#include "core/packed_block.hpp"
 
 #include <bit>
 #include <cstring>
 
-namespace lexrow::cpu {
-namespace {
+namespace lexrow::core {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr auto quartets = [] {
-  std::array<std::array<char, 4>, 256> all{};
-  for (unsigned byte = 0; byte < all.size(); ++byte) {
-    for (unsigned i = 0; i < 4; ++i) all[byte][i] = "ACGT"[byte >> 2 * i & 3];
-  }
-  return all;
-}();
-
-}  // namespace
-
-// The first loop is `core::base_code`, spelled so that it vectorises. The second gathers the bits
+// The first loop is `base_code`, spelled so that it vectorises. The second gathers the bits
 // of eight letters at a time.
 void PackedBlock::pack(std::span<const u8> text) {
   constexpr u8 base_flag = 0x80;
@@ -40,14 +29,4 @@ void PackedBlock::pack(std::span<const u8> text) {
   }
 }
 
-void PackedBlock::unpack(u8* text) const {
-  const auto* const bytes = reinterpret_cast<const u8*>(codes.data());
-  for (u64 i = 0; i < letters / 4; ++i) std::memcpy(text + 4 * i, &quartets[bytes[i]], 4);
-  for (u64 i = 0; i < is_base.size(); ++i) {
-    for (u64 others = ~is_base[i]; others != 0; others &= others - 1) {
-      text[64 * i + std::countr_zero(others)] = '\n';
-    }
-  }
-}
-
-}  // namespace lexrow::cpu
+}  // namespace lexrow::core

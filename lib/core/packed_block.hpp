@@ -6,7 +6,7 @@
 
 #include "core/basics.hpp"
 
-namespace lexrow::cpu {
+namespace lexrow::core {
 
 /// A stretch of text at 3 bits a letter. The first letter takes the lowest bits of both arrays.
 struct PackedBlock {
@@ -15,9 +15,6 @@ struct PackedBlock {
 
   /// Takes at most `letters`. What the text lacks is not a base.
   void pack(std::span<const u8> text);
-
-  /// Writes `letters` bytes: A, C, G, T, and a newline for any other.
-  void unpack(u8* text) const;
 
   /// The places where k bases in a row begin.
   [[nodiscard]] [[gnu::always_inline]] Bitmap kmer_starts(unsigned k) const {
@@ -38,4 +35,4 @@ struct PackedBlock {
   Bitmap is_base;
 };
 
-}  // namespace lexrow::cpu
+}  // namespace lexrow::core
