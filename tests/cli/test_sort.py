@@ -249,9 +249,10 @@ def test_peak_memory_follows_the_limit(lexrow, tmp_path, arguments):
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize(("arguments", "copies"), [("-u", 4), ("-k1,1", 16)])
-def test_peak_memory_with_lines_longer_than_the_limit(lexrow, tmp_path, arguments, copies):
+@pytest.mark.parametrize("threads", ["--threads=2", "--threads=64"])
+def test_peak_memory_with_lines_longer_than_the_limit(lexrow, tmp_path, arguments, copies, threads):
     (tmp_path / "in").write_bytes(lines(b"%d" % (i * 3 % 5) * (8 << 20) for i in range(5)))
-    assert peak_mib(lexrow, tmp_path, "-S4M", arguments) < 1.25 * 4 + 32 + copies * 8
+    assert peak_mib(lexrow, tmp_path, "-S4M", threads, arguments) < 1.25 * 4 + 32 + copies * 8
 
 
 @pytest.mark.unsanitized

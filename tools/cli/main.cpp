@@ -57,6 +57,15 @@ std::string overview() {
   return text + "\n'lexrow COMMAND --help' lists a command's options.\n";
 }
 
+/// Left alone, glibc lets every thread keep freed blocks of up to 32 MiB. With very long lines,
+/// memory would then grow with the number of threads.
+void return_large_blocks() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
+}
+
 /// Each thread would reserve 64 MiB for a heap of its own and 8 MiB for its stack. Untouched, that
 /// costs nothing, except under a limit on the address space.
 void save_address_space() {
@@ -99,6 +108,7 @@ int main(int argc, char** argv) {
   try {
     reserve_standard_streams();
     lexrow::io::set_up_signals();
+    return_large_blocks();
     save_address_space();
     return dispatch({argv + 1, argv + argc});
   } catch (const std::bad_alloc&) {
