@@ -132,7 +132,7 @@ class Trials:
     def check(self, kind, first, last):
         """Returns the finished process, in which those calls failed."""
         failures = {"FAIL_KIND": kind, "FAIL_FIRST": str(first), "FAIL_LAST": str(last)}
-        environment = {**failures, "LD_PRELOAD": str(self.shim)}
+        environment = {**os.environ, **failures, "LD_PRELOAD": str(self.shim)}
         result = self.lexrow.run(*self.arguments, cwd=self.folder, env=environment)
         files = {path.name: path.read_bytes() for path in self.folder.iterdir()}
         trial = f"calls {first} to {last} failed: {result.stderr}"
