@@ -181,21 +181,57 @@ class BucketSort {
     return false;
   }
 
-  /// Takes a crowded bucket to hold one key, whose columns are spread evenly. That
-  /// gives a better estimate of each item's rank, by which the buckets are counted again.
-  __device__ void spread_by_column() {
-    const auto columns = bounds_of<u32>(warp_size, [&](u32 i) {
-      const u32 column = Format::column(items_[i]);
-      return buckets_[tag(i)] >> 16 > roomy ? Bounds<u32>{column, column} : Bounds<u32>{};
-    });
-    const u32 per_column = ~0U / (columns.highest - columns.lowest + 1);
-    const u32 share = buckets_per_item();
+  /// An item's bucket in an argsort, after `place_buckets`.
+  struct Bucket {
+    u32 place;
+    u32 count;
+  };
+  [[nodiscard]] __device__ Bucket bucket_of(u32 i) const {
+    const u32 counter = buckets_[tag(i)];
+    return {counter & 0xFFFF, counter >> 16};
+  }
+
+  /// Where an item lies within its bucket if the row is sorted, so that each bucket is one run of
+  /// columns.
+  [[nodiscard]] __device__ u32 place_in_run(u32 i, Bucket bucket, bool falling) const {
+    return Format::column(items_[i]) -
+           (falling ? size_ - bucket.place - bucket.count : bucket.place);
+  }
+
+  /// Goes by a sample of the items.
+  __device__ bool buckets_are_runs(bool falling) {
+    bool all = true;
     for_own_items([&](u32 i) {
-      const u32 bucket = buckets_[tag(i)];
-      const u32 crowd = bucket >> 16 > roomy ? bucket >> 16 : 0;
-      const u32 fraction = (Format::column(items_[i]) - columns.lowest) * per_column;
-      set_tag(i, ((bucket & 0xFFFF) + __umulhi(crowd, fraction)) * share >> 16);
+      if (i % 8 == 0) all &= place_in_run(i, bucket_of(i), falling) < bucket_of(i).count;
     });
+    return __syncthreads_and(all);
+  }
+
+  /// Takes a crowded bucket to hold one key, whose columns are one run or else are spread evenly.
+  /// That gives a better estimate of each item's rank, by which the buckets are counted again.
+  __device__ void spread_by_column() {
+    const auto estimate_ranks = [&](const auto& place_in_bucket) {
+      const u32 share = buckets_per_item();
+      for_own_items([&](u32 i) {
+        const Bucket bucket = bucket_of(i);
+        set_tag(i, (bucket.place + place_in_bucket(i, bucket)) * share >> 16);
+      });
+    };
+    if (const bool falling = buckets_are_runs(true); falling || buckets_are_runs(false)) {
+      estimate_ranks([&](u32 i, Bucket bucket) {
+        return min(place_in_run(i, bucket, falling), bucket.count - 1);
+      });
+    } else {
+      const auto columns = bounds_of<u32>(warp_size, [&](u32 i) {
+        const u32 column = Format::column(items_[i]);
+        return bucket_of(i).count > roomy ? Bounds<u32>{column, column} : Bounds<u32>{};
+      });
+      const u32 per_column = ~0U / (columns.highest - columns.lowest + 1);
+      estimate_ranks([&](u32 i, Bucket bucket) {
+        const u32 fraction = (Format::column(items_[i]) - columns.lowest) * per_column;
+        return __umulhi(bucket.count > roomy ? bucket.count : 0, fraction);
+      });
+    }
     __syncthreads();
     own_counters<buckets_per_thread>(buckets_) = {};
     __syncthreads();
