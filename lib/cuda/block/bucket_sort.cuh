@@ -39,12 +39,17 @@ class BucketSort {
     if (size_ < blockDim.x * Least) return false;
     own_counters<bins_per_thread>(bins_) = {};
     own_counters<buckets_per_thread>(buckets_) = {};
-    // 1. Cut the range of the keys into equal bins, and count the items in each.
-    const KeyScale<Key> scale = find_scale();
-    count_bins(scale);
-    // 2. Cut each bin into buckets, the more the fuller it is, and count the items in those.
-    share_out_buckets();
-    count_buckets(scale);
+    if constexpr (sizeof(Key) == 8) forget_origins();
+    // 1. Find the range of the keys. The low halves of wide ones matter only if the tops are close.
+    const auto top = [&](u32 i) -> u32 { return Format::key(items_[i]) >> (8 * sizeof(Key) - 32); };
+    const auto whole = [&](u32 i) { return Format::key(items_[i]); };
+    const Bounds<u32> tops = range_of(warp_size, top);
+    // 2. Give each item a bucket, and count the items in each.
+    if (sizeof(Key) == 4 || tops.highest - tops.lowest >= bin_count()) {
+      choose_buckets(tops, top);
+    } else {
+      choose_buckets(range_of(3 * warp_size, whole), whole);
+    }
     // 3. Lay the buckets end to end, and move each item to a place within its bucket.
     if (place_buckets(roomy)) {
       spread_by_column();
@@ -84,12 +89,23 @@ class BucketSort {
     }
   }
 
+  /// Otherwise the compiler keeps what a wide key was made from beside it, and spills registers.
+  __device__ void forget_origins() {
+#pragma unroll
+    for (Item& item : items_) {
+#pragma unroll
+      for (u32& part : item.part) asm("" : "+r"(part));
+    }
+  }
+
   [[nodiscard]] __device__ u32 tag(u32 i) const {
     return __byte_perm(tags_[i / 2], 0, i % 2 == 0 ? 0x4410 : 0x4432);
   }
   __device__ void set_tag(u32 i, u32 value) {
     tags_[i / 2] = __byte_perm(tags_[i / 2], value, i % 2 == 0 ? 0x3254 : 0x5410);
   }
+
+  __device__ static u32 bin_count() { return blockDim.x * bins_per_thread; }
 
   /// With 16 bits after the point.
   [[nodiscard]] __device__ u32 buckets_per_item() const {
@@ -104,25 +120,28 @@ class BucketSort {
     return bounds_of_block(bounds, reinterpret_cast<Bounds<T>*>(per_warp_ + offset));
   }
 
-  __device__ KeyScale<Key> find_scale() {
-    const u32 bins = blockDim.x * bins_per_thread;
-    constexpr u32 shift = 8 * sizeof(Key) - 32;
-    const auto tops = bounds_of<u32>(warp_size, [&](u32 i) {
-      const u32 top = Format::key(items_[i]) >> shift;
-      return Bounds<u32>{top, top};
-    });
-    // The low halves of wide keys matter only if the top halves are close.
-    if (shift == 0 || tops.highest - tops.lowest >= bins) {
-      return {{Key{tops.lowest} << shift, ((Key{tops.highest} + 1) << shift) - 1}, bins};
-    }
-    const auto whole = [&](u32 i) {
-      return Bounds<Key>{Format::key(items_[i]), Format::key(items_[i])};
-    };
-    return {bounds_of<Key>(3 * warp_size, whole), bins};
+  template <class KeyOf>
+  __device__ auto range_of(u32 offset, const KeyOf& key) {
+    using T = decltype(key(0));
+    return bounds_of<T>(offset, [&](u32 i) { return Bounds<T>{key(i), key(i)}; });
   }
 
-  __device__ void count_bins(KeyScale<Key> scale) {
-    for_own_items([&](u32 i) { atomicAdd(&bins_[scale(Format::key(items_[i])) >> 32], 1); });
+  /// Cuts the range into equal bins, and each bin into buckets, the more the fuller it is.
+  template <class T, class KeyOf>
+  __device__ void choose_buckets(Bounds<T> range, const KeyOf& key) {
+    KeyScale<T> scale(range, bin_count());
+    for_own_items([&](u32 i) { atomicAdd(&bins_[scale(key(i)) >> 32], 1); });
+    __syncthreads();
+    share_out_buckets();
+    // Makes the compiler multiply again. Keeping the first pass's products would spill registers.
+    scale.lowest *= opaque_one;
+    for_own_items([&](u32 i) {
+      const u64 scaled = scale(key(i));
+      const u32 bin = bins_[scaled >> 32];
+      const u32 bucket = (bin >> 16) + __umulhi(scaled, bin & 0xFFFF);
+      atomicAdd(&buckets_[bucket], 1);
+      set_tag(i, bucket);
+    });
     __syncthreads();
   }
 
@@ -142,19 +161,6 @@ class BucketSort {
       bin = first << 16 | ((rank * share >> 16) - first);
     }
     own_counters<bins_per_thread>(bins_) = bins;
-    __syncthreads();
-  }
-
-  __device__ void count_buckets(KeyScale<Key> scale) {
-    // Makes the compiler multiply again. Keeping the first pass's products would spill registers.
-    scale.lowest *= opaque_one;
-    for_own_items([&](u32 i) {
-      const u64 scaled = scale(Format::key(items_[i]));
-      const u32 bin = bins_[scaled >> 32];
-      const u32 bucket = (bin >> 16) + __umulhi(scaled, bin & 0xFFFF);
-      atomicAdd(&buckets_[bucket], 1);
-      set_tag(i, bucket);
-    });
     __syncthreads();
   }
 
