@@ -87,19 +87,19 @@ class Tile {
       std::conditional_t<sizeof(Value) == 8, u64, u32> values[N];
 #pragma unroll
       for (int i = 0; i < N; ++i) values[i] = format.value(items[i], input<Value>(), size_);
-      store_array(values, reinterpret_cast<Value*>(to.values), row_.values_in(to),
-                  job_.values_access);
+      store_array(
+          values, reinterpret_cast<Value*>(to.values), [&] { return row_.values_in(to); },
+          job_.values_access);
     }
     if constexpr (Format::indexed) {
+      const auto offset = [&] { return row_.order_in(to); };
       u32 columns[N];
 #pragma unroll
       for (int i = 0; i < N; ++i) columns[i] = first_column_ + Format::column(items[i]);
       if (to.order.width == sizeof(u32)) {
-        store_array(columns, reinterpret_cast<u32*>(to.order.data), row_.order_in(to),
-                    job_.order_access);
+        store_array(columns, reinterpret_cast<u32*>(to.order.data), offset, job_.order_access);
       } else {
-        store_array(columns, reinterpret_cast<u64*>(to.order.data), row_.order_in(to),
-                    job_.order_access);
+        store_array(columns, reinterpret_cast<u64*>(to.order.data), offset, job_.order_access);
       }
     }
   }
@@ -172,13 +172,15 @@ class Tile {
     }
   }
 
-  template <class T, class Out>
-  __device__ void store_array(const T (&values)[N], Out* out, u64 row_offset, Access access) const {
+  /// The row's offset is a call, because short rows do not need it and would feel its cost.
+  template <class T, class Out, class Offset>
+  __device__ void store_array(const T (&values)[N], Out* out, const Offset& row_offset,
+                              Access access) const {
     const u32 kept = min(u64{size_}, job_.batch.kept);
     const u32 count = min(kept - min(kept, member() * N), u32{N});
     if (!WholeBlock && access == Access::flat) return store_flat(values, count, out);
 
-    const block::Run<Out> run{out + row_offset + first_column_ + member() * N, count};
+    const block::Run<Out> run{out + row_offset() + first_column_ + member() * N, count};
     const block::StagedRuns staged(values, run, shared_);
     if constexpr (sizeof(Out) <= sizeof(T)) {
       if (access == Access::vectors) return staged.store_vectors();
