@@ -12,13 +12,6 @@ namespace {
 
 using Sequences = std::vector<std::string>;
 
-/// Sequences are always in host memory.
-std::vector<Setup> host_setups() {
-  std::vector<Setup> all = setups();
-  std::erase_if(all, [](const Setup& setup) { return setup.memory == Memory::device; });
-  return all;
-}
-
 KmerTable table_of(KmerCounter& counter, KmerSummary* summary = nullptr) {
   KmerTable table;
   const KmerSummary returned = counter.finish([&](const KmerBatch& batch) {
@@ -93,8 +86,8 @@ class Kmers : public BackendTest {
   std::mt19937_64 random_{31};
 };
 
-INSTANTIATE_TEST_SUITE_P(All, Kmers, testing::ValuesIn(host_setups()),
-                         testing::PrintToStringParamName());
+// Sequences are always in host memory.
+INSTANTIATE_TEST_SUITE_P(All, Kmers, setups_in(Memory::host), testing::PrintToStringParamName());
 
 TEST_P(Kmers, SmallCases) {
   EXPECT_EQ(count({"", "ACGT"}, {3, false}), (KmerTable{{"ACG", 1}, {"CGT", 1}}));

@@ -96,16 +96,6 @@ TEST_P(SelectRows, NoRanksOrMoreRanksThanColumns) {
   check(context(), {float32, 5, 300}, {{}, many, {many.begin(), many.begin() + 300}});
 }
 
-// On a GPU the ranks then take several rounds of narrowing.
-TEST_P(SelectRows, RanksOfADeviceRowNeedNoScratch) {
-  if (memory() != Memory::device) GTEST_SKIP();
-  Context context = limited_to(1 << 10);
-  for (const Content content : all_contents) {
-    check(context, {content == Content::few ? float64 : float32, 1, 1'000'000, content},
-          usual_ranks(1'000'000));
-  }
-}
-
 TEST_P(SelectRows, TheScratchOfTopFollowsKAndNotTheRow) {
   constexpr size_t columns = 2'000'000;
   std::vector<int> input(columns);
@@ -124,6 +114,20 @@ TEST_P(SelectRows, TheScratchOfTopFollowsKAndNotTheRow) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, SelectRows, all_setups(), testing::PrintToStringParamName());
+
+using SelectDeviceRows = SelectRows;
+
+// Without scratch the ranks take several rounds of narrowing.
+TEST_P(SelectDeviceRows, RanksNeedNoScratch) {
+  Context context = limited_to(1 << 10);
+  for (const Content content : all_contents) {
+    check(context, {content == Content::few ? float64 : float32, 1, 1'000'000, content},
+          usual_ranks(1'000'000));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, SelectDeviceRows, setups_in(Memory::device),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace lexrow::test

@@ -27,6 +27,12 @@ std::ostream& operator<<(std::ostream& out, const Setup& setup);
 /// the GPU listed three times with little memory. The names of the GPU's begin with `cuda`.
 std::vector<Setup> setups();
 inline auto all_setups() { return testing::ValuesIn(setups()); }
+/// The setups whose arrays lie in `memory`.
+inline auto setups_in(Memory memory) {
+  std::vector<Setup> all = setups();
+  std::erase_if(all, [&](const Setup& setup) { return setup.memory != memory; });
+  return testing::ValuesIn(all);
+}
 
 /// For `SetUp`: without a GPU, skips the test, or fails it if LEXROW_REQUIRE_GPU is set.
 void require_gpu();
