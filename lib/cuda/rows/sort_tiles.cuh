@@ -25,6 +25,7 @@ __global__ __launch_bounds__(most_threads(Registers)) void sort_tiles_kernel(
   uint4* warp_shared = own_warp(shared, Registers);
   const Tile<N> tile(job, thread_index() >> job.team_log2, warp_shared);
   typename Format::Item items[N];
+  tile.template prefetch<typename Format::Value>();
   tile.load(items, format);
   bool sorted = false;
   if constexpr (Format::Item::parts == 2 && N >= tuning::proxy_least_items) {
@@ -50,6 +51,7 @@ __global__ __launch_bounds__(most_threads(Registers)) void bucket_tiles_kernel(
   const Tile<N, true> tile(job, blockIdx.x, own_warp(shared, Registers));
   typename Format::Item items[N];
   tile.load(items, format);
+  tile.template prefetch<Value>();       // A large tile would delay its own load by going first.
   constexpr int least = N * 3 / 16 * 4;  // Up to three quarters of the items, in whole vectors.
   block::BucketSort<Format, N, least> sort(items, tile.template own<Value>(), tile.size(), shared);
   if (!sort()) {

@@ -67,6 +67,19 @@ class Tile {
     return ((limit - within) >> job_.team_log2) + min(within - before, width<Value>());
   }
 
+  /// Brings a later team's tile into L2. Few warps fit beside each other when their registers are
+  /// full of items, so they cannot hide the latency of memory.
+  template <class Value>
+  __device__ void prefetch() const {
+    if (N < tuning::prefetch_least_items || row_.number >= job_.prefetching_rows) return;
+    constexpr u32 cache_line = 128;
+    const auto* own = reinterpret_cast<const u8*>(input<Value>() + member() * N);
+#pragma unroll
+    for (u32 byte = 0; byte < N * sizeof(Value); byte += cache_line) {
+      asm volatile("prefetch.global.L2 [%0];" : : "l"(own + tuning::prefetch_distance + byte));
+    }
+  }
+
   /// Pads to N items a thread, and leaves them in any order.
   template <bool MayBeFlat = !WholeBlock, class Format>
   __device__ void load(typename Format::Item (&items)[N], const Format& format) const {

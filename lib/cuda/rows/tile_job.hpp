@@ -1,6 +1,7 @@
 // How the rows of a batch are cut into tiles, and how wide the accesses to them can be.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 
@@ -21,12 +22,22 @@ struct TileJob {
   Batch batch;
   Arrays to;
   u64 tiles_per_row;
+  u64 prefetching_rows;
   u32 tile_size;
   u32 team_log2;
   Access input_access;
   Access values_access;
   Access order_access;
 };
+
+/// How many rows, from the first on, have more of the input at the prefetch distance. The margin
+/// of a second distance covers a tile's padding.
+inline u64 prefetching_rows(const Batch& batch) {
+  if (batch.offsets || batch.input.values_stride != batch.columns) return 0;
+  const u64 row_bytes = batch.columns * batch.value_bytes();
+  const u64 last_rows = 1 + divide_up(2 * tuning::prefetch_distance, row_bytes);
+  return batch.rows - std::min(batch.rows, last_rows);
+}
 
 /// `team` is a power of two unless it is a whole block.
 inline TileJob make_tile_job(const Batch& batch, u32 tile_size, u32 team, const Arrays& to) {
@@ -41,6 +52,7 @@ inline TileJob make_tile_job(const Batch& batch, u32 tile_size, u32 team, const 
       .batch = batch,
       .to = to,
       .tiles_per_row = divide_up(batch.columns, tile_size),
+      .prefetching_rows = prefetching_rows(batch),
       .tile_size = tile_size,
       .team_log2 = static_cast<u32>(std::countr_zero(team)),
       .input_access = access(batch.input.values, batch.input.values_stride, batch.columns, bytes),

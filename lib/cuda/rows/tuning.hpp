@@ -36,6 +36,11 @@ constexpr u64 unbinned_segment = 8;
 /// Threads of a block that sorts several rows.
 constexpr u32 row_block_threads = 128;
 
+/// How far ahead of its tile a team prefetches. At 8 MiB, L2 drops values before their use.
+constexpr u64 prefetch_distance = 2 << 20;
+/// Threads with fewer items lose more to the added instructions than they gain.
+constexpr int prefetch_least_items = 8;
+
 // Long rows
 
 /// The values that are sorted into scratch at a time, which bounds its size.

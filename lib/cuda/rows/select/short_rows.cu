@@ -71,6 +71,7 @@ __global__ __launch_bounds__(threads,
 
   // 1. Load the row, and find the threshold.
   Item items[N];
+  tile.template prefetch<Value>();
   tile.template load<false>(items, format);
   Key keys[N];
 #pragma unroll
