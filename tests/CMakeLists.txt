@@ -16,7 +16,7 @@ function(lexrow_add_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-add_subdirectory(core)
+add_subdirectory(base)
 add_subdirectory(csv)
 add_subdirectory(words)
 add_subdirectory(rows)

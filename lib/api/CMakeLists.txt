@@ -1,9 +1,6 @@
 target_sources(lexrow PRIVATE
   checks.cpp
   columns.cpp
-  context.cpp
-  cost_model.cpp
-  execute.cpp
   gather.cpp
   rows.cpp
   strings.cpp
@@ -11,9 +8,6 @@ target_sources(lexrow PRIVATE
   tables.cpp
   text_codes.cpp
   words.cpp)
-
-add_subdirectory(fleet)
-add_subdirectory(kmers)
 
 set_source_files_properties(system.cpp TARGET_DIRECTORY lexrow
   PROPERTIES COMPILE_DEFINITIONS LEXROW_VERSION="${PROJECT_VERSION}")

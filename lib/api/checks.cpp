@@ -5,7 +5,7 @@
 
 #include <lexrow/error.hpp>
 
-#include "core/number_keys.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::api {
 namespace {
@@ -13,20 +13,9 @@ namespace {
 // No address space comes near this, and sizes below it can be scaled to bytes without wrapping.
 constexpr u64 largest_size = u64{1} << 56;
 
-// Made in advance: a message takes memory, but a copy of an exception does not.
-const Error no_memory(ErrorCode::out_of_memory, "out of host memory");
-
 std::string quoted(std::string_view name) { return '`' + std::string(name) + '`'; }
 
-bool overlap(const core::Area& a, const core::Area& b) {
-  const auto a_begin = reinterpret_cast<std::uintptr_t>(a.data);
-  const auto b_begin = reinterpret_cast<std::uintptr_t>(b.data);
-  return std::max(a_begin, b_begin) < std::min(a_begin + a.extent(), b_begin + b.extent());
-}
-
 }  // namespace
-
-void report_no_memory() { throw Error(no_memory); }
 
 u64 checked_extent(u64 rows, u64 width, u64 stride, std::string_view name) {
   if (rows == 0) return 0;
@@ -52,16 +41,16 @@ u8* checked_output(Array array, u64 size, std::string_view name) {
   return const_cast<u8*>(data);
 }
 
-core::Indices checked_input_indices(Array array, u64 size, std::string_view name) {
-  const u32 width = core::size_of(array.type());
-  if (width < 4 || core::mantissa_bits(array.type()) != 0) {
+jobs::Indices checked_input_indices(Array array, u64 size, std::string_view name) {
+  const u32 width = jobs::size_of(array.type());
+  if (width < 4 || jobs::mantissa_bits(array.type()) != 0) {
     reject(quoted(name) + " must hold 32- or 64-bit integers");
   }
   return {const_cast<u8*>(checked_input(array, size, name)), width};
 }
 
-core::Indices checked_output_indices(Array array, u64 size, u64 largest, std::string_view name) {
-  const core::Indices indices = checked_input_indices(array, size, name);
+jobs::Indices checked_output_indices(Array array, u64 size, u64 largest, std::string_view name) {
+  const jobs::Indices indices = checked_input_indices(array, size, name);
   checked_output(array, size, name);
   if (largest > largest_index(array.type())) {
     throw Error(ErrorCode::index_too_small, "the type of " + quoted(name) + " cannot hold " +
@@ -71,20 +60,9 @@ core::Indices checked_output_indices(Array array, u64 size, u64 largest, std::st
 }
 
 u64 largest_index(Type type) {
-  return ~u64{0} >> (64 - 8 * core::size_of(type) + (core::is_unsigned(type) ? 0 : 1));
+  return ~u64{0} >> (64 - 8 * jobs::size_of(type) + (jobs::is_unsigned(type) ? 0 : 1));
 }
 
 u64 largest_offset(Type type) { return std::min(largest_index(type), largest_size); }
-
-void check_disjoint(const core::Operands& operands) {
-  for (const core::Operand& output : operands) {
-    if (!output.is_written()) continue;
-    for (const core::Operand& other : operands) {
-      if (&other != &output && overlap(other.area(), output.area())) {
-        reject(quoted(other.name()) + " and " + quoted(output.name()) + " overlap");
-      }
-    }
-  }
-}
 
 }  // namespace lexrow::api

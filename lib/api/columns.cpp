@@ -5,11 +5,12 @@
 
 #include <lexrow/columns.hpp>
 
-#include "api/context_state.hpp"
-#include "api/execute.hpp"
+#include "api/checks.hpp"
 #include "api/tables.hpp"
 #include "api/text_codes.hpp"
-#include "core/column_jobs.hpp"
+#include "exec/context_state.hpp"
+#include "exec/execute.hpp"
+#include "jobs/column_jobs.hpp"
 
 namespace lexrow {
 namespace {
@@ -24,18 +25,18 @@ class Checker {
   Checker(Context& context, const Columns& first, bool reversed = false)
       : context_(context), first_(first), reversed_(reversed) {
     detail::ContextState::of(context);
-    api::require(!first.empty(), "a table needs at least one column");
+    require(!first.empty(), "a table needs at least one column");
   }
 
   [[nodiscard]] Memory memory() const { return memory_of(first_.front()); }
 
   /// `where` follows a column's number in an error. The result is valid while the checker is.
-  core::Columns check(const Columns& table, const std::string& where = {}) {
+  jobs::Columns check(const Columns& table, const std::string& where = {}) {
     if (table.size() != first_.size()) {
       reject("the columns" + where + " number " + std::to_string(table.size()) + ", not " +
              std::to_string(first_.size()));
     }
-    core::Columns columns;
+    jobs::Columns columns;
     for (u64 c = 0; c < table.size(); ++c) {
       try {
         columns.push_back(check(table[c], first_[c]));
@@ -50,9 +51,9 @@ class Checker {
   }
 
  private:
-  core::Column check(const Column& given, const Column& flags) {
-    api::require(memory_of(given) == memory(), "it is not in the same memory as the first column");
-    core::Column column{.descending = flags.descending != reversed_,
+  jobs::Column check(const Column& given, const Column& flags) {
+    require(memory_of(given) == memory(), "it is not in the same memory as the first column");
+    jobs::Column column{.descending = flags.descending != reversed_,
                         .nulls_first = flags.nulls_first};
     std::visit([&](const auto& view) { add_values(column, view, flags); }, given.values);
     column.rows = column.values.count;
@@ -64,25 +65,24 @@ class Checker {
     return column;
   }
 
-  static void add_values(core::Column& column, const Numbers& numbers, const Column& flags) {
+  static void add_values(jobs::Column& column, const Numbers& numbers, const Column& flags) {
     const Type type = numbers.values.type();
     const auto* const model = std::get_if<Numbers>(&flags.values);
-    api::require(model != nullptr, "it holds numbers, but the first table's holds text");
-    api::require(model->values.type() == type, "its type of number is not the first table's");
-    api::require(!flags.natural && !flags.fold_case,
-                 "`natural` and `fold_case` apply only to text");
+    require(model != nullptr, "it holds numbers, but the first table's holds text");
+    require(model->values.type() == type, "its type of number is not the first table's");
+    require(!flags.natural && !flags.fold_case, "`natural` and `fold_case` apply only to text");
     column.values = {.bytes = api::checked_input(numbers.values, numbers.count, "values"),
                      .count = numbers.count,
-                     .width = core::size_of(type),
-                     .stride = core::size_of(type)};
+                     .width = jobs::size_of(type),
+                     .stride = jobs::size_of(type)};
     column.type = type;
-    column.number_keys = core::NumberKeys(type, column.descending, flags.nan_first);
+    column.number_keys = jobs::NumberKeys(type, column.descending, flags.nan_first);
   }
 
   template <class Text>
-  void add_values(core::Column& column, const Text& text, const Column& flags) {
-    api::require(!std::holds_alternative<Numbers>(flags.values),
-                 "it holds text, but the first table's holds numbers");
+  void add_values(jobs::Column& column, const Text& text, const Column& flags) {
+    require(!std::holds_alternative<Numbers>(flags.values),
+            "it holds text, but the first table's holds numbers");
     column.is_text = true;
     column.values = api::checked_table(context_, text);
     if ((flags.natural || flags.fold_case) && text.count > 0) {
@@ -90,13 +90,13 @@ class Checker {
     }
   }
 
-  void add_codes(core::Column& column, const Numbers& codes) const {
+  void add_codes(jobs::Column& column, const Numbers& codes) const {
     const Type type = codes.values.type();
-    api::require(core::mantissa_bits(type) == 0, "`codes` must hold integers");
-    api::require(codes.memory == memory(), "`codes` is not in the same memory as `values`");
+    require(jobs::mantissa_bits(type) == 0, "`codes` must hold integers");
+    require(codes.memory == memory(), "`codes` is not in the same memory as `values`");
     column.rows = codes.count;
     column.codes = api::checked_input(codes.values, codes.count, "codes");
-    column.code_bytes = core::size_of(type);
+    column.code_bytes = jobs::size_of(type);
     column.code_limit = std::min(column.values.count, api::largest_offset(type) + 1);
   }
 
@@ -110,35 +110,35 @@ class Checker {
 
 void argsort_table(Context& context, const Columns& table, Array order,
                    const WordOptions& options) {
-  api::allocating([&] {
+  allocating([&] {
     Checker checker(context, table, options.descending);
-    core::OrderJob job{.table = checker.check(table), .memory = checker.memory()};
+    jobs::OrderJob job{.table = checker.check(table), .memory = checker.memory()};
     const u64 rows = job.table.front().rows;
     job.kept = std::min(options.top, rows);
     job.order = api::checked_order(order, job.kept, rows, "order");
-    if (job.kept > 0) api::execute(context, std::move(job));
+    if (job.kept > 0) exec::execute(context, std::move(job));
   });
 }
 
 std::size_t rank(Context& context, const Columns& table, Array ranks, Array first) {
   u64 distinct = 0;
-  api::allocating([&] {
+  allocating([&] {
     Checker checker(context, table);
-    core::RankJob job{
+    jobs::RankJob job{
         .table = checker.check(table), .memory = checker.memory(), .distinct = &distinct};
     const u64 rows = job.table.front().rows;
     job.ranks = api::checked_order(ranks, rows, rows, "ranks");
     job.first = api::checked_order(first, rows, rows, "first");
-    if (rows > 0) api::execute(context, std::move(job));
+    if (rows > 0) exec::execute(context, std::move(job));
   });
   return distinct;
 }
 
 void search(Context& context, const Columns& table, const Columns& queries, Array places,
             const SearchOptions& options) {
-  api::allocating([&] {
+  allocating([&] {
     Checker checker(context, table);
-    core::SearchJob job{.table = checker.check(table),
+    jobs::SearchJob job{.table = checker.check(table),
                         .queries = checker.check(queries, " of `queries`"),
                         .memory = checker.memory(),
                         .right = options.side == Side::right};
@@ -148,21 +148,21 @@ void search(Context& context, const Columns& table, const Columns& queries, Arra
     if (options.order.data() != nullptr) {
       job.order = api::checked_positions(context, job.memory, options.order, rows, rows, "order");
     }
-    if (count > 0) api::execute(context, std::move(job));
+    if (count > 0) exec::execute(context, std::move(job));
   });
 }
 
 void merge(Context& context, const std::vector<Columns>& tables, Array order) {
   if (tables.empty()) return;
-  api::allocating([&] {
+  allocating([&] {
     Checker checker(context, tables.front());
-    core::MergeJob job{.memory = checker.memory()};
+    jobs::MergeJob job{.memory = checker.memory()};
     for (const Columns& table : tables) {
       job.tables.push_back(checker.check(table, " of table " + std::to_string(job.tables.size())));
       job.rows += job.tables.back().front().rows;
     }
     job.order = api::checked_order(order, job.rows, job.rows, "order");
-    if (job.rows > 0) api::execute(context, std::move(job));
+    if (job.rows > 0) exec::execute(context, std::move(job));
   });
 }
 

@@ -2,15 +2,16 @@
 
 #include <lexrow/words.hpp>
 
-#include "api/execute.hpp"
+#include "api/checks.hpp"
 #include "api/tables.hpp"
-#include "core/gather_job.hpp"
+#include "exec/execute.hpp"
+#include "jobs/gather_job.hpp"
 
 namespace lexrow {
 namespace {
 
 template <class View>
-core::GatherJob make_job(Context& context, const View& view, Array positions, u64 count,
+jobs::GatherJob make_job(Context& context, const View& view, Array positions, u64 count,
                          void* gathered, u64 capacity) {
   return {.table = api::checked_table(context, view),
           .memory = view.memory,
@@ -21,10 +22,10 @@ core::GatherJob make_job(Context& context, const View& view, Array positions, u6
           .capacity = capacity};
 }
 
-u64 run(Context& context, core::GatherJob job) {
+u64 run(Context& context, jobs::GatherJob job) {
   u64 size = 0;
   job.size = &size;
-  api::execute(context, job);
+  exec::execute(context, job);
   return size;
 }
 
@@ -33,13 +34,13 @@ u64 run(Context& context, core::GatherJob job) {
 void gather(Context& context, const Words& words, Array positions, std::size_t count,
             void* gathered) {
   const u64 size = api::checked_extent(count, words.width, words.width, "gathered");
-  const core::GatherJob job = make_job(context, words, positions, count, gathered, size);
+  const jobs::GatherJob job = make_job(context, words, positions, count, gathered, size);
   if (count > 0) run(context, job);
 }
 
 std::size_t gather(Context& context, const Strings& strings, Array positions, std::size_t count,
                    void* gathered, std::size_t capacity, Array gathered_offsets) {
-  core::GatherJob job = make_job(context, strings, positions, count, gathered, capacity);
+  jobs::GatherJob job = make_job(context, strings, positions, count, gathered, capacity);
   job.gathered_offsets =
       api::checked_output_indices(gathered_offsets, count + 1, 0, "gathered_offsets");
   job.capacity = std::min(capacity, api::largest_offset(gathered_offsets.type()));

@@ -3,15 +3,16 @@
 
 #include <lexrow/rows.hpp>
 
-#include "api/context_state.hpp"
-#include "api/execute.hpp"
+#include "api/checks.hpp"
 #include "api/tables.hpp"
-#include "core/row_job.hpp"
+#include "exec/context_state.hpp"
+#include "exec/execute.hpp"
+#include "jobs/row_job.hpp"
 
 namespace lexrow {
 namespace {
 
-using core::RowJob;
+using jobs::RowJob;
 
 u64 stride_of(const Matrix& matrix) { return matrix.stride == 0 ? matrix.columns : matrix.stride; }
 
@@ -48,8 +49,8 @@ RowJob make_job(Context& context, const Segments& segments, const RowOptions& op
   if (segments.count == 0) return job;
   const u64 entries = api::checked_extent(segments.count, 2, 1, "segments");
   job.offsets = api::checked_input_indices(segments.offsets, entries, "offsets");
-  job.range = api::check_rising(context, job.memory, job.offsets, job.rows, 0,
-                                api::largest_offset(segments.offsets.type()));
+  job.range = exec::check_rising(context, job.memory, job.offsets, job.rows, 0,
+                                 api::largest_offset(segments.offsets.type()));
   job.columns = job.range.largest_gap;
   job.kept = job.output_stride = job.padded ? options.top : job.columns;
   job.input = api::checked_input(segments.values, job.range.last, "values");
@@ -64,8 +65,8 @@ void add_output(RowJob& job, const Matrix& output, std::string_view name = "sort
     refuse("is " + shape(output.rows, output.columns) + " but must be " +
            shape(job.rows, job.kept));
   }
-  api::require(stride_of(output) >= output.columns || output.rows <= 1,
-               "the rows to be written overlap: the stride is less than the columns");
+  require(stride_of(output) >= output.columns || output.rows <= 1,
+          "the rows to be written overlap: the stride is less than the columns");
   job.output = api::checked_output(output.values, extent_of(output, name), name);
   job.output_stride = stride_of(output);
 }
@@ -79,7 +80,7 @@ u64 dense_size(const RowJob& job, std::string_view name) {
 
 void add_output(RowJob& job, Array sorted) {
   const u64 size = dense_size(job, "sorted");
-  api::require(size == 0 || sorted.type() == job.type, "`sorted` differs in type from the values");
+  require(size == 0 || sorted.type() == job.type, "`sorted` differs in type from the values");
   job.output = api::checked_output(sorted, size, "sorted");
 }
 
@@ -89,14 +90,14 @@ void add_order(RowJob& job, Array order) {
 
 void run(Context& context, const RowJob& job) {
   detail::ContextState::of(context);  // Even an empty call refuses a context that was moved from.
-  if (job.rows > 0 && job.kept > 0) api::execute(context, job);
+  if (job.rows > 0 && job.kept > 0) exec::execute(context, job);
 }
 
 }  // namespace
 
 void sort_rows(Context& context, const Matrix& matrix, const RowOptions& options) {
-  api::require(options.top >= matrix.columns,
-               "`top` would drop values from a sort in place: pass a matrix to sort into");
+  require(options.top >= matrix.columns,
+          "`top` would drop values from a sort in place: pass a matrix to sort into");
   RowJob job = make_job(matrix, options);
   api::checked_output(matrix.values, extent_of(matrix, "matrix"), "matrix");
   add_output(job, matrix);
@@ -126,7 +127,7 @@ void argsort_rows(Context& context, const Matrix& matrix, Array order, const Mat
 
 void select_rows(Context& context, const Matrix& matrix, std::span<const std::size_t> ranks,
                  const Matrix& selected, const RowOptions& options) {
-  api::require(!has_top(options), "`top` does not apply to a selection of ranks");
+  require(!has_top(options), "`top` does not apply to a selection of ranks");
   for (const std::size_t rank : ranks) {
     if (rank < matrix.columns) continue;
     reject("rank " + std::to_string(rank) + " is past the end of a row of " +
@@ -140,8 +141,8 @@ void select_rows(Context& context, const Matrix& matrix, std::span<const std::si
 }
 
 void sort_segments(Context& context, const Segments& segments, const RowOptions& options) {
-  api::require(!has_top(options),
-               "`top` would drop values from a sort in place: pass an array to sort into");
+  require(!has_top(options),
+          "`top` would drop values from a sort in place: pass an array to sort into");
   RowJob job = make_job(context, segments, options);
   job.output = api::checked_output(segments.values, job.range.last, "values");
   run(context, job);

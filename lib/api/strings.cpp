@@ -6,7 +6,7 @@
 #include <lexrow/words.hpp>
 
 #include "api/checks.hpp"
-#include "api/context_state.hpp"
+#include "exec/context_state.hpp"
 
 namespace lexrow {
 namespace {
@@ -15,11 +15,11 @@ constexpr u64 grain = 1 << 14;
 
 template <class String>
 void sort_range(Context& context, std::span<String> strings, const WordOptions& options) {
-  api::require(options.top >= strings.size(), "`top` applies only to an argsort");
+  require(options.top >= strings.size(), "`top` applies only to an argsort");
   detail::ContextState& state = detail::ContextState::of(context);
   const u64 count = strings.size();
 
-  core::Scratch& scratch = state.cpu().scratch();
+  base::Scratch& scratch = state.cpu().scratch();
   const auto offsets = scratch.take<u64>(count + 1);
   offsets[0] = 0;
   for (u64 i = 0; i < count; ++i) offsets[i + 1] = offsets[i] + strings[i].size();
@@ -44,12 +44,12 @@ void sort_range(Context& context, std::span<String> strings, const WordOptions& 
 }  // namespace
 
 void sort_strings(Context& context, std::span<std::string> strings, const WordOptions& options) {
-  api::allocating([&] { sort_range(context, strings, options); });
+  allocating([&] { sort_range(context, strings, options); });
 }
 
 void sort_strings(Context& context, std::span<std::string_view> strings,
                   const WordOptions& options) {
-  api::allocating([&] { sort_range(context, strings, options); });
+  allocating([&] { sort_range(context, strings, options); });
 }
 
 }  // namespace lexrow

@@ -4,7 +4,7 @@
 #include <lexrow/system.hpp>
 
 #include "api/checks.hpp"
-#include "core/machine.hpp"
+#include "base/machine.hpp"
 #include "cpu/instruction_set.hpp"
 #include "cuda/engine.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 
 System probe_system() {
   System system{.version = LEXROW_VERSION,
-                .threads = core::usable_cores(),
+                .threads = base::usable_cores(),
                 .instruction_set = cpu::best_instruction_set()};
   try {
     system.gpus = cuda::list_gpus();
@@ -28,6 +28,6 @@ System probe_system() {
 
 }  // namespace
 
-System describe_system() { return api::allocating(probe_system); }
+System describe_system() { return allocating(probe_system); }
 
 }  // namespace lexrow

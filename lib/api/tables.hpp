@@ -3,18 +3,18 @@
 
 #include <lexrow/words.hpp>
 
-#include "core/table.hpp"
+#include "jobs/table.hpp"
 
 namespace lexrow::api {
 
-core::Table checked_table(Context& context, const Words& words);
-core::Table checked_table(Context& context, const Strings& strings);
+jobs::Table checked_table(Context& context, const Words& words);
+jobs::Table checked_table(Context& context, const Strings& strings);
 
 /// Checks an array of `count` positions in a table of `rows` rows.
-core::Indices checked_positions(Context& context, Memory memory, Array positions, u64 count,
+jobs::Indices checked_positions(Context& context, Memory memory, Array positions, u64 count,
                                 u64 rows, std::string_view name);
 
 /// Checks an array that is to get an entry below `rows` for each of `count` things.
-core::Indices checked_order(Array order, u64 count, u64 rows, std::string_view name);
+jobs::Indices checked_order(Array order, u64 count, u64 rows, std::string_view name);
 
 }  // namespace lexrow::api

@@ -6,20 +6,21 @@
 #include <string_view>
 #include <vector>
 
-#include "api/context_state.hpp"
-#include "api/execute.hpp"
-#include "core/transfer_job.hpp"
+#include "api/checks.hpp"
+#include "exec/context_state.hpp"
+#include "exec/execute.hpp"
+#include "jobs/transfer_job.hpp"
 #include "keys/encodings.hpp"
 
 namespace lexrow::api {
 namespace {
 
-using core::Buffer;
+using base::Buffer;
 using detail::ContextState;
 
 constexpr u64 grain = 1 << 14;
 
-void encode_folded_version(std::string_view text, core::TextBuffer& code) {
+void encode_folded_version(std::string_view text, base::TextBuffer& code) {
   std::string folded(text);
   for (char& letter : folded) letter -= letter >= 'a' && letter <= 'z' ? 'a' - 'A' : 0;
   keys::encode_version(folded, code);
@@ -28,25 +29,25 @@ void encode_folded_version(std::string_view text, core::TextBuffer& code) {
 Buffer<u8> download(Context& context, const u8* array, u64 bytes) {
   Buffer<u8> copy = ContextState::of(context).cpu().scratch().take<u8>(bytes);
   if (bytes == 0) return copy;
-  execute(
+  exec::execute(
       context,
-      core::TransferJob{
+      jobs::TransferJob{
           .array = const_cast<u8*>(array), .host = copy.data(), .bytes = bytes, .to_host = true});
   return copy;
 }
 
 /// To the GPU that holds `neighbour`.
 Buffer<u8> upload(Context& context, const Buffer<u8>& array, const void* neighbour) {
-  core::Engine& engine = ContextState::of(context).choose_engine({Memory::device, neighbour});
+  jobs::Engine& engine = ContextState::of(context).choose_engine({Memory::device, neighbour});
   Buffer<u8> copy = engine.scratch().take<u8>(array.size());
-  execute(context,
-          core::TransferJob{.array = copy.data(), .host = array.data(), .bytes = array.size()});
+  exec::execute(context, jobs::TransferJob{
+                             .array = copy.data(), .host = array.data(), .bytes = array.size()});
   return copy;
 }
 
 }  // namespace
 
-TextCodes::TextCodes(Context& context, const core::Table& text, Memory memory,
+TextCodes::TextCodes(Context& context, const jobs::Table& text, Memory memory,
                      const Column& flags) {
   if (memory == Memory::host) {
     encode(context, text, flags);
@@ -55,7 +56,7 @@ TextCodes::TextCodes(Context& context, const core::Table& text, Memory memory,
     const Buffer<u8> bytes = download(context, begin, text.end() - begin);
     const Buffer<u8> offsets =
         download(context, text.offsets.data, (text.count + 1) * text.offsets.width);
-    core::Table copy = text;
+    jobs::Table copy = text;
     copy.bytes = bytes.data() - text.range.first;
     copy.offsets.data = offsets.data();
     encode(context, copy, flags);
@@ -69,16 +70,16 @@ TextCodes::TextCodes(Context& context, const core::Table& text, Memory memory,
 }
 
 // Each task encodes into a buffer of its own, since no one knows beforehand where its codes start.
-void TextCodes::encode(Context& context, const core::Table& text, const Column& flags) {
+void TextCodes::encode(Context& context, const jobs::Table& text, const Column& flags) {
   ContextState& state = ContextState::of(context);
   const keys::Encoding encoding = !flags.natural    ? keys::encode_folded
                                   : flags.fold_case ? encode_folded_version
                                                     : keys::encode_version;
   offsets_ = state.cpu().scratch().take<u8>((text.count + 1) * sizeof(u64));
   auto* const offsets = reinterpret_cast<u64*>(offsets_.data());
-  std::vector<core::TextBuffer> parts(divide_up(text.count, grain));
+  std::vector<base::TextBuffer> parts(divide_up(text.count, grain));
   state.pool().for_ranges(text.count, grain, [&](u64 begin, u64 end, unsigned /*thread*/) {
-    core::TextBuffer part;
+    base::TextBuffer part;
     for (u64 i = begin; i < end; ++i) {
       offsets[i] = part.size();
       encoding({reinterpret_cast<const char*>(text[i].bytes), text[i].size}, part);
@@ -87,7 +88,7 @@ void TextCodes::encode(Context& context, const core::Table& text, const Column& 
   });
 
   std::vector<u64> starts{0};
-  for (const core::TextBuffer& part : parts) starts.push_back(starts.back() + part.size());
+  for (const base::TextBuffer& part : parts) starts.push_back(starts.back() + part.size());
   bytes_ = state.cpu().scratch().take<u8>(starts.back());
   offsets[text.count] = starts.back();
   state.pool().for_ranges(text.count, grain, [&](u64 begin, u64 end, unsigned /*thread*/) {
@@ -95,10 +96,10 @@ void TextCodes::encode(Context& context, const core::Table& text, const Column& 
     std::ranges::copy(parts[begin / grain].view(), &bytes_[start]);
     for (u64 i = begin; i < end; ++i) offsets[i] += start;
   });
-  codes_ = {.layout = core::Table::Layout::strings,
+  codes_ = {.layout = jobs::Table::Layout::strings,
             .count = text.count,
-            .range = check_rising(context, Memory::host, core::indices_at(offsets), text.count, 0,
-                                  starts.back())};
+            .range = exec::check_rising(context, Memory::host, jobs::indices_at(offsets),
+                                        text.count, 0, starts.back())};
 }
 
 }  // namespace lexrow::api

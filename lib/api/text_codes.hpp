@@ -2,8 +2,8 @@
 
 #include <lexrow/columns.hpp>
 
-#include "core/scratch.hpp"
-#include "core/table.hpp"
+#include "base/scratch.hpp"
+#include "jobs/table.hpp"
 
 namespace lexrow::api {
 
@@ -12,16 +12,16 @@ namespace lexrow::api {
 class TextCodes {
  public:
   /// `text` has at least one word.
-  TextCodes(Context& context, const core::Table& text, Memory memory, const Column& flags);
+  TextCodes(Context& context, const jobs::Table& text, Memory memory, const Column& flags);
 
-  [[nodiscard]] const core::Table& codes() const { return codes_; }
+  [[nodiscard]] const jobs::Table& codes() const { return codes_; }
 
  private:
-  void encode(Context& context, const core::Table& text, const Column& flags);
+  void encode(Context& context, const jobs::Table& text, const Column& flags);
 
-  core::Buffer<u8> bytes_;
-  core::Buffer<u8> offsets_;
-  core::Table codes_;
+  base::Buffer<u8> bytes_;
+  base::Buffer<u8> offsets_;
+  jobs::Table codes_;
 };
 
 }  // namespace lexrow::api

@@ -3,20 +3,21 @@
 #include <lexrow/columns.hpp>
 #include <lexrow/words.hpp>
 
-#include "api/context_state.hpp"
-#include "api/execute.hpp"
+#include "api/checks.hpp"
 #include "api/tables.hpp"
-#include "core/word_job.hpp"
+#include "exec/context_state.hpp"
+#include "exec/execute.hpp"
+#include "jobs/word_job.hpp"
 
 namespace lexrow {
 namespace {
 
-using core::WordJob;
+using jobs::WordJob;
 using Output = WordJob::Output;
 
 template <class View>
 WordJob make_job(Context& context, const View& view, Output output, const WordOptions& options) {
-  api::require(options.top >= view.count, "`top` applies only to an argsort");
+  require(options.top >= view.count, "`top` applies only to an argsort");
   return {.table = api::checked_table(context, view),
           .memory = view.memory,
           .descending = options.descending,
@@ -27,9 +28,9 @@ WordJob make_job(Context& context, const View& view, Output output, const WordOp
 u64 run(Context& context, WordJob job) {
   unsigned& rounds = detail::ContextState::of(context).rounds();
   if (job.table.count == 0) return 0;
-  core::WordResult result;
+  jobs::WordResult result;
   job.result = &result;
-  api::execute(context, job);
+  exec::execute(context, job);
   rounds = result.rounds;
   return result.distinct;
 }
@@ -37,7 +38,7 @@ u64 run(Context& context, WordJob job) {
 template <class View>
 void run_argsort(Context& context, const View& view, Array order, const WordOptions& options) {
   if (options.top < view.count) {
-    return api::allocating([&] { argsort_table(context, {Column{view}}, order, options); });
+    return allocating([&] { argsort_table(context, {Column{view}}, order, options); });
   }
   WordJob job = make_job(context, view, Output::order, options);
   job.order = api::checked_order(order, view.count, view.count, "order");
@@ -85,10 +86,10 @@ void sort_strings(Context& context, const Strings& strings, void* sorted, Array 
 
 void sort_offsets(Context& context, const Words& words, Array offsets, const WordOptions& options) {
   WordJob job = make_job(context, words, Output::offsets, options);
-  job.table.layout = core::Table::Layout::indirect;
+  job.table.layout = jobs::Table::Layout::indirect;
   job.table.offsets = api::checked_output_indices(offsets, words.count, 0, "offsets");
   const u64 limit = std::min(job.table.extent() - words.width, api::largest_offset(offsets.type()));
-  api::check_at_most(context, words.memory, job.table.offsets, words.count, limit, "offset");
+  exec::check_at_most(context, words.memory, job.table.offsets, words.count, limit, "offset");
   run(context, job);
 }
 

@@ -7,8 +7,8 @@
 #include <type_traits>
 
 #include "columns/rows.hpp"
-#include "core/gather_job.hpp"
-#include "core/word_job.hpp"
+#include "jobs/gather_job.hpp"
+#include "jobs/word_job.hpp"
 
 namespace lexrow::columns {
 
@@ -51,7 +51,7 @@ struct Field {
 /// Of numbers that lie one after another. With no branch in the loop, its loads overlap.
 template <class Key, class Primitives>
 KeyRange plain_range(const Primitives& run, const Column& column) {
-  const core::NumberKeys keys = column.number_keys;
+  const jobs::NumberKeys keys = column.number_keys;
   const u8* const numbers = column.values.bytes;
   using Range = RangeOf<std::conditional_t<sizeof(Key) == 8, u64, u32>>;
   const Range range = run.sum(column.rows, [=] LEXROW_HOST_DEVICE(u64 i) {
@@ -65,7 +65,7 @@ KeyRange key_range(const Primitives& run, const Column& column, const Rows& rows
   const Indices list = rows.list;
   if (!list && !column.codes && !column.validity) {
     KeyRange range;
-    core::with_key_type(column.type,
+    jobs::with_key_type(column.type,
                         [&]<class Key>(Key) { range = plain_range<Key>(run, column); });
     return range;
   }
@@ -89,7 +89,7 @@ Field number_field(const Primitives& run, const Column& column, const Rows& rows
 
 /// Copies the text of the listed rows. A null row gets the first entry's, which nothing reads.
 template <class Primitives>
-core::Gathered gather_text(const Primitives& run, const Column& column, const Rows& rows) {
+jobs::Gathered gather_text(const Primitives& run, const Column& column, const Rows& rows) {
   const IndexBuffer buffer(run.scratch(), rows.count, column.values.count);
   const Indices entries = buffer;
   const Indices list = rows.list;
@@ -111,15 +111,15 @@ Field text_field(const Primitives& run, const Column& column, const Rows& rows, 
 
   // A few rows of a large column are ranked alone. Otherwise ranking every entry costs less.
   field.ranks_by_row = rows.count < column.values.count / 2;
-  std::optional<core::Gathered> few;
+  std::optional<jobs::Gathered> few;
   if (field.ranks_by_row) few.emplace(gather_text(run, column, rows));
-  const core::Table& words = few ? few->table() : column.values;
+  const jobs::Table& words = few ? few->table() : column.values;
 
   ranks = {run.scratch(), words.count, words.count};
   field.ranks = ranks;
   distinct = run.sort({.table = words,
                        .descending = column.descending,
-                       .output = core::WordJob::Output::ranks,
+                       .output = jobs::WordJob::Output::ranks,
                        .ranks = field.ranks})
                  .distinct;
   field.bits = std::bit_width(distinct - 1);

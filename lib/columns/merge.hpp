@@ -78,11 +78,11 @@ void merge_pair(const Primitives& run, const MergedRun& a, const MergedRun& b, I
 }
 
 template <class Primitives>
-void merge_tables(const Primitives& run, const core::MergeJob& job) {
+void merge_tables(const Primitives& run, const jobs::MergeJob& job) {
   std::vector<Table> tables;
   std::vector<MergeInput> inputs;
   std::vector<u64> starts{0};
-  for (const core::Columns& columns : job.tables) {
+  for (const jobs::Columns& columns : job.tables) {
     const Rows& rows = tables.emplace_back(open_table(run, columns)).rows;
     if (const u64 fault = first_out_of_order(run, rows); fault < rows.count) {
       reject("table " + std::to_string(inputs.size()) + " is not sorted: row " +

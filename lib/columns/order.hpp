@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/sample.hpp"
 #include "columns/row_keys.hpp"
-#include "core/row_job.hpp"
-#include "core/sample.hpp"
+#include "jobs/row_job.hpp"
 
 namespace lexrow::columns {
 
@@ -22,7 +22,7 @@ template <class Key, class Primitives>
 void order_small_keys(const Primitives& run, const Encoding& encoding, const Rows& rows,
                       Indices order) {
   const Buffer<Key> keys = pack_numbers<Key>(run, encoding, rows);
-  core::RowJob{.type = sizeof(Key) == 1 ? Type::uint8 : Type::uint16,
+  jobs::RowJob{.type = sizeof(Key) == 1 ? Type::uint8 : Type::uint16,
                .rows = 1,
                .columns = rows.count,
                .kept = rows.count,
@@ -72,10 +72,10 @@ LEXROW_HOST_DEVICE inline bool reaches(int order, u64 i, u64 threshold) {
 
 /// Chunk `number` of word i, which is 0 past the word's end.
 template <class Primitives>
-u64 fetch_chunk(const Primitives& run, const core::Table text, u64 i, u64 number) {
+u64 fetch_chunk(const Primitives& run, const jobs::Table text, u64 i, u64 number) {
   return run.sum(1, [=] LEXROW_HOST_DEVICE(u64) {
-    const core::Word word = text[i];
-    return 8 * number < word.size ? core::chunk_at(word, 8 * number, text.end()) : u64{0};
+    const jobs::Word word = text[i];
+    return 8 * number < word.size ? jobs::chunk_at(word, 8 * number, text.end()) : u64{0};
   });
 }
 
@@ -83,23 +83,23 @@ u64 fetch_chunk(const Primitives& run, const core::Table text, u64 i, u64 number
 /// rule out most, at less cost than a whole comparison. One chunk would not do for URLs or paths.
 template <class Primitives>
 u64 filter_text(const Primitives& run, const Column& column, u64 threshold, std::span<u64> found) {
-  const core::Table text = column.values;
+  const jobs::Table text = column.values;
   const u8* const end = text.end();
   const int direction = column.descending ? -1 : 1;
   const u64 flip = column.descending ? ~u64{0} : 0;
   const u64 first_limit = fetch_chunk(run, text, threshold, 0) ^ flip;
   const u64 second_limit = fetch_chunk(run, text, threshold, 1) ^ flip;
   return run.filter(text.count, found, [=] LEXROW_HOST_DEVICE(u64 i) {
-    const core::Word word = text[i];
+    const jobs::Word word = text[i];
 #ifndef __CUDA_ARCH__
     __builtin_prefetch(word.bytes + 4096);  // A core does not look into the next page by itself.
 #endif
     if (word.size >= 16) {
-      const core::Word start{word.bytes, 16};  // With a known size, a chunk is one load.
-      const u64 first = core::chunk_at(start, 0, word.bytes + 16) ^ flip;
-      const u64 second = core::chunk_at(start, 8, word.bytes + 16) ^ flip;
+      const jobs::Word start{word.bytes, 16};  // With a known size, a chunk is one load.
+      const u64 first = jobs::chunk_at(start, 0, word.bytes + 16) ^ flip;
+      const u64 second = jobs::chunk_at(start, 8, word.bytes + 16) ^ flip;
       if (first > first_limit || (first == first_limit && second > second_limit)) return false;
-    } else if ((core::chunk_at(word, 0, end) ^ flip) > first_limit) {
+    } else if ((jobs::chunk_at(word, 0, end) ^ flip) > first_limit) {
       return false;
     }
     return reaches(direction * compare_words(text, i, text, threshold), i, threshold);
@@ -112,7 +112,7 @@ u64 filter_text(const Primitives& run, const Column& column, u64 threshold, std:
 template <class Primitives>
 bool select_first(const Primitives& run, const Table& table, u64 kept, Indices positions) {
   const Rows rows = table.rows;
-  const core::Sample sample{static_cast<u64>(4 * std::sqrt(rows.count)), rows.count};
+  const base::Sample sample{static_cast<u64>(4 * std::sqrt(rows.count)), rows.count};
   const double expected = 1.0 * kept * sample.size / rows.count;
   const auto threshold_rank = static_cast<u64>(expected + 4 * std::sqrt(expected) + 8);
   if (threshold_rank >= sample.size / 4) return false;
@@ -135,12 +135,12 @@ bool select_first(const Primitives& run, const Table& table, u64 kept, Indices p
                         ? filter_text(run, rows.first, threshold, survivors.span())
                         : run.filter(rows.count, survivors.span(), row_survives);
   if (count < kept || count > capacity) return false;
-  write_first(run, table, rows.listed(core::indices_at(survivors.data()), count), kept, positions);
+  write_first(run, table, rows.listed(jobs::indices_at(survivors.data()), count), kept, positions);
   return true;
 }
 
 template <class Primitives>
-void order_table(const Primitives& run, const core::OrderJob& job) {
+void order_table(const Primitives& run, const jobs::OrderJob& job) {
   const Table table = open_table(run, job.table);
   if (job.kept == table.rows.count) return order_rows(run, table, table.rows, job.order);
   if (select_first(run, table, job.kept, job.order)) return;
@@ -148,11 +148,11 @@ void order_table(const Primitives& run, const core::OrderJob& job) {
 }
 
 template <class Primitives>
-void rank_table(const Primitives& run, const core::RankJob& job) {
+void rank_table(const Primitives& run, const jobs::RankJob& job) {
   const Table table = open_table(run, job.table);
-  core::WordJob words{.table = table.rows.first.values,
+  jobs::WordJob words{.table = table.rows.first.values,
                       .descending = table.rows.first.descending,
-                      .output = core::WordJob::Output::ranks,
+                      .output = jobs::WordJob::Output::ranks,
                       .first = job.first,
                       .ranks = job.ranks};
   RowKeys keys;

@@ -87,7 +87,7 @@ Encoding plan_encoding(const Primitives& run, const Table& table, const Rows& ro
 
 struct RowKeys {
   Buffer<u64> limbs;
-  core::Table words;
+  jobs::Table words;
 };
 
 template <class Primitives>

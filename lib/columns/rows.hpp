@@ -5,15 +5,15 @@
 #include <span>
 #include <string>
 
-#include "core/column_jobs.hpp"
-#include "core/failure.hpp"
-#include "core/scratch.hpp"
+#include "base/failure.hpp"
+#include "base/scratch.hpp"
+#include "jobs/column_jobs.hpp"
 
 namespace lexrow::columns {
 
-using core::Buffer;
-using core::Column;
-using core::Indices;
+using base::Buffer;
+using jobs::Column;
+using jobs::Indices;
 
 /// A table as a loop sees it: all of its rows, or those of a list.
 struct Rows {
@@ -42,7 +42,7 @@ LEXROW_HOST_DEVICE inline int compare(const Rows& a, u64 i, const Rows& b, u64 j
 /// An array of positions or ranks, of 32 bits where that is enough.
 struct IndexBuffer {
   IndexBuffer() = default;
-  IndexBuffer(core::Scratch& scratch, u64 count, u64 largest)
+  IndexBuffer(base::Scratch& scratch, u64 count, u64 largest)
       : width(largest >> 32 == 0 ? 4 : 8), bytes(scratch.take<u8>(count * width)) {}
 
   operator Indices() const { return {bytes.data(), width}; }
@@ -60,7 +60,7 @@ struct Table {
 
 /// Checks first that every code points into its dictionary, since no later loop does.
 template <class Primitives>
-Table open_table(const Primitives& run, const core::Columns& columns) {
+Table open_table(const Primitives& run, const jobs::Columns& columns) {
   for (u64 c = 0; c < columns.size(); ++c) {
     const Column column = columns[c];
     if (column.codes == nullptr) continue;

@@ -115,7 +115,7 @@ Directory build_directory(const Primitives& run, const Rows& table, u64 buckets,
   return directory;
 }
 
-inline bool prefix_decides(const core::SearchJob& job) {
+inline bool prefix_decides(const jobs::SearchJob& job) {
   const Column& a = job.table.front();
   const Column& b = job.queries.front();
   return job.table.size() == 1 && !a.validity && !b.validity && a.values.fixed_width() &&
@@ -159,7 +159,7 @@ void search_in_order(const Primitives& run, Searcher searcher, const Table& quer
 
 /// Each back end has its own loop of searches, `look_up(searcher, workspace)`.
 template <class Primitives>
-void search_table(const Primitives& run, const core::SearchJob& job) {
+void search_table(const Primitives& run, const jobs::SearchJob& job) {
   constexpr u64 most_rows_per_query = 64;
   const Table table = open_table(run, job.table);
   const Table queries = open_table(run, job.queries);

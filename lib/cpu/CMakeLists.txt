@@ -8,5 +8,4 @@ target_sources(lexrow PRIVATE
 
 add_subdirectory(radix)
 add_subdirectory(words)
-add_subdirectory(kmers)
 add_subdirectory(rows)

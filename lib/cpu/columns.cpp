@@ -7,19 +7,19 @@
 
 namespace lexrow {
 
-void core::OrderJob::run(const cpu::Workspace& workspace) const {
+void jobs::OrderJob::run(const cpu::Workspace& workspace) const {
   columns::order_table(cpu::Primitives{workspace}, *this);
 }
 
-void core::RankJob::run(const cpu::Workspace& workspace) const {
+void jobs::RankJob::run(const cpu::Workspace& workspace) const {
   columns::rank_table(cpu::Primitives{workspace}, *this);
 }
 
-void core::MergeJob::run(const cpu::Workspace& workspace) const {
+void jobs::MergeJob::run(const cpu::Workspace& workspace) const {
   columns::merge_tables(cpu::Primitives{workspace}, *this);
 }
 
-void core::SearchJob::run(const cpu::Workspace& workspace) const {
+void jobs::SearchJob::run(const cpu::Workspace& workspace) const {
   columns::search_table(cpu::Primitives{workspace}, *this);
 }
 

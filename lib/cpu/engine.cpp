@@ -1,35 +1,36 @@
 #include "cpu/engine.hpp"
 
-#include "core/host_memory.hpp"
+#include "base/host_memory.hpp"
 #include "cpu/instruction_set.hpp"
-#include "cpu/kmers/accumulator.hpp"
 #include "cpu/workspace.hpp"
+#include "kmers/cpu/accumulator.hpp"
 
 namespace lexrow::cpu {
 namespace {
 
-class Engine final : public core::Engine {
+class Engine final : public jobs::Engine {
  public:
-  Engine(const ContextOptions& options, core::ThreadPool& pool)
-      : scratch_(core::make_host_allocator(), options.memory_limit),
+  Engine(const ContextOptions& options, base::ThreadPool& pool)
+      : scratch_(base::make_host_allocator(), options.memory_limit),
         workspace_{pool, scratch_, choose_instruction_set(options.instruction_set)} {}
 
-  void run(core::Job& job) override { job.run(workspace_); }
+  void run(jobs::Job& job) override { job.run(workspace_); }
 
-  std::unique_ptr<core::KmerAccumulator> make_kmer_accumulator(const core::KmerJob& job) override {
+  std::unique_ptr<kmers::KmerAccumulator> make_kmer_accumulator(
+      const kmers::KmerJob& job) override {
     return cpu::make_kmer_accumulator(job, workspace_);
   }
 
-  core::Scratch& scratch() override { return scratch_; }
+  base::Scratch& scratch() override { return scratch_; }
 
  private:
-  core::Scratch scratch_;
+  base::Scratch scratch_;
   Workspace workspace_;
 };
 
 }  // namespace
 
-std::unique_ptr<core::Engine> make_engine(const ContextOptions& options, core::ThreadPool& pool) {
+std::unique_ptr<jobs::Engine> make_engine(const ContextOptions& options, base::ThreadPool& pool) {
   return std::make_unique<Engine>(options, pool);
 }
 

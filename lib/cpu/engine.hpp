@@ -4,11 +4,11 @@
 
 #include <lexrow/context.hpp>
 
-#include "core/engine.hpp"
-#include "core/thread_pool.hpp"
+#include "base/thread_pool.hpp"
+#include "jobs/engine.hpp"
 
 namespace lexrow::cpu {
 
-std::unique_ptr<core::Engine> make_engine(const ContextOptions& options, core::ThreadPool& pool);
+std::unique_ptr<jobs::Engine> make_engine(const ContextOptions& options, base::ThreadPool& pool);
 
 }  // namespace lexrow::cpu

@@ -4,13 +4,13 @@
 #include <numeric>
 #include <vector>
 
-#include "core/gather_job.hpp"
 #include "cpu/workspace.hpp"
+#include "jobs/gather_job.hpp"
 
 namespace lexrow {
 namespace {
 
-using core::GatherJob;
+using jobs::GatherJob;
 
 constexpr u64 task_bytes = 1 << 18;
 constexpr u64 strings_per_task = 1 << 14;
@@ -45,7 +45,7 @@ auto choose_word_gather(u64 width) {
 
 /// Notes where each string starts, and its size in place of the offset of its end. Returns the sum.
 u64 measure_strings(const GatherJob job, u64 begin, u64 end, u64* starts) {
-  const core::Indices offsets = job.table.offsets;
+  const jobs::Indices offsets = job.table.offsets;
   u64 total = 0;
   for (u64 i = begin; i < end; ++i) {
     __builtin_prefetch((offsets + job.positions[std::min(i + ahead, end - 1)]).data);

@@ -11,7 +11,7 @@ namespace {
 
 using columns::Probe;
 using columns::Searcher;
-using Layout = core::Table::Layout;
+using Layout = jobs::Table::Layout;
 
 constexpr u64 batch_size = 128;
 constexpr u64 queries_per_task = 32 * batch_size;
@@ -21,7 +21,7 @@ constexpr u64 queries_per_task = 32 * batch_size;
 /// inlined early.
 [[gnu::always_inline]] inline void prefetch_middles(const columns::Rows& table,
                                                     std::span<const Probe> probes) {
-  const core::Table& values = table.first.values;
+  const jobs::Table& values = table.first.values;
   if (table.list) {
     for (const Probe& probe : probes) __builtin_prefetch((table.list + probe.middle()).data);
   }

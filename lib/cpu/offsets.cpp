@@ -2,9 +2,9 @@
 #include <string>
 #include <vector>
 
-#include "core/failure.hpp"
-#include "core/offsets_job.hpp"
+#include "base/failure.hpp"
 #include "cpu/workspace.hpp"
+#include "jobs/offsets_job.hpp"
 
 namespace lexrow {
 namespace {
@@ -15,13 +15,13 @@ constexpr u64 grain = 1 << 18;
   reject(std::string(noun) + ' ' + std::to_string(i) + problem);
 }
 
-void check_at_most(const core::OffsetsJob job, u64 begin, u64 end) {
+void check_at_most(const jobs::OffsetsJob job, u64 begin, u64 end) {
   for (u64 i = begin; i < end; ++i) {
     if (job.entries[i] > job.limit) reject_entry(job.noun, i, " points outside the table");
   }
 }
 
-void report_first_fault(const core::OffsetsJob& job, u64 begin, u64 end) {
+void report_first_fault(const jobs::OffsetsJob& job, u64 begin, u64 end) {
   for (u64 i = begin; i < end; ++i) {
     const u64 offset = job.entries[i];
     if (offset > job.limit) reject_entry(job.noun, i, " is negative or too large");
@@ -37,14 +37,14 @@ void report_first_fault(const core::OffsetsJob& job, u64 begin, u64 end) {
 /// Returns the largest gap that ends at one of the entries. The loop has no branch, so that it
 /// vectorises, and only a fault is looked for one entry at a time.
 template <class Offset>
-u64 check_rising(const core::OffsetsJob& job, u64 begin, u64 end) {
+u64 check_rising(const jobs::OffsetsJob& job, u64 begin, u64 end) {
   const u8* const entries = job.entries.data;
   Offset falls = 0;
   Offset smallest_gap = ~Offset{0};
   Offset largest_gap = 0;
   for (u64 i = std::max<u64>(begin, 1); i < end; ++i) {
-    const auto before = core::load<Offset>(entries, i - 1);
-    const auto offset = core::load<Offset>(entries, i);
+    const auto before = jobs::load<Offset>(entries, i - 1);
+    const auto offset = jobs::load<Offset>(entries, i);
     falls |= offset < before;
     smallest_gap = std::min<Offset>(smallest_gap, offset - before);
     largest_gap = std::max<Offset>(largest_gap, offset - before);
@@ -57,7 +57,7 @@ u64 check_rising(const core::OffsetsJob& job, u64 begin, u64 end) {
 
 }  // namespace
 
-void core::OffsetsJob::run(const cpu::Workspace& workspace) const {
+void jobs::OffsetsJob::run(const cpu::Workspace& workspace) const {
   std::vector<u64> largest_gaps(divide_up(count, grain));
   workspace.pool.for_ranges(count, grain, [&](u64 begin, u64 end, unsigned /*thread*/) {
     if (range == nullptr) return check_at_most(*this, begin, end);

@@ -23,14 +23,14 @@ struct Primitives {
 
   const Workspace& workspace;
 
-  [[nodiscard]] core::Scratch& scratch() const { return workspace.scratch; }
+  [[nodiscard]] base::Scratch& scratch() const { return workspace.scratch; }
 
-  core::WordResult sort(const core::WordJob& job) const { return sort_words(job, workspace); }
+  jobs::WordResult sort(const jobs::WordJob& job) const { return sort_words(job, workspace); }
 
   /// A copy that the loops can read.
   template <class T>
-  [[nodiscard]] core::Buffer<T> upload(std::span<const T> values) const {
-    core::Buffer<T> copy = scratch().take<T>(values.size());
+  [[nodiscard]] base::Buffer<T> upload(std::span<const T> values) const {
+    base::Buffer<T> copy = scratch().take<T>(values.size());
     std::uninitialized_copy(values.begin(), values.end(), copy.data());
     return copy;
   }

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/scratch.hpp"
+#include "base/scratch.hpp"
 #include "cpu/workspace.hpp"
 
 namespace lexrow::cpu {
@@ -17,10 +17,10 @@ class Team {
       : workspace_(workspace), size_(std::clamp<u64>(wanted, 1, workspace.pool.size())) {}
 
   [[nodiscard]] unsigned size() const { return size_; }
-  [[nodiscard]] core::Scratch& scratch() const { return workspace_.scratch; }
+  [[nodiscard]] base::Scratch& scratch() const { return workspace_.scratch; }
 
   /// Calls `task(index, member)` for each index below `count`. None starts after one throws.
-  void for_each(u64 count, const core::ThreadPool::Task& task) const {
+  void for_each(u64 count, const base::ThreadPool::Task& task) const {
     workspace_.pool.for_each_among(size_, count, task);
   }
 
@@ -48,7 +48,7 @@ class TeamBuffers {
 
  private:
   u64 stride_;
-  core::Buffer<T> all_;
+  base::Buffer<T> all_;
 };
 
 /// Calls `task(state, index)` for each index below `count`. Each member makes its own state, which

@@ -2,7 +2,7 @@
 // sort are in rows/tuning.hpp.
 #pragma once
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::cpu::tuning {
 

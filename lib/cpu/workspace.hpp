@@ -2,15 +2,15 @@
 
 #include <lexrow/context.hpp>
 
-#include "core/scratch.hpp"
-#include "core/thread_pool.hpp"
+#include "base/scratch.hpp"
+#include "base/thread_pool.hpp"
 
 namespace lexrow::cpu {
 
 /// What every CPU algorithm works with.
 struct Workspace {
-  core::ThreadPool& pool;
-  core::Scratch& scratch;
+  base::ThreadPool& pool;
+  base::Scratch& scratch;
   InstructionSet instruction_set;  ///< Never `automatic`.
 };
 

@@ -10,7 +10,7 @@
 #include <emmintrin.h>
 #endif
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::csv {
 

@@ -47,7 +47,7 @@ std::string_view whole_records(std::string_view block, Dialect dialect) {
 }  // namespace
 
 std::vector<std::string_view> split(std::string_view text, Dialect dialect, u64 block_bytes,
-                                    bool more_follows, core::ThreadPool& pool) {
+                                    bool more_follows, base::ThreadPool& pool) {
   std::vector<std::string_view> parts;
   for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(parts.back().size())) {
     parts.push_back(rest.substr(0, end_of_line(rest, block_bytes)));

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 #include "csv/scanner.hpp"
 
 namespace lexrow::csv {
@@ -12,7 +12,7 @@ namespace lexrow::csv {
 /// and back to back, for a `Reader` each. If `more_follows`, they leave out a last record that may
 /// go on behind the text, so there may be none.
 std::vector<std::string_view> split(std::string_view text, Dialect dialect, u64 block_bytes,
-                                    bool more_follows, core::ThreadPool& pool);
+                                    bool more_follows, base::ThreadPool& pool);
 
 /// The bytes up to and including the first LF, CRLF or CR at or after `from`, in quotes or not; or
 /// all of them.

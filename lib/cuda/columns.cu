@@ -19,19 +19,19 @@ void look_up(const columns::Searcher& searcher, const Workspace& workspace) {
 
 }  // namespace cuda
 
-void core::OrderJob::run(const cuda::Workspace& workspace) const {
+void jobs::OrderJob::run(const cuda::Workspace& workspace) const {
   columns::order_table(cuda::Primitives{workspace}, *this);
 }
 
-void core::RankJob::run(const cuda::Workspace& workspace) const {
+void jobs::RankJob::run(const cuda::Workspace& workspace) const {
   columns::rank_table(cuda::Primitives{workspace}, *this);
 }
 
-void core::MergeJob::run(const cuda::Workspace& workspace) const {
+void jobs::MergeJob::run(const cuda::Workspace& workspace) const {
   columns::merge_tables(cuda::Primitives{workspace}, *this);
 }
 
-void core::SearchJob::run(const cuda::Workspace& workspace) const {
+void jobs::SearchJob::run(const cuda::Workspace& workspace) const {
   columns::search_table(cuda::Primitives{workspace}, *this);
 }
 

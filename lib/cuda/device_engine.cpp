@@ -39,7 +39,7 @@ class StreamMover final : public Mover {
   const Workspace& workspace_;
 };
 
-class DeviceEngine final : public core::Engine {
+class DeviceEngine final : public jobs::Engine {
  public:
   DeviceEngine(int device, const ContextOptions& options, std::unique_ptr<DeviceMemory> memory)
       : device_(device),
@@ -48,11 +48,11 @@ class DeviceEngine final : public core::Engine {
         workspace_{options.stream, scratch_, shared_bytes_of(device), mailbox_.get()},
         mover_(workspace_) {}
 
-  void run(core::Job& job) override {
+  void run(jobs::Job& job) override {
     const DeviceScope scope(device_);
     require_on_device(device_, job.operands());
     const DeviceMemory::Call call(memory_, scratch_);
-    if (std::ranges::all_of(job.operands(), &core::Operand::is_aligned)) return job.run(workspace_);
+    if (std::ranges::all_of(job.operands(), &jobs::Operand::is_aligned)) return job.run(workspace_);
     Staging staging(job.copy());
     staging.take_buffers(workspace_);
     staging.copy_in(mover_);
@@ -60,12 +60,12 @@ class DeviceEngine final : public core::Engine {
     staging.copy_out(mover_);
   }
 
-  core::Scratch& scratch() override { return scratch_; }
+  base::Scratch& scratch() override { return scratch_; }
 
  private:
   int device_;
   DeviceMemory& memory_;  // Owned by the scratch.
-  core::Scratch scratch_;
+  base::Scratch scratch_;
   Pinned mailbox_ = make_pinned(Workspace::mailbox_bytes);
   Workspace workspace_;
   StreamMover mover_;
@@ -73,7 +73,7 @@ class DeviceEngine final : public core::Engine {
 
 }  // namespace
 
-std::unique_ptr<core::Engine> make_device_engine(int device, const ContextOptions& options) {
+std::unique_ptr<jobs::Engine> make_device_engine(int device, const ContextOptions& options) {
   require_usable(device);
   const DeviceScope scope(device);
   auto memory = std::make_unique<DeviceMemory>(device, options.stream, options.device_allocator);

@@ -64,7 +64,7 @@ void DeviceMemory::wait_for_users() const {
   }
 }
 
-DeviceMemory::Call::Call(DeviceMemory& memory, const core::Scratch& scratch)
+DeviceMemory::Call::Call(DeviceMemory& memory, const base::Scratch& scratch)
     : memory_(memory), scratch_(scratch) {
   memory_.has_stream_ = true;
 }

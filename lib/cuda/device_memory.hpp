@@ -5,14 +5,14 @@
 
 #include <lexrow/context.hpp>
 
-#include "core/scratch.hpp"
+#include "base/scratch.hpp"
 #include "cuda/resources.hpp"
 
 namespace lexrow::cuda {
 
 /// Where a GPU's scratch comes from: the program's allocator, or else CUDA's. Freeing a
 /// block waits for lexrow's work on one stream, and for nothing else on the device.
-class DeviceMemory final : public core::Allocator {
+class DeviceMemory final : public base::Allocator {
  public:
   /// Kernels on `stream` use the blocks. `allocator` may be null.
   explicit DeviceMemory(int device, cudaStream_t stream = nullptr,
@@ -26,14 +26,14 @@ class DeviceMemory final : public core::Allocator {
   /// then stands in for the stream.
   class Call {
    public:
-    Call(DeviceMemory& memory, const core::Scratch& scratch);
+    Call(DeviceMemory& memory, const base::Scratch& scratch);
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
     ~Call();
 
    private:
     DeviceMemory& memory_;
-    const core::Scratch& scratch_;
+    const base::Scratch& scratch_;
   };
 
  private:

@@ -104,9 +104,9 @@ void require_usable(int device) {
   }
 }
 
-void require_on_host(const core::Operands& operands) {
-  for (const core::Operand& operand : operands) {
-    const core::Area area = operand.area();
+void require_on_host(const jobs::Operands& operands) {
+  for (const jobs::Operand& operand : operands) {
+    const jobs::Area area = operand.area();
     if (area.bytes() > 0 && memory_type(area.data) == cudaMemoryTypeDevice) {
       throw Error(ErrorCode::invalid_argument,
                   "an array is in device memory: set the view's `memory` to `Memory::device`");
@@ -114,9 +114,9 @@ void require_on_host(const core::Operands& operands) {
   }
 }
 
-void require_on_device(int device, const core::Operands& operands) {
-  for (const core::Operand& operand : operands) {
-    const core::Area area = operand.area();
+void require_on_device(int device, const jobs::Operands& operands) {
+  for (const jobs::Operand& operand : operands) {
+    const jobs::Area area = operand.area();
     if (area.bytes() > 0 && device_of(area.data) != device) {
       throw Error(ErrorCode::invalid_argument, "the arrays of one call are on different GPUs");
     }

@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/operation.hpp"
+#include "jobs/operation.hpp"
 
 namespace lexrow::cuda {
 
@@ -17,9 +17,9 @@ void require_usable(int device);
 
 /// Throws unless the device can reach every array that is not empty. A kernel that met a host
 /// pointer would end the process's whole CUDA context.
-void require_on_device(int device, const core::Operands& operands);
+void require_on_device(int device, const jobs::Operands& operands);
 
 /// Throws if an array is in device memory, which the host cannot read.
-void require_on_host(const core::Operands& operands);
+void require_on_host(const jobs::Operands& operands);
 
 }  // namespace lexrow::cuda

@@ -7,7 +7,7 @@
 #include <lexrow/context.hpp>
 #include <lexrow/system.hpp>
 
-#include "core/engine.hpp"
+#include "jobs/engine.hpp"
 
 namespace lexrow::cuda {
 
@@ -27,7 +27,7 @@ bool is_running();
 bool is_pinned(const void* data);
 
 /// An engine for jobs in that GPU's memory.
-std::unique_ptr<core::Engine> make_device_engine(int device, const ContextOptions& options);
+std::unique_ptr<jobs::Engine> make_device_engine(int device, const ContextOptions& options);
 
 /// What one engine for jobs in host memory may use.
 struct HostShare {
@@ -38,6 +38,6 @@ struct HostShare {
   std::shared_ptr<DeviceAllocator> allocator{};
 };
 
-std::unique_ptr<core::Engine> make_host_engine(const HostShare& share);
+std::unique_ptr<jobs::Engine> make_host_engine(const HostShare& share);
 
 }  // namespace lexrow::cuda

@@ -3,15 +3,15 @@
 
 #include <cub/device/device_scan.cuh>
 
-#include "core/gather_job.hpp"
 #include "cuda/launch.cuh"
 #include "cuda/words/vector.cuh"
+#include "jobs/gather_job.hpp"
 
 namespace lexrow::cuda {
 namespace {
 
 /// `starts` has the offset of each string in the output, and is null for words of one width.
-__global__ void gather_kernel(Text text, core::Indices positions, u64 count, const u64* starts,
+__global__ void gather_kernel(Text text, jobs::Indices positions, u64 count, const u64* starts,
                               u8* gathered, u64 total, u32 skew) {
   const u64 vector_begin = thread_index() * vector_size;
   const u64 begin = max(vector_begin, u64{skew}) - skew;
@@ -26,7 +26,7 @@ __global__ void gather_kernel(Text text, core::Indices positions, u64 count, con
   const u32 size = end - begin;
   __uint128_t bytes = 0;
   for (u64 filled = 0; filled < size; at = 0) {
-    const core::Word word = text[positions[i]];
+    const jobs::Word word = text[positions[i]];
     const Vector vector = load_vector(text, word, at);
     bytes |= (__uint128_t{vector.back} << 64 | vector.front) << 8 * filled;
     filled += word.size - at;
@@ -42,7 +42,7 @@ __global__ void gather_kernel(Text text, core::Indices positions, u64 count, con
 }
 
 /// The `count + 1` offsets of the strings in the output.
-Buffer<u64> sum_sizes(const core::Table& table, core::Indices positions, u64 count,
+Buffer<u64> sum_sizes(const jobs::Table& table, jobs::Indices positions, u64 count,
                       const Workspace& workspace) {
   Buffer<u64> buffer = workspace.take<u64>(count + 1);
   u64* const starts = buffer.data();
@@ -59,8 +59,8 @@ Buffer<u64> sum_sizes(const core::Table& table, core::Indices positions, u64 cou
   return buffer;
 }
 
-void gather(const core::GatherJob& job, const Workspace& workspace) {
-  core::Table table = job.table;
+void gather(const jobs::GatherJob& job, const Workspace& workspace) {
+  jobs::Table table = job.table;
   table.terminator_size = 0;  // They go along.
   Buffer<u64> buffer;
   if (!table.fixed_width()) buffer = sum_sizes(table, job.positions, job.count, workspace);
@@ -68,7 +68,7 @@ void gather(const core::GatherJob& job, const Workspace& workspace) {
   const u64 total = starts ? workspace.fetch(starts + job.count) : job.count * table.width;
   job.set_size(total);
 
-  const core::Indices offsets = job.gathered_offsets;
+  const jobs::Indices offsets = job.gathered_offsets;
   for_each(workspace, buffer.size(), [=] __device__(u64 i) { offsets.set(i, starts[i]); });
   if (total == 0) return;
   const u32 skew = reinterpret_cast<std::uintptr_t>(job.gathered) % vector_size;
@@ -79,6 +79,6 @@ void gather(const core::GatherJob& job, const Workspace& workspace) {
 }  // namespace
 }  // namespace lexrow::cuda
 
-void lexrow::core::GatherJob::run(const cuda::Workspace& workspace) const {
+void lexrow::jobs::GatherJob::run(const cuda::Workspace& workspace) const {
   cuda::gather(*this, workspace);
 }

@@ -2,7 +2,7 @@
 
 #include <cuda_runtime.h>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 #include "cuda/workspace.hpp"
 
 namespace lexrow::cuda {

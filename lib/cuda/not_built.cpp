@@ -32,11 +32,11 @@ bool is_running() { return false; }
 
 bool is_pinned(const void* /*data*/) { return false; }
 
-std::unique_ptr<core::Engine> make_device_engine(int /*device*/,
+std::unique_ptr<jobs::Engine> make_device_engine(int /*device*/,
                                                  const ContextOptions& /*options*/) {
   refuse();
 }
 
-std::unique_ptr<core::Engine> make_host_engine(const HostShare& /*share*/) { refuse(); }
+std::unique_ptr<jobs::Engine> make_host_engine(const HostShare& /*share*/) { refuse(); }
 
 }  // namespace lexrow::cuda

@@ -3,10 +3,10 @@
 #include <span>
 #include <string>
 
-#include "core/failure.hpp"
-#include "core/offsets_job.hpp"
+#include "base/failure.hpp"
 #include "cuda/devices.hpp"
 #include "cuda/launch.cuh"
+#include "jobs/offsets_job.hpp"
 
 namespace lexrow::cuda {
 namespace {
@@ -23,7 +23,7 @@ struct Findings {
 constexpr u64 no_fault = ~u64{0};
 
 /// Each block reports straight to host memory, which spares a small table two more calls.
-__global__ __launch_bounds__(threads) void inspect_offsets(core::Indices offsets, u64 count,
+__global__ __launch_bounds__(threads) void inspect_offsets(jobs::Indices offsets, u64 count,
                                                            bool rising, u64 least_gap, u64 limit,
                                                            Findings* reports) {
   __shared__ Findings findings;
@@ -51,7 +51,7 @@ __global__ __launch_bounds__(threads) void inspect_offsets(core::Indices offsets
   if (threadIdx.x == 0) reports[blockIdx.x] = findings;
 }
 
-Findings inspect(const core::OffsetsJob& job, const Workspace& workspace) {
+Findings inspect(const jobs::OffsetsJob& job, const Workspace& workspace) {
   const u64 blocks =
       std::min(divide_up(job.count, threads), Workspace::mailbox_bytes / sizeof(Findings));
   const std::span reports(reinterpret_cast<Findings*>(workspace.mailbox), blocks);
@@ -76,7 +76,7 @@ cudaError_t probe_kernel_image() {
 
 }  // namespace lexrow::cuda
 
-void lexrow::core::OffsetsJob::run(const cuda::Workspace& workspace) const {
+void lexrow::jobs::OffsetsJob::run(const cuda::Workspace& workspace) const {
   const cuda::Findings found = cuda::inspect(*this, workspace);
   if (found.first_fault != cuda::no_fault) {
     const char* problem = range == nullptr ? " points outside the table"

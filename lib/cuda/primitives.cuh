@@ -8,9 +8,9 @@
 
 #include <cub/block/block_reduce.cuh>
 
-#include "core/row_job.hpp"
 #include "cuda/launch.cuh"
 #include "cuda/words/sort_words.hpp"
+#include "jobs/row_job.hpp"
 
 namespace lexrow::cuda {
 
@@ -64,9 +64,9 @@ struct Primitives {
 
   const Workspace& workspace;
 
-  [[nodiscard]] core::Scratch& scratch() const { return workspace.scratch; }
+  [[nodiscard]] base::Scratch& scratch() const { return workspace.scratch; }
 
-  core::WordResult sort(const core::WordJob& job) const { return sort_words(job, workspace); }
+  jobs::WordResult sort(const jobs::WordJob& job) const { return sort_words(job, workspace); }
 
   /// CUDA has read pageable memory by the time that a copy from it returns.
   template <class T>
@@ -112,7 +112,7 @@ struct Primitives {
     const u64 total = workspace.fetch(counter.data());
     if (total == 0 || total > found.size()) return total;
     u8* const bytes = reinterpret_cast<u8*>(found.data());
-    core::RowJob{.type = Type::uint64,
+    jobs::RowJob{.type = Type::uint64,
                  .rows = 1,
                  .columns = total,
                  .kept = total,

@@ -4,12 +4,12 @@
 
 #include <lexrow/error.hpp>
 
-#include "core/transfer_job.hpp"
+#include "jobs/transfer_job.hpp"
 
 namespace lexrow::cuda {
 
 void Staging::take_buffers(const Workspace& workspace) {
-  for (const core::Operand& operand : job_->operands()) {
+  for (const jobs::Operand& operand : job_->operands()) {
     if (job_->memory() == Memory::device && operand.is_aligned()) continue;
     const Area area = operand.area();
     // Never empty, since a null array would mean that the job has none.
@@ -40,7 +40,7 @@ void Staging::copy_out(Mover& mover) const {
 
 }  // namespace lexrow::cuda
 
-void lexrow::core::TransferJob::run(const cuda::Workspace& workspace) const {
+void lexrow::jobs::TransferJob::run(const cuda::Workspace& workspace) const {
   workspace.copy(to_host ? host : array, to_host ? array : host, bytes);
   workspace.wait();
 }

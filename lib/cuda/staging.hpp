@@ -6,12 +6,12 @@
 #include <utility>
 #include <vector>
 
-#include "core/job.hpp"
 #include "cuda/workspace.hpp"
+#include "jobs/job.hpp"
 
 namespace lexrow::cuda {
 
-using core::Area;
+using jobs::Area;
 
 enum class Direction { in, out };
 
@@ -24,23 +24,23 @@ class Mover {
 
 class Staging {
  public:
-  explicit Staging(std::unique_ptr<core::Job> job) : job_(std::move(job)) {}
+  explicit Staging(std::unique_ptr<jobs::Job> job) : job_(std::move(job)) {}
 
   /// Points the job at the buffers, and copies nothing yet.
   void take_buffers(const Workspace& workspace);
 
   void copy_in(Mover& mover) const;
-  [[nodiscard]] const core::Job& job() const { return *job_; }
+  [[nodiscard]] const jobs::Job& job() const { return *job_; }
   void copy_out(Mover& mover) const;
 
  private:
   struct Copy {
-    core::Operand operand;
+    jobs::Operand operand;
     Area original;
     Buffer<u8> buffer;
   };
 
-  std::unique_ptr<core::Job> job_;
+  std::unique_ptr<jobs::Job> job_;
   std::vector<Copy> copies_;
 };
 

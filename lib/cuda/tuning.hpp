@@ -2,7 +2,7 @@
 // kernels are in the tuning.hpp files of block/, rows/ and words/.
 #pragma once
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::cuda::tuning {
 

@@ -5,12 +5,12 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/basics.hpp"
-#include "core/scratch.hpp"
+#include "base/basics.hpp"
+#include "base/scratch.hpp"
 
 namespace lexrow::cuda {
 
-using core::Buffer;
+using base::Buffer;
 
 constexpr u32 warp_size = 32;
 
@@ -40,7 +40,7 @@ struct Workspace {
   static constexpr u64 mailbox_bytes = 32 << 10;
 
   cudaStream_t stream;
-  core::Scratch& scratch;
+  base::Scratch& scratch;
   u32 shared_bytes;  ///< The most shared memory that a block can have.
   u8* mailbox;       ///< Pinned host memory that kernels can write.
 

@@ -1,7 +1,7 @@
 #include "io/environment.hpp"
 
-#include "api/context_state.hpp"
-#include "core/machine.hpp"
+#include "base/machine.hpp"
+#include "exec/context_state.hpp"
 
 namespace lexrow::io {
 
@@ -9,7 +9,7 @@ Environment environment_of(Context& context) {
   detail::ContextState& state = detail::ContextState::of(context);
   const u64 limit = state.options().memory_limit;
   return {.pool = state.pool(),
-          .memory = core::memory_budget(limit),
+          .memory = base::memory_budget(limit),
           .temporary_directory = state.options().temporary_directory};
 }
 

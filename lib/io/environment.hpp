@@ -6,14 +6,14 @@
 
 #include <lexrow/context.hpp>
 
-#include "core/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 
 namespace lexrow::io {
 
 /// What inputs, outputs and formats work with. The library never prints: it reports through the
 /// callbacks, from any thread, and what they throw passes through.
 struct Environment {
-  core::ThreadPool& pool;
+  base::ThreadPool& pool;
   u64 memory = 0;                     ///< The job's bytes. Buffers are a small part of them.
   std::string temporary_directory{};  ///< Empty means the system's.
 

@@ -2,7 +2,7 @@
 
 #include <lexrow/io/files.hpp>
 
-#include "api/checks.hpp"
+#include "base/failure.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
 
@@ -14,9 +14,9 @@ constexpr u64 output_buffer_size = 1 << 18;
 /// Lends out the state, which is dropped if `call` throws.
 template <class State, class Call>
 void with_state(std::unique_ptr<State>& state, const Call& call) {
-  api::require(state != nullptr, "the file has been moved from, has failed or is committed");
+  require(state != nullptr, "the file has been moved from, has failed or is committed");
   std::unique_ptr<State> lent = std::move(state);
-  api::allocating([&] { call(*lent); });
+  allocating([&] { call(*lent); });
   state = std::move(lent);
 }
 
@@ -29,11 +29,11 @@ struct InputFile::State {
   Environment environment;
   Input input;
   // Not the context's: a merge calls its sources while that one is at work.
-  core::ThreadPool pool{environment.pool.size()};
+  base::ThreadPool pool{environment.pool.size()};
 };
 
 InputFile::InputFile(Context& context, const std::string& path)
-    : state_(api::allocating([&] { return std::make_unique<State>(context, path); })) {}
+    : state_(allocating([&] { return std::make_unique<State>(context, path); })) {}
 InputFile::InputFile(InputFile&&) noexcept = default;
 InputFile& InputFile::operator=(InputFile&&) noexcept = default;
 InputFile::~InputFile() = default;
@@ -55,11 +55,11 @@ struct OutputFile::State {
 
   Environment environment;
   Output output;
-  core::TextBuffer buffer;
+  base::TextBuffer buffer;
 };
 
 OutputFile::OutputFile(Context& context, const std::string& path)
-    : state_(api::allocating([&] { return std::make_unique<State>(context, path); })) {}
+    : state_(allocating([&] { return std::make_unique<State>(context, path); })) {}
 OutputFile::OutputFile(OutputFile&&) noexcept = default;
 OutputFile& OutputFile::operator=(OutputFile&&) noexcept = default;
 OutputFile::~OutputFile() = default;

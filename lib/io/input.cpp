@@ -7,7 +7,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
 namespace lexrow::io {
 namespace {
@@ -29,8 +29,8 @@ u64 pass_on(std::string& held, std::span<char> buffer) {
 }  // namespace
 
 Input::Input(const std::string& path, Decompress decompress, const Environment& environment)
-    : file_(path == "-" ? core::File::duplicate(STDIN_FILENO, "standard input")
-                        : core::File::open(path, O_RDONLY)),
+    : file_(path == "-" ? base::File::duplicate(STDIN_FILENO, "standard input")
+                        : base::File::open(path, O_RDONLY)),
       environment_(environment) {
   file_.widen_pipe();
   if (isatty(file_.descriptor()) != 0) environment.on_terminal();
@@ -39,7 +39,7 @@ Input::Input(const std::string& path, Decompress decompress, const Environment& 
   const Codec codec = choose_codec(path, decompress);
   if (codec == Codec::none) return;
   bgzf_ = starts_like_bgzf(start_);
-  const auto source = [this](std::span<char> buffer, core::ThreadPool& pool) {
+  const auto source = [this](std::span<char> buffer, base::ThreadPool& pool) {
     return read_stored(buffer, pool);
   };
   decoder_ = make_decoder(codec, source, name());
@@ -78,17 +78,17 @@ std::string_view Input::peek(u64 size) {
 }
 
 u64 Input::read(std::span<char> buffer) {
-  core::ThreadPool alone(1);
+  base::ThreadPool alone(1);
   return read(buffer, alone);
 }
 
-u64 Input::read(std::span<char> buffer, core::ThreadPool& pool) {
+u64 Input::read(std::span<char> buffer, base::ThreadPool& pool) {
   const u64 done = pass_on(peeked_, buffer);
   buffer = buffer.subspan(done);
   return done + (decoder_ ? decoder_->read(buffer, pool) : read_stored(buffer, pool));
 }
 
-u64 Input::read_stored(std::span<char> buffer, core::ThreadPool& pool) {
+u64 Input::read_stored(std::span<char> buffer, base::ThreadPool& pool) {
   u64 done = pass_on(start_, buffer);
   done += read_in_parallel(buffer.subspan(done), pool);
   while (done < buffer.size() && !ended_) {
@@ -106,7 +106,7 @@ u64 Input::read_stored(std::span<char> buffer, core::ThreadPool& pool) {
   return done;
 }
 
-u64 Input::read_in_parallel(std::span<char> buffer, core::ThreadPool& pool) {
+u64 Input::read_in_parallel(std::span<char> buffer, base::ThreadPool& pool) {
   if (!opened_size_ || pool.size() == 1 || buffer.size() < 2 * smallest_shared_read) return 0;
   const u64 position = file_.position();
   const u64 size = std::min<u64>(buffer.size(), *opened_size_ - std::min(*opened_size_, position));

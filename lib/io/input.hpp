@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/file.hpp"
-#include "core/thread_pool.hpp"
+#include "base/file.hpp"
+#include "base/thread_pool.hpp"
 #include "io/codecs/codec.hpp"
 #include "io/environment.hpp"
 
@@ -33,7 +33,7 @@ class Input {
 
   /// For messages: the path in quotes, or "standard input".
   [[nodiscard]] const std::string& name() const { return file_.name(); }
-  [[nodiscard]] const core::File& file() const { return file_; }
+  [[nodiscard]] const base::File& file() const { return file_; }
 
   /// The bytes still to come, known for a regular file that is not compressed. It is a hint: a file
   /// may grow, and those under /proc claim to be empty.
@@ -48,15 +48,15 @@ class Input {
   /// Fills `buffer` unless the input ends first, and returns the number of bytes.
   u64 read(std::span<char> buffer);
   /// The same, with all of the pool's threads where the file allows.
-  u64 read(std::span<char> buffer, core::ThreadPool& pool);
+  u64 read(std::span<char> buffer, base::ThreadPool& pool);
 
  private:
   Codec choose_codec(const std::string& path, Decompress decompress) const;
-  u64 read_stored(std::span<char> buffer, core::ThreadPool& pool);
-  u64 read_in_parallel(std::span<char> buffer, core::ThreadPool& pool);
+  u64 read_stored(std::span<char> buffer, base::ThreadPool& pool);
+  u64 read_in_parallel(std::span<char> buffer, base::ThreadPool& pool);
   [[noreturn]] void fail_shrunk() const;
 
-  core::File file_;
+  base::File file_;
   const Environment& environment_;
   std::optional<u64> opened_size_ = file_.size();
   std::string start_;   // Read from the file to tell its codec, and not yet passed on.

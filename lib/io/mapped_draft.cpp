@@ -9,7 +9,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
 namespace lexrow::io {
 namespace {
@@ -29,7 +29,7 @@ bool unlimited(int resource) {
 
 }  // namespace
 
-MappedDraft::MappedDraft(const core::File& file, unsigned threads)
+MappedDraft::MappedDraft(const base::File& file, unsigned threads)
     : file_(file), lead_(threads * huge_page) {}
 
 MappedDraft::~MappedDraft() {
@@ -37,7 +37,7 @@ MappedDraft::~MappedDraft() {
 }
 
 // On ext4, space that is reserved cannot run out, so a store to the mapping does not fail.
-bool MappedDraft::suits(const core::File& file, unsigned threads, u64 memory) {
+bool MappedDraft::suits(const base::File& file, unsigned threads, u64 memory) {
   struct statfs system{};
   return threads >= fewest_threads && threads * huge_page <= memory / 64 &&
          unlimited(RLIMIT_FSIZE) && unlimited(RLIMIT_AS) &&

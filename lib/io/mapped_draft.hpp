@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "core/file.hpp"
+#include "base/file.hpp"
 
 namespace lexrow::io {
 
@@ -15,13 +15,13 @@ namespace lexrow::io {
 class MappedDraft {
  public:
   /// `file` is open for reading and writing, and outlives this.
-  MappedDraft(const core::File& file, unsigned threads);
+  MappedDraft(const base::File& file, unsigned threads);
   MappedDraft(const MappedDraft&) = delete;
   MappedDraft& operator=(const MappedDraft&) = delete;
   ~MappedDraft();
 
   /// Whether it gains time, and its pages are a small part of `memory`.
-  static bool suits(const core::File& file, unsigned threads, u64 memory);
+  static bool suits(const base::File& file, unsigned threads, u64 memory);
 
   /// For ranges in roughly rising order. On false, write the bytes in the ordinary way, which also
   /// reports a full disk.
@@ -33,7 +33,7 @@ class MappedDraft {
   bool reserve(u64 size);
   bool advise(u64 begin, u64 end, int advice) const;
 
-  const core::File& file_;
+  const base::File& file_;
   u64 lead_;  // Pages are mapped this far before they are written, and dropped this far after.
   char* bytes_ = nullptr;
   std::atomic<u64> reserved_ = 0;

@@ -6,7 +6,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "io/codecs/codec.hpp"
 #include "io/mapped_draft.hpp"
 #include "io/replacement.hpp"
@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-core::File standard_output() { return core::File::duplicate(STDOUT_FILENO, "standard output"); }
+base::File standard_output() { return base::File::duplicate(STDOUT_FILENO, "standard output"); }
 
 /// Whether `link` is an entry of /proc/self/fd, which /dev/stdout and /dev/fd/N lead to.
 bool names_descriptor(const fs::path& link) {
@@ -50,10 +50,10 @@ Output::Output(const std::string& path, const Environment& environment)
   }
 }
 
-Output::Output(const core::File& file, const Environment& environment)
+Output::Output(const base::File& file, const Environment& environment)
     : Sink(environment.pool),
       environment_(environment),
-      file_(core::File::duplicate(file.descriptor(), file.name())),
+      file_(base::File::duplicate(file.descriptor(), file.name())),
       is_new_(true) {}
 
 Output::~Output() = default;
@@ -66,20 +66,20 @@ void Output::open(const std::string& path) {
   const fs::path target = follow_links(path);
   std::error_code ignored;
   if (fs::is_symlink(target, ignored)) {
-    file_ = core::File::duplicate(std::stoi(target.filename()), quote(path));
+    file_ = base::File::duplicate(std::stoi(target.filename()), quote(path));
   } else if (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored)) {
-    file_ = core::File::open(path, O_WRONLY);
+    file_ = base::File::open(path, O_WRONLY);
   } else {
     is_new_ = true;
     replacement_ = std::make_unique<Replacement>(target, quote(path), environment_);
-    file_ = core::File::duplicate(replacement_->draft().descriptor(), replacement_->draft().name());
+    file_ = base::File::duplicate(replacement_->draft().descriptor(), replacement_->draft().name());
     if (MappedDraft::suits(file_, environment_.pool.size(), environment_.memory)) {
       mapped_ = std::make_unique<MappedDraft>(file_, environment_.pool.size());
     }
   }
 }
 
-const core::File* Output::draft() const { return is_new_ && !encoder_ ? &file_ : nullptr; }
+const base::File* Output::draft() const { return is_new_ && !encoder_ ? &file_ : nullptr; }
 
 void Output::write(std::string_view bytes) { encoder_ ? encoder_->write(bytes) : store(bytes); }
 
@@ -90,7 +90,7 @@ void Output::store(std::string_view bytes) {
   environment_.on_written(bytes.size());
 }
 
-const core::File* Output::seekable_file() const {
+const base::File* Output::seekable_file() const {
   const bool appends = (fcntl(file_.descriptor(), F_GETFL) & O_APPEND) != 0;
   return file_.size() && !appends && !encoder_ ? &file_ : nullptr;
 }

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/file.hpp"
-#include "core/stream.hpp"
+#include "base/file.hpp"
+#include "base/stream.hpp"
 #include "io/environment.hpp"
 
 namespace lexrow::io {
@@ -23,22 +23,22 @@ void print(std::string_view text);
 /// A name with the suffix of a codec has the result compressed.
 ///
 /// Open it before the work starts, so that a wrong path is found early.
-class Output final : public core::Sink {
+class Output final : public base::Sink {
  public:
   /// "-" is standard output. The environment outlives the output.
   Output(const std::string& path, const Environment& environment);
   /// Writes on from the position of a file that the caller has made.
-  Output(const core::File& file, const Environment& environment);
+  Output(const base::File& file, const Environment& environment);
   ~Output() override;
 
   /// Unbuffered: each call is a system call.
   void write(std::string_view bytes) override;
 
-  [[nodiscard]] const core::File& file() const { return file_; }
+  [[nodiscard]] const base::File& file() const { return file_; }
 
   /// The new file behind an output that is not compressed, for a format that goes back to complete
   /// its header. Null if there is none.
-  [[nodiscard]] const core::File* draft() const;
+  [[nodiscard]] const base::File* draft() const;
 
   /// The part of `commit` that may run out of memory or space. Of several outputs, close all before
   /// committing any.
@@ -50,12 +50,12 @@ class Output final : public core::Sink {
  private:
   void open(const std::string& path);
   void store(std::string_view bytes);
-  [[nodiscard]] const core::File* seekable_file() const override;
+  [[nodiscard]] const base::File* seekable_file() const override;
   void write_at(u64 position, std::string_view bytes) override;
 
   const Environment& environment_;
   std::unique_ptr<Replacement> replacement_;
-  core::File file_;
+  base::File file_;
   bool is_new_ = false;
   std::unique_ptr<MappedDraft> mapped_;  // Of `file_`, where that is faster.
   std::unique_ptr<Encoder> encoder_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "io/input.hpp"
 #include "io/text_decoder.hpp"
 

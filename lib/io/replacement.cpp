@@ -12,7 +12,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
 namespace lexrow::io {
 namespace {
@@ -20,7 +20,7 @@ namespace {
 /// Extended attributes by name. An access control list is one of them.
 using Attributes = std::map<std::string, std::string>;
 
-std::optional<Attributes> read_attributes(const core::File& file) {
+std::optional<Attributes> read_attributes(const base::File& file) {
   std::array<char, XATTR_LIST_MAX> names;
   std::array<char, XATTR_SIZE_MAX> value;
   const ssize_t listed = flistxattr(file.descriptor(), names.data(), names.size());
@@ -37,7 +37,7 @@ std::optional<Attributes> read_attributes(const core::File& file) {
 }
 
 /// Also removes those that `to` has from its directory, such as a default access control list.
-bool copy_attributes(const core::File& from, const core::File& to) {
+bool copy_attributes(const base::File& from, const base::File& to) {
   const std::optional<Attributes> wanted = read_attributes(from);
   const std::optional<Attributes> present = read_attributes(to);
   if (!wanted || !present) return false;
@@ -51,7 +51,7 @@ bool copy_attributes(const core::File& from, const core::File& to) {
   return true;
 }
 
-void sync(const core::File& file) {
+void sync(const base::File& file) {
   if (fsync(file.descriptor()) != 0 && errno != EINVAL) fail_system("write", file.name());
 }
 
@@ -62,14 +62,14 @@ Replacement::Replacement(std::filesystem::path path, const std::string& name,
     : path_(std::move(path)) {
   const int original = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   if (original < 0 && errno != ENOENT) fail_system("write", name);
-  original_ = core::File(original, name);
+  original_ = base::File(original, name);
   replaces_input_ = original_ && environment.is_input(path_);
   if (create_draft(path_.parent_path(), name)) {
     by_renaming_ = !original_ || draft_can_pass_for_original();
     return;
   }
   if (!original_) fail_system("create", name);
-  const std::string directory = core::temporary_directory(environment.temporary_directory);
+  const std::string directory = base::temporary_directory(environment.temporary_directory);
   const std::string draft_name = "a temporary file in " + quote(directory);
   if (!create_draft(directory, draft_name)) fail_system("create", draft_name);
   by_renaming_ = false;
@@ -112,7 +112,7 @@ bool Replacement::create_draft(const std::filesystem::path& directory, const std
     draft = open(draft_path_->c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode);
   }
   if (draft < 0) return false;
-  draft_ = core::File(draft, name);
+  draft_ = base::File(draft, name);
   return true;
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/file.hpp"
+#include "base/file.hpp"
 #include "io/environment.hpp"
 #include "io/signals.hpp"
 
@@ -20,7 +20,7 @@ class Replacement {
   /// `path` is not a symbolic link. `name` is how messages refer to it.
   Replacement(std::filesystem::path path, const std::string& name, const Environment& environment);
 
-  [[nodiscard]] const core::File& draft() const { return draft_; }
+  [[nodiscard]] const base::File& draft() const { return draft_; }
 
   /// Takes the memory and the disk space that `install` will need.
   void prepare();
@@ -35,10 +35,10 @@ class Replacement {
   void copy_draft();
 
   std::filesystem::path path_;
-  core::File original_;  // Not open if there is none.
+  base::File original_;  // Not open if there is none.
   bool replaces_input_ = false;
   std::filesystem::path draft_directory_;
-  core::File draft_;
+  base::File draft_;
   std::optional<DoomedPath> draft_path_;  // Empty while the draft has no name.
   bool by_renaming_ = true;
 };

@@ -7,7 +7,7 @@
 
 #include <lexrow/error.hpp>
 
-#include "core/byte_order_marks.hpp"
+#include "base/byte_order_marks.hpp"
 
 namespace lexrow::io {
 namespace {
@@ -49,9 +49,9 @@ std::string_view TextDecoder::finish() {
 }
 
 void TextDecoder::read_mark() {
-  constexpr std::pair<std::string_view, const char*> marks[] = {{core::utf8_mark, nullptr},
-                                                                {core::utf16_le_mark, "UTF-16LE"},
-                                                                {core::utf16_be_mark, "UTF-16BE"}};
+  constexpr std::pair<std::string_view, const char*> marks[] = {{base::utf8_mark, nullptr},
+                                                                {base::utf16_le_mark, "UTF-16LE"},
+                                                                {base::utf16_be_mark, "UTF-16BE"}};
   for (const auto& [mark, encoding] : marks) {
     if (!mark.starts_with(held_)) continue;
     if (mark != held_) return;

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::keys {
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <new>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
 namespace lexrow::keys {
 
@@ -21,7 +21,7 @@ Collation::~Collation() { freelocale(locale_); }
 
 // A NUL would end the text for the C library, so the parts between NULs compare one after the
 // other, as in GNU sort. Each part's code ends with a zero, and then a 1 if another follows.
-void Collation::encode(std::string_view text, core::TextBuffer& code, std::string& copy) const {
+void Collation::encode(std::string_view text, base::TextBuffer& code, std::string& copy) const {
   copy = text;
   const char* const end = copy.data() + copy.size();
   for (const char* part = copy.data(); part <= end;) {

@@ -5,7 +5,7 @@
 
 #include <locale.h>
 
-#include "core/text_buffer.hpp"
+#include "base/text_buffer.hpp"
 
 namespace lexrow::keys {
 
@@ -19,7 +19,7 @@ class Collation {
   ~Collation();
 
   /// An encoding like those of encodings.hpp. `copy` belongs to the calling thread.
-  void encode(std::string_view text, core::TextBuffer& code, std::string& copy) const;
+  void encode(std::string_view text, base::TextBuffer& code, std::string& copy) const;
 
  private:
   locale_t locale_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "csv/number.hpp"
 #include "csv/reader.hpp"
 #include "keys/encoder.hpp"
@@ -37,7 +37,7 @@ std::pair<u64, u64> Encoder::columns_of(const Key& key, const Fields& fields) co
 
 // Records may differ in their number of columns, so in a key that runs to the end of the record,
 // a 1 announces each column and a 0 follows the last.
-void Encoder::encode_columns(const Step& step, core::TextBuffer& code, Workspace& workspace) const {
+void Encoder::encode_columns(const Step& step, base::TextBuffer& code, Workspace& workspace) const {
   const auto [first, last] = columns_of(step.key, workspace.fields);
   const bool is_open = step.is_text && !step.key.end;
   for (u64 column = first; column <= last; ++column) {
@@ -55,7 +55,7 @@ void Encoder::encode_columns(const Step& step, core::TextBuffer& code, Workspace
   if (is_open) code.append(0);
 }
 
-void Encoder::encode_number(const Step& step, std::string_view text, core::TextBuffer& code,
+void Encoder::encode_number(const Step& step, std::string_view text, base::TextBuffer& code,
                             Workspace& workspace) const {
   const u64 column = step.key.begin.fields;
   text = csv::trim_blanks(text);

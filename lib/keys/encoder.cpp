@@ -7,7 +7,7 @@ namespace lexrow::keys {
 namespace {
 
 /// Codes of one length cannot be prefixes of each other.
-void encode_as_is(std::string_view text, core::TextBuffer& code) {
+void encode_as_is(std::string_view text, base::TextBuffer& code) {
   code.commit(copy_with_slack(text, code.room(text.size() + readable_slack)));
 }
 
@@ -20,7 +20,7 @@ bool needs_escapes(std::string_view text) {
   return false;
 }
 
-void encode_plain(std::string_view text, core::TextBuffer& code) {
+void encode_plain(std::string_view text, base::TextBuffer& code) {
   if (needs_escapes(text)) return encode_text(text, code);
   encode_as_is(text, code);
   code.append(0);
@@ -63,7 +63,7 @@ Encoder::Filter::Filter(const Key& key) {
   }
 }
 
-std::string_view Encoder::Filter::apply(std::string_view text, core::TextBuffer& filtered) const {
+std::string_view Encoder::Filter::apply(std::string_view text, base::TextBuffer& filtered) const {
   char* const start = filtered.room(text.size() + readable_slack);
   char* out = start;
   for (const u8 byte : text) {
@@ -106,14 +106,14 @@ void Encoder::add_step(const Key& key) {
   }
 }
 
-void Encoder::encode_key(const Step& step, std::string_view text, core::TextBuffer& code,
+void Encoder::encode_key(const Step& step, std::string_view text, base::TextBuffer& code,
                          Workspace& workspace) const {
   if (step.filter) text = step.filter->apply(text, workspace.filtered);
   if (step.encoding != nullptr) return step.encoding(text, code);
   ordering_.collation->encode(text, code, workspace.copy);
 }
 
-void Encoder::encode(std::string_view line, core::TextBuffer& code, Workspace& workspace) const {
+void Encoder::encode(std::string_view line, base::TextBuffer& code, Workspace& workspace) const {
   split(line, workspace.fields);
   for (const Step& step : steps_) {
     const u64 start = code.size();
@@ -127,7 +127,7 @@ void Encoder::encode(std::string_view line, core::TextBuffer& code, Workspace& w
   }
 }
 
-void Encoder::append_keys(std::string_view line, core::TextBuffer& text,
+void Encoder::append_keys(std::string_view line, base::TextBuffer& text,
                           Workspace& workspace) const {
   if (steps_.empty()) return text.append(line);
   Fields& fields = workspace.fields;

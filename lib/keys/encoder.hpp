@@ -37,7 +37,7 @@ class Encoder {
   /// What one thread needs to encode.
   struct Workspace {
     Fields fields;
-    core::TextBuffer filtered;
+    base::TextBuffer filtered;
     std::string unquoted;
     std::string copy;
   };
@@ -48,16 +48,16 @@ class Encoder {
   [[nodiscard]] u64 expansion() const { return expansion_; }
 
   /// Appends to `code`. Throws for a CSV record that lacks a key's column or a number.
-  void encode(std::string_view line, core::TextBuffer& code, Workspace& workspace) const;
+  void encode(std::string_view line, base::TextBuffer& code, Workspace& workspace) const;
 
   /// Appends the keys of a line as it spells them, with the separator or a blank between them.
-  void append_keys(std::string_view line, core::TextBuffer& text, Workspace& workspace) const;
+  void append_keys(std::string_view line, base::TextBuffer& text, Workspace& workspace) const;
 
  private:
   /// What -d, -f and -i do to each byte.
   struct Filter {
     explicit Filter(const Key& key);
-    std::string_view apply(std::string_view text, core::TextBuffer& filtered) const;
+    std::string_view apply(std::string_view text, base::TextBuffer& filtered) const;
 
     std::array<char, 256> replacement{};
     std::array<bool, 256> kept{};
@@ -74,13 +74,13 @@ class Encoder {
 
   void add_step(const Key& key);
   void split(std::string_view line, Fields& fields) const;
-  void encode_key(const Step& step, std::string_view text, core::TextBuffer& code,
+  void encode_key(const Step& step, std::string_view text, base::TextBuffer& code,
                   Workspace& workspace) const;
 
   // The keys of CSV records are in columns.cpp.
   [[nodiscard]] std::pair<u64, u64> columns_of(const Key& key, const Fields& fields) const;
-  void encode_columns(const Step& step, core::TextBuffer& code, Workspace& workspace) const;
-  void encode_number(const Step& step, std::string_view text, core::TextBuffer& code,
+  void encode_columns(const Step& step, base::TextBuffer& code, Workspace& workspace) const;
+  void encode_number(const Step& step, std::string_view text, base::TextBuffer& code,
                      Workspace& workspace) const;
   [[noreturn]] void fail(u64 column, const std::string& problem) const;
 

@@ -4,22 +4,22 @@
 
 #include <string_view>
 
-#include "core/text_buffer.hpp"
+#include "base/text_buffer.hpp"
 
 namespace lexrow::keys {
 
-using Encoding = void (*)(std::string_view text, core::TextBuffer& code);
+using Encoding = void (*)(std::string_view text, base::TextBuffer& code);
 
-void encode_text(std::string_view text, core::TextBuffer& code);
-void encode_folded(std::string_view text, core::TextBuffer& code);    ///< -f
-void encode_decimal(std::string_view text, core::TextBuffer& code);   ///< -n
-void encode_size(std::string_view text, core::TextBuffer& code);      ///< -h
-void encode_floating(std::string_view text, core::TextBuffer& code);  ///< -g
-void encode_month(std::string_view text, core::TextBuffer& code);     ///< -M
-void encode_version(std::string_view text, core::TextBuffer& code);   ///< -V
+void encode_text(std::string_view text, base::TextBuffer& code);
+void encode_folded(std::string_view text, base::TextBuffer& code);    ///< -f
+void encode_decimal(std::string_view text, base::TextBuffer& code);   ///< -n
+void encode_size(std::string_view text, base::TextBuffer& code);      ///< -h
+void encode_floating(std::string_view text, base::TextBuffer& code);  ///< -g
+void encode_month(std::string_view text, base::TextBuffer& code);     ///< -M
+void encode_version(std::string_view text, base::TextBuffer& code);   ///< -V
 
 /// A number of any length that is not negative. `whole` has no leading zeros, and `fraction` no
 /// trailing ones. The first byte is 0x80 for zero, and larger otherwise.
-void encode_digits(std::string_view whole, std::string_view fraction, core::TextBuffer& code);
+void encode_digits(std::string_view whole, std::string_view fraction, base::TextBuffer& code);
 
 }  // namespace lexrow::keys

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
 namespace lexrow::keys {
 namespace {

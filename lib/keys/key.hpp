@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::keys {
 

@@ -35,7 +35,7 @@ struct Decimal {
 
   [[nodiscard]] bool is_zero() const { return whole.empty() && fraction.empty(); }
 
-  void encode(core::TextBuffer& code) const {
+  void encode(base::TextBuffer& code) const {
     const u64 start = code.size();
     encode_digits(whole, fraction, code);
     if (negative && !is_zero()) invert(code.data() + start, code.data() + code.size());
@@ -75,7 +75,7 @@ char* put_magnitude(long double value, char* out) {
 }  // namespace
 
 // The length of the whole part, then the digits plus one, two to a byte, then a zero nibble.
-void encode_digits(std::string_view whole, std::string_view fraction, core::TextBuffer& code) {
+void encode_digits(std::string_view whole, std::string_view fraction, base::TextBuffer& code) {
   if (whole.empty() && fraction.empty()) return code.append(static_cast<char>(zero_code));
   char* out = code.room((whole.size() + fraction.size()) / 2 + 10);
   const u64 length_code = std::min<u64>(zero_code + 1 + whole.size(), 0xff);
@@ -102,10 +102,10 @@ void encode_digits(std::string_view whole, std::string_view fraction, core::Text
   code.commit(out + nibbles / 2 + 1);
 }
 
-void encode_decimal(std::string_view text, core::TextBuffer& code) { Decimal(text).encode(code); }
+void encode_decimal(std::string_view text, base::TextBuffer& code) { Decimal(text).encode(code); }
 
 // The unit decides before the digits do, so 2000K comes before 1M.
-void encode_size(std::string_view text, core::TextBuffer& code) {
+void encode_size(std::string_view text, base::TextBuffer& code) {
   const Decimal number(text);
   const std::size_t unit =
       std::string_view("KMGTPEZY").find(number.next == 'k' ? 'K' : number.next);
@@ -114,7 +114,7 @@ void encode_size(std::string_view text, core::TextBuffer& code) {
   number.encode(code);
 }
 
-void encode_floating(std::string_view text, core::TextBuffer& code) {
+void encode_floating(std::string_view text, base::TextBuffer& code) {
   // The code's own room holds the terminated copy that strtold needs.
   char* out = code.room(text.size() + 2 * sizeof(long double) + 1);
   out[text.copy(out, text.size())] = 0;
@@ -135,7 +135,7 @@ void encode_floating(std::string_view text, core::TextBuffer& code) {
   code.commit(end);
 }
 
-void encode_month(std::string_view text, core::TextBuffer& code) {
+void encode_month(std::string_view text, base::TextBuffer& code) {
   constexpr std::array<std::string_view, 12> months = {"JAN", "FEB", "MAR", "APR", "MAY", "JUN",
                                                        "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"};
   skip_blanks(text);

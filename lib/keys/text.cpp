@@ -6,7 +6,7 @@ namespace {
 
 /// A zero ends the code, so the bytes 0 and 1 become 1 1 and 1 2.
 template <class Map>
-void encode_mapped(std::string_view text, core::TextBuffer& code, const Map& map) {
+void encode_mapped(std::string_view text, base::TextBuffer& code, const Map& map) {
   char* out = code.room(2 * text.size() + 1);
   for (const char byte : text) {
     const bool escaped = static_cast<u8>(byte) <= 1;
@@ -19,11 +19,11 @@ void encode_mapped(std::string_view text, core::TextBuffer& code, const Map& map
 
 }  // namespace
 
-void encode_text(std::string_view text, core::TextBuffer& code) {
+void encode_text(std::string_view text, base::TextBuffer& code) {
   encode_mapped(text, code, [](char byte) { return byte; });
 }
 
-void encode_folded(std::string_view text, core::TextBuffer& code) {
+void encode_folded(std::string_view text, base::TextBuffer& code) {
   encode_mapped(text, code, [](char byte) { return to_upper(byte); });
 }
 

@@ -24,7 +24,7 @@ constexpr std::array<u8, 256> ranks = [] {
 
 /// Text and numbers take turns. A missing number is zero, and a version that has ended compares as
 /// if empty text came next.
-void encode_parts(std::string_view version, core::TextBuffer& code) {
+void encode_parts(std::string_view version, base::TextBuffer& code) {
   do {
     const std::string_view text = take_while(version, [](char byte) { return !is_digit(byte); });
     for (const u8 byte : text) code.append(static_cast<char>(ranks[byte]));
@@ -55,7 +55,7 @@ char priority(std::string_view name) {
 
 }  // namespace
 
-void encode_version(std::string_view text, core::TextBuffer& code) {
+void encode_version(std::string_view text, base::TextBuffer& code) {
   code.append(priority(text));
   encode_parts(without_extensions(text), code);
   encode_parts(text, code);

@@ -5,9 +5,9 @@
 
 #include <lexrow/lines.hpp>
 
-#include "api/checks.hpp"
-#include "api/context_state.hpp"
-#include "core/machine.hpp"
+#include "base/failure.hpp"
+#include "base/machine.hpp"
+#include "exec/context_state.hpp"
 #include "lines/check.hpp"
 #include "lines/merge.hpp"
 #include "lines/sorter.hpp"
@@ -18,9 +18,9 @@ namespace {
 /// Smaller pieces are gathered, so that the threads are woken for enough text.
 constexpr u64 largest_gathered = u64{1} << 20;
 
-class FunctionSink final : public core::Sink {
+class FunctionSink final : public base::Sink {
  public:
-  FunctionSink(const LineSink& function, core::ThreadPool& pool)
+  FunctionSink(const LineSink& function, base::ThreadPool& pool)
       : Sink(pool), function_(function) {}
 
   void write(std::string_view bytes) override {
@@ -31,15 +31,15 @@ class FunctionSink final : public core::Sink {
   const LineSink& function_;
 };
 
-class FunctionSource final : public core::Source {
+class FunctionSource final : public base::Source {
  public:
   explicit FunctionSource(LineSource function) : function_(std::move(function)) {}
 
-  u64 read(std::span<char> buffer, core::ThreadPool& /*pool*/) override {
+  u64 read(std::span<char> buffer, base::ThreadPool& /*pool*/) override {
     u64 done = 0;
     for (u64 got = 1; got > 0 && done < buffer.size(); done += got) {
       got = function_(buffer.subspan(done));
-      api::require(got <= buffer.size() - done, "a source returned more than its buffer holds");
+      require(got <= buffer.size() - done, "a source returned more than its buffer holds");
     }
     return done;
   }
@@ -53,12 +53,12 @@ class FunctionSource final : public core::Source {
 std::string name_of_file(u64 index) { return "file " + std::to_string(index + 1); }
 
 runs::Input open(const LineSource& source, u64 index) {
-  api::require(source != nullptr, "a source is empty");
+  require(source != nullptr, "a source is empty");
   return {.source = std::make_unique<FunctionSource>(source), .name = name_of_file(index)};
 }
 
 u64 memory_of(Context& context) {
-  return core::memory_budget(detail::ContextState::of(context).options().memory_limit);
+  return base::memory_budget(detail::ContextState::of(context).options().memory_limit);
 }
 
 /// One sort, from its first piece to its last line.
@@ -120,14 +120,14 @@ class LineSorter::State {
         sort_(std::make_unique<PushedSort>(context, options)) {}
 
   static State& of(const LineSorter& sorter) {
-    api::require(sorter.state_ != nullptr, "the sorter has been moved from");
+    require(sorter.state_ != nullptr, "the sorter has been moved from");
     return *sorter.state_;
   }
 
   /// The sort is dropped if `call` throws, or if it `ends` the sort.
   template <class Call>
   void with_sort(bool ends, const Call& call) {
-    api::allocating([&] {
+    allocating([&] {
       auto sort = sort_ ? std::move(sort_) : std::make_unique<PushedSort>(context_, options_);
       call(*sort);
       if (!ends) sort_ = std::move(sort);
@@ -141,7 +141,7 @@ class LineSorter::State {
 };
 
 LineSorter::LineSorter(Context& context, const LineOptions& options)
-    : state_(api::allocating([&] { return std::make_unique<State>(context, options); })) {}
+    : state_(allocating([&] { return std::make_unique<State>(context, options); })) {}
 LineSorter::LineSorter(LineSorter&&) noexcept = default;
 LineSorter& LineSorter::operator=(LineSorter&&) noexcept = default;
 LineSorter::~LineSorter() = default;
@@ -155,14 +155,14 @@ void LineSorter::end_file() {
 }
 
 void LineSorter::finish(const LineSink& sink) {
-  api::require(sink != nullptr, "`sink` is empty");
+  require(sink != nullptr, "`sink` is empty");
   State::of(*this).with_sort(true, [&](PushedSort& sort) { sort.finish(sink); });
 }
 
 void merge_lines(Context& context, std::span<const LineSource> files, const LineSink& sink,
                  const LineOptions& options) {
-  api::require(sink != nullptr, "`sink` is empty");
-  api::allocating([&] {
+  require(sink != nullptr, "`sink` is empty");
+  allocating([&] {
     lines::Job job(context, options, lines::Task::merge, memory_of(context));
     FunctionSink output(sink, job.pool);
     lines::merge_files({files.size(), [&](u64 i) { return open(files[i], i); }}, output, job);
@@ -171,7 +171,7 @@ void merge_lines(Context& context, std::span<const LineSource> files, const Line
 
 std::optional<std::uint64_t> find_disorder(Context& context, const LineSource& file,
                                            const LineOptions& options) {
-  return api::allocating([&] {
+  return allocating([&] {
     lines::Job job(context, options, lines::Task::check, memory_of(context));
     runs::Input input = open(file, 0);
     const std::optional<lines::Disorder> disorder = lines::check_order(input, job);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "keys/key.hpp"
 
 namespace lexrow::lines {

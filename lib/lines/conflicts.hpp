@@ -2,7 +2,7 @@
 
 #include <lexrow/lines.hpp>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::lines {
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 
 namespace lexrow::lines {
 namespace {
@@ -20,7 +20,7 @@ u64 hash_of(std::string_view code) {
     const __uint128_t product = __uint128_t{hash ^ keys::first_chunk(code)} * 0x9E3779B97F4A7C15;
     hash = static_cast<u64>(product) ^ static_cast<u64>(product >> 64);
   }
-  return core::mix(hash ^ keys::first_chunk(code));
+  return base::mix(hash ^ keys::first_chunk(code));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace lexrow::lines {
 /// meets its lines in input order.
 class DistinctLines {
  public:
-  explicit DistinctLines(core::ThreadPool& pool) : pool_(pool), shards_(pool.size()) {}
+  explicit DistinctLines(base::ThreadPool& pool) : pool_(pool), shards_(pool.size()) {}
 
   /// Of the batch's last `wanted.size()` lines, keeps those that are wanted and have a new code.
   void keep_new(runs::Batch& batch, std::span<u8> wanted);
@@ -40,7 +40,7 @@ class DistinctLines {
 
   void insert(Shard& shard, const runs::Batch& batch, u64 first) const;
 
-  core::ThreadPool& pool_;
+  base::ThreadPool& pool_;
   std::vector<Shard> shards_;
   std::vector<u32> hashes_;   // Of the last lines.
   std::vector<u16> owners_;   // The shard of each, if it is wanted.

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/byte_order_marks.hpp"
-#include "core/failure.hpp"
+#include "base/byte_order_marks.hpp"
+#include "base/failure.hpp"
 #include "csv/reader.hpp"
 #include "csv/split.hpp"
 
 namespace lexrow::lines {
 
 Heading::Heading(const LineOptions& options, const runs::Layout& layout, u64 memory,
-                 const std::string& directory, core::ThreadPool& pool)
+                 const std::string& directory, base::ThreadPool& pool)
     : options_(options),
       layout_(layout),
       memory_(std::max(memory, sample_bytes)),
@@ -67,17 +67,17 @@ bool Heading::step(runs::Input& input, std::string_view& rest, bool at_end) {
 // The mark is part of a line like any other bytes, except before CSV and before a comment.
 bool Heading::take_byte_order_mark(const runs::Input& input, std::string_view& rest, bool at_end) {
   if (!options_.csv && options_.comments.empty()) return true;
-  if (rest.size() < core::utf8_mark.size() + options_.comments.size() && !at_end) return false;
-  if (options_.csv && core::has_utf16_mark(rest)) {
+  if (rest.size() < base::utf8_mark.size() + options_.comments.size() && !at_end) return false;
+  if (options_.csv && base::has_utf16_mark(rest)) {
     fail_malformed(input.name, "this is UTF-16; convert it with 'iconv -f UTF-16 -t UTF-8'");
   }
-  if (!rest.starts_with(core::utf8_mark)) return true;
-  if (!options_.csv && !rest.substr(core::utf8_mark.size()).starts_with(options_.comments)) {
+  if (!rest.starts_with(base::utf8_mark)) return true;
+  if (!options_.csv && !rest.substr(base::utf8_mark.size()).starts_with(options_.comments)) {
     return true;
   }
-  rest.remove_prefix(core::utf8_mark.size());
+  rest.remove_prefix(base::utf8_mark.size());
   if (input.position == 0 && held_comments_.text.empty() && options_.output != LineOutput::order) {
-    held_comments_.text = core::utf8_mark;
+    held_comments_.text = base::utf8_mark;
   }
   return true;
 }
@@ -147,11 +147,11 @@ void Heading::hold(runs::Input& input, std::string_view line, Held& held) {
   }
   input.count_lines(1);
   if (held.text.size() < memory_) return;
-  held.older.add([&](core::Sink& run) { run.write(held.text); });
+  held.older.add([&](base::Sink& run) { run.write(held.text); });
   held.text.clear();
 }
 
-void Heading::write_to(core::Sink& sink) const {
+void Heading::write_to(base::Sink& sink) const {
   for (const Held* held : {&held_comments_, &held_header_}) {
     for (runs::Input& run : held->older.open(0, held->older.count())) {
       run.peek(run.source->expected(), pool_);

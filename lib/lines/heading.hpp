@@ -21,7 +21,7 @@ class Heading {
 
   /// The options and the layout outlive it. What exceeds `memory` is held in `directory`.
   Heading(const LineOptions& options, const runs::Layout& layout, u64 memory,
-          const std::string& directory, core::ThreadPool& pool);
+          const std::string& directory, base::ThreadPool& pool);
 
   /// Takes the heading off the input. Returns false if it may go on in the file's next source.
   bool take(runs::Input& input);
@@ -30,7 +30,7 @@ class Heading {
   [[nodiscard]] std::optional<char> separator() const { return separator_; }
   [[nodiscard]] const std::vector<HeaderRecord>& header() const { return header_; }
 
-  void write_to(core::Sink& sink) const;
+  void write_to(base::Sink& sink) const;
 
  private:
   enum class Stage { start, separator, comments, header, sample, body };
@@ -53,7 +53,7 @@ class Heading {
   const LineOptions& options_;
   const runs::Layout& layout_;
   u64 memory_;
-  core::ThreadPool& pool_;
+  base::ThreadPool& pool_;
   std::optional<char> separator_ = options_.separator;
   Stage stage_ = Stage::start;  // Within the current file.
   u64 header_lines_ = 0;        // Taken from all files, or under CSV from the current one.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "api/context_state.hpp"
-#include "core/failure.hpp"
+#include "base/failure.hpp"
+#include "exec/context_state.hpp"
 
 namespace lexrow::lines {
 namespace {

@@ -52,14 +52,14 @@ class Job {
   /// Takes the heading off the input. Returns whether the plan is ready for the lines after it,
   /// which for CSV takes a header and a first record.
   bool take_heading(runs::Input& input);
-  void write_heading(core::Sink& sink) const { heading_.write_to(sink); }
+  void write_heading(base::Sink& sink) const { heading_.write_to(sink); }
 
   [[nodiscard]] const LineOptions& options() const { return options_; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] runs::Runs make_runs() const { return {directory_, pool}; }
 
   Context& context;
-  core::ThreadPool& pool;
+  base::ThreadPool& pool;
   const u64 memory;
 
   /// For a progress display. They are called on the caller's thread.

@@ -40,14 +40,14 @@ void merge_runs(runs::Runs runs, u64 largest_line, bool known_sorted, const Plan
   const u64 width = runs::widest_merge(job.memory, largest_line);
   job.on_detail("merging " + std::to_string(runs.count()) + " runs, up to " +
                 std::to_string(width) + " at a time");
-  runs.reduce_to(width, [&](std::vector<runs::Input> inputs, core::Sink& sink) {
+  runs.reduce_to(width, [&](std::vector<runs::Input> inputs, base::Sink& sink) {
     Writer run = Writer::of_run(sink, plan, job);
     merge(std::move(inputs), known_sorted, plan, run, job);
   });
   merge(runs.open(0, runs.count()), known_sorted, plan, writer, job);
 }
 
-void merge_files(const Files& files, core::Sink& sink, Job& job) {
+void merge_files(const Files& files, base::Sink& sink, Job& job) {
   // Frequencies are found as fast in any order.
   if (job.options().output == LineOutput::frequencies) return sort_files(files, sink, job);
   const Plan& plan = job.plan();
@@ -68,7 +68,7 @@ void merge_files(const Files& files, core::Sink& sink, Job& job) {
   std::vector<runs::Input> inputs = open_from(0);
   runs::Runs runs = job.make_runs();
   for (u64 begin = 0; (files.count > width || files.include_output) && begin < files.count;) {
-    runs.add([&](core::Sink& run_sink) {
+    runs.add([&](base::Sink& run_sink) {
       Writer run = Writer::of_run(run_sink, plan, job);
       merge(std::move(inputs), /*known_sorted=*/false, plan, run, job);
     });

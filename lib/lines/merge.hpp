@@ -9,6 +9,6 @@ void merge_runs(runs::Runs runs, u64 largest_line, bool known_sorted, const Plan
                 Writer& writer, Job& job);
 
 /// Merges files that are sorted already, as many at once as the limits allow.
-void merge_files(const Files& files, core::Sink& sink, Job& job);
+void merge_files(const Files& files, base::Sink& sink, Job& job);
 
 }  // namespace lexrow::lines

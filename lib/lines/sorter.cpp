@@ -36,7 +36,7 @@ void Sorter::spill() {
   if (batch_->size() == 0) return;
   sieve_.flush(*batch_);
   batch_->trim(job_.memory);
-  runs_.add([&](core::Sink& sink) {
+  runs_.add([&](base::Sink& sink) {
     Writer run = Writer::of_run(sink, plan_, job_);
     write_by_code(*batch_, run);
   });
@@ -74,7 +74,7 @@ void Sorter::write_by_tag(runs::Batch& batch, Writer& writer) {
 // The merge leaves one line of each code in a single run, which another sorter orders by its tags.
 void Sorter::merge_and_sort_by_tag(Writer& writer) {
   runs::Runs distinct = job_.make_runs();
-  distinct.add([&](core::Sink& sink) {
+  distinct.add([&](base::Sink& sink) {
     Writer run = Writer::of_run(sink, plan_, job_);
     merge_runs(std::move(runs_), largest_line_, /*known_sorted=*/true, plan_, run, job_);
   });
@@ -101,14 +101,14 @@ void Sorter::write_lines(Writer& writer) {
   }
 }
 
-void Sorter::finish(core::Sink& sink) {
+void Sorter::finish(base::Sink& sink) {
   job_.write_heading(sink);
   Writer writer(sink, plan_.form, plan_.top, job_);
   write_lines(writer);
   writer.finish();
 }
 
-void sort_files(const Files& files, core::Sink& sink, Job& job) {
+void sort_files(const Files& files, base::Sink& sink, Job& job) {
   Sorter sorter(job);
   for (u64 i = 0; i < files.count; ++i) {
     runs::Input input = files.open(i);

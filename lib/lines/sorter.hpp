@@ -18,7 +18,7 @@ class Sorter {
   void add(runs::Input& input);
 
   /// Writes the heading and the lines. The last input must have ended its file.
-  void finish(core::Sink& sink);
+  void finish(base::Sink& sink);
 
  private:
   Sorter(Job& job, const Plan& plan)
@@ -47,6 +47,6 @@ struct Files {
   bool include_output = false;  ///< Then all are read to their ends before anything is written.
 };
 
-void sort_files(const Files& files, core::Sink& sink, Job& job);
+void sort_files(const Files& files, base::Sink& sink, Job& job);
 
 }  // namespace lexrow::lines

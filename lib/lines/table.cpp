@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "csv/number.hpp"
 #include "csv/reader.hpp"
 #include "keys/bytes.hpp"

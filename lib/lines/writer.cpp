@@ -51,7 +51,7 @@ std::string_view stored(const Lines& lines, u64 i) {
   return lines.batch_of(i).stored(lines.line_of(i));
 }
 
-void append_position(u64 position, core::TextBuffer& text) {
+void append_position(u64 position, base::TextBuffer& text) {
   char* out = text.room(longest_number + 1);
   out = std::to_chars(out, out + longest_number, position).ptr;
   *out++ = '\n';
@@ -59,7 +59,7 @@ void append_position(u64 position, core::TextBuffer& text) {
 }
 
 /// As uniq -c prints it: at least 7 columns wide, and then a space.
-void append_count(u64 count, core::TextBuffer& text) {
+void append_count(u64 count, base::TextBuffer& text) {
   char* out = text.room(longest_number + 1);
   for (u64 bound = 1'000'000; bound > count; bound /= 10) *out++ = ' ';
   out = std::to_chars(out, out + longest_number, count).ptr;
@@ -72,7 +72,7 @@ void append_count(u64 count, core::TextBuffer& text) {
 /// The text of one block of output, which stays small however long its lines turn out to be.
 class Writer::Block {
  public:
-  Block(core::Sink& sink, unsigned thread, core::TextBuffer& buffer, u64 limit)
+  Block(base::Sink& sink, unsigned thread, base::TextBuffer& buffer, u64 limit)
       : text(buffer), sink_(sink), thread_(thread), limit_(limit) {}
 
   void append_line(std::string_view bytes) {
@@ -86,11 +86,11 @@ class Writer::Block {
     if (text.size() > limit_) sink_.drain(thread_, {});
   }
 
-  core::TextBuffer& text;
+  base::TextBuffer& text;
   keys::Encoder::Workspace workspace;
 
  private:
-  core::Sink& sink_;
+  base::Sink& sink_;
   unsigned thread_;
   u64 limit_;
 };
@@ -101,7 +101,7 @@ void Writer::write_blocks(const Lines& lines, u64 begin, u64 end, const Format& 
   if (begin == end) return;
   const u64 bytes = std::clamp(job_.memory / 32 / job_.pool.size(), smallest_block, largest_block);
   const u64 size = divide_up(bytes, lines.typical_bytes() + sizeof(u64));
-  const auto format_block = [&](u64 index, unsigned thread, core::TextBuffer& text) {
+  const auto format_block = [&](u64 index, unsigned thread, base::TextBuffer& text) {
     Block block(sink_, thread, text, 2 * bytes);
     const u64 first = begin + index * size;
     for (u64 i = first; i < std::min(first + size, end); ++i) format(i, block);
@@ -168,7 +168,7 @@ void Writer::count_repeats(const Lines& lines) {
   });
 }
 
-Writer Writer::of_run(core::Sink& sink, const Plan& plan, const Job& job) {
+Writer Writer::of_run(base::Sink& sink, const Plan& plan, const Job& job) {
   const bool can_cut = !plan.orders_by_tag && plan.form != Form::repeats;
   return {sink, plan.format.tags == runs::Tags::none ? Form::line : Form::tagged_line,
           can_cut ? plan.top : no_limit, job};
@@ -201,7 +201,7 @@ void Writer::write_counted(const Batch& batch, std::span<const u32> order,
 
 void Writer::finish() {
   if (open_count_ == 0) return;
-  core::TextBuffer text;
+  base::TextBuffer text;
   append_count(open_count_, text);
   text.append(open_line_);
   sink_.write(text.view());

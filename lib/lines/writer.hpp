@@ -12,11 +12,11 @@ namespace lexrow::lines {
 class Writer {
  public:
   /// It writes at most `limit` lines.
-  Writer(core::Sink& sink, Form form, u64 limit, const Job& job)
+  Writer(base::Sink& sink, Form form, u64 limit, const Job& job)
       : sink_(sink), form_(form), left_(limit), job_(job) {}
 
   /// Writes what a later merge needs.
-  static Writer of_run(core::Sink& sink, const Plan& plan, const Job& job);
+  static Writer of_run(base::Sink& sink, const Plan& plan, const Job& job);
 
   [[nodiscard]] Form form() const { return form_; }
   [[nodiscard]] bool is_full() const { return left_ == 0 && open_count_ == 0; }
@@ -41,7 +41,7 @@ class Writer {
   void count_repeats(const Lines& lines);
   u64 take(u64 lines);
 
-  core::Sink& sink_;
+  base::Sink& sink_;
   Form form_;
   u64 left_;
   const Job& job_;

@@ -5,7 +5,7 @@
 
 #include <nanobind/stl/vector.h>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 #include "python/bindings.hpp"
 
 namespace lexrow::python {

@@ -9,7 +9,7 @@
 
 #include <lexrow/io/kmer_table.hpp>
 
-#include "core/machine.hpp"
+#include "base/machine.hpp"
 #include "io/sequences/reader.hpp"
 #include "io/sequences/source.hpp"
 
@@ -100,7 +100,7 @@ class Reader {
  private:
   Counter& counter_;
   std::string name_;
-  core::ThreadPool pool_;
+  base::ThreadPool pool_;
   io::sequences::Reader reader_;
 };
 
@@ -145,7 +145,7 @@ void bind_kmers(nb::module_& module) {
       .def("read", &Reader::read, WithoutGil())
       .def("finish", &Reader::finish);
   module.def("decode_kmers", decode_kmers, WithoutGil());
-  module.def("usable_cores", core::usable_cores);
+  module.def("usable_cores", base::usable_cores);
 }
 
 }  // namespace lexrow::python

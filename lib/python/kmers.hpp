@@ -6,7 +6,7 @@
 
 #include <lexrow/kmers.hpp>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 #include "python/bindings.hpp"
 
 namespace lexrow::python {

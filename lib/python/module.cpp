@@ -8,7 +8,7 @@
 
 #include <lexrow/lexrow.hpp>
 
-#include "api/context_state.hpp"
+#include "exec/context_state.hpp"
 #include "python/bindings.hpp"
 
 #ifdef LEXROW_WITH_CUDA

@@ -44,7 +44,7 @@ Batch::Batch(const Format& format)
       code_suffix_(code_suffix(format)),
       lists_tags_(format.layout.tagged || format.tags == Tags::counts) {}
 
-Batch::State Batch::load_some(Input& input, Budget budget, core::ThreadPool& pool) {
+Batch::State Batch::load_some(Input& input, Budget budget, base::ThreadPool& pool) {
   if (!lines_wait_) read(input, budget, pool);
   lines_wait_ = !admit_lines(input, budget, pool);
   if (lines_wait_) return State::full;
@@ -59,7 +59,7 @@ Batch::State Batch::load_some(Input& input, Budget budget, core::ThreadPool& poo
   return State::drained;
 }
 
-bool Batch::load(Input& input, Budget budget, core::ThreadPool& pool) {
+bool Batch::load(Input& input, Budget budget, base::ThreadPool& pool) {
   State state = State::has_room;
   while (state == State::has_room || (state == State::full && size_ == 0)) {
     state = load_some(input, budget, pool);
@@ -69,7 +69,7 @@ bool Batch::load(Input& input, Budget budget, core::ThreadPool& pool) {
 
 // Short lines cost many times their text. Reading a quarter of the room at a time keeps the text
 // that is left over small, and still fills the budget in a few steps.
-void Batch::read(Input& input, Budget budget, core::ThreadPool& pool) {
+void Batch::read(Input& input, Budget budget, base::ThreadPool& pool) {
   Region<char>& bytes = text_.bytes;
   const u64 before = bytes.size();
   u64 wanted = std::max({room(budget) / 4, budget.bytes / 64, smallest_read});
@@ -99,7 +99,7 @@ void Batch::read(Input& input, Budget budget, core::ThreadPool& pool) {
 }
 
 /// Returns whether there was room for every whole line that has been read.
-bool Batch::admit_lines(Input& input, Budget budget, core::ThreadPool& pool) {
+bool Batch::admit_lines(Input& input, Budget budget, base::ThreadPool& pool) {
   // An empty batch takes some lines even if text that was read before has used up the room.
   const u64 bytes =
       std::max(room(budget), size_ == 0 ? budget.bytes / 8 + cost_per_line(budget) : 0);

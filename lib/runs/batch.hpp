@@ -53,9 +53,9 @@ class Batch {
   explicit Batch(const Format& format);
 
   /// Reads once, and adds the lines that fit the budget. An empty batch takes a line of any size.
-  State load_some(Input& input, Budget budget, core::ThreadPool& pool);
+  State load_some(Input& input, Budget budget, base::ThreadPool& pool);
   /// Adds lines up to the budget, and returns whether the input is drained. If not, there are some.
-  bool load(Input& input, Budget budget, core::ThreadPool& pool);
+  bool load(Input& input, Budget budget, base::ThreadPool& pool);
 
   /// Forgets the first `lines`.
   void drop(u64 lines);
@@ -140,7 +140,7 @@ class Batch {
     u64 begin = 0;
     u64 end = 0;
     u64 destination = 0;
-    core::TextBuffer codes;
+    base::TextBuffer codes;
     keys::Encoder::Workspace workspace;
     std::string failure;
   };
@@ -154,8 +154,8 @@ class Batch {
     return {&text_.bytes[begin], text_.starts[i + 1] - begin};
   }
   [[nodiscard]] u64 cost_per_line(Budget budget) const;
-  void read(Input& input, Budget budget, core::ThreadPool& pool);
-  bool admit_lines(Input& input, Budget budget, core::ThreadPool& pool);
+  void read(Input& input, Budget budget, base::ThreadPool& pool);
+  bool admit_lines(Input& input, Budget budget, base::ThreadPool& pool);
   void add_tags(const Input& input, u64 first, u64 count);
   void list_tags();
   void drop_empty_lines(u64 count);
@@ -163,7 +163,7 @@ class Batch {
   void truncate(u64 count);
 
   // These are in batch_codes.cpp.
-  u64 encode_from(u64 first, const Input& input, Budget budget, core::ThreadPool& pool);
+  u64 encode_from(u64 first, const Input& input, Budget budget, base::ThreadPool& pool);
   [[nodiscard]] bool is_beyond_bound(std::string_view keys) const;
   void encode_block(Block& block, u64* code_ends, const Input& input, u64 first) const;
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "runs/batch.hpp"
 
 namespace lexrow::runs {
@@ -15,7 +15,7 @@ constexpr u64 prefetch_bytes = 1024;
 
 /// Encodes the lines of `text_` from `first` on, a wave of blocks at a time, as far as their codes
 /// fit. Returns their number.
-u64 Batch::encode_from(u64 first, const Input& input, Budget budget, core::ThreadPool& pool) {
+u64 Batch::encode_from(u64 first, const Input& input, Budget budget, base::ThreadPool& pool) {
   const Region<u64>& starts = text_.starts;
   const u64 end = starts.size() - 1;
   blocks_.resize(pool.size() == 1 ? 1 : 4 * pool.size());
@@ -72,7 +72,7 @@ inline bool Batch::is_beyond_bound(std::string_view keys) const {
 }
 
 void Batch::encode_block(Block& block, u64* code_ends, const Input& input, u64 first) const {
-  core::TextBuffer& codes = block.codes;
+  base::TextBuffer& codes = block.codes;
   codes.clear();
   u64 i = block.begin;
   try {

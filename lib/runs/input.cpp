@@ -1,11 +1,11 @@
 #include "runs/input.hpp"
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "csv/reader.hpp"
 
 namespace lexrow::runs {
 
-u64 Input::read(std::span<char> buffer, core::ThreadPool& pool) {
+u64 Input::read(std::span<char> buffer, base::ThreadPool& pool) {
   const u64 copied = peeked.copy(buffer.data(), buffer.size());
   peeked.erase(0, copied);
   if (peeked.empty()) peeked.shrink_to_fit();
@@ -15,7 +15,7 @@ u64 Input::read(std::span<char> buffer, core::ThreadPool& pool) {
   return done;
 }
 
-void Input::peek(u64 bytes, core::ThreadPool& pool) {
+void Input::peek(u64 bytes, base::ThreadPool& pool) {
   const u64 before = peeked.size();
   peeked.resize(before + bytes);
   const u64 got = source->read({&peeked[before], bytes}, pool);

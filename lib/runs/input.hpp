@@ -5,14 +5,14 @@
 #include <string>
 #include <string_view>
 
-#include "core/stream.hpp"
+#include "base/stream.hpp"
 #include "runs/layout.hpp"
 
 namespace lexrow::runs {
 
 /// One file of lines, and how far it has been read.
 struct Input {
-  std::unique_ptr<core::Source> source{};
+  std::unique_ptr<base::Source> source{};
   std::string name{};     ///< For messages.
   bool ends_file = true;  ///< Otherwise the file goes on in another source, even within a line.
   bool source_ended = false;
@@ -24,10 +24,10 @@ struct Input {
   [[nodiscard]] bool is_drained() const { return source_ended && peeked.empty(); }
 
   /// Fills `buffer` unless the input is drained first, and returns the number of bytes.
-  u64 read(std::span<char> buffer, core::ThreadPool& pool);
+  u64 read(std::span<char> buffer, base::ThreadPool& pool);
 
   /// Adds up to `bytes` to `peeked`.
-  void peek(u64 bytes, core::ThreadPool& pool);
+  void peek(u64 bytes, base::ThreadPool& pool);
 
   void count_lines(u64 count) {
     lines += count;

@@ -37,7 +37,7 @@ void list_delimiters(std::string_view text, u64 begin, char delimiter, std::span
 
 /// Calls `count(block)` for each block, and then `list(block, its part of ends)`.
 template <class Count, class List>
-bool count_and_list(u64 blocks, u64 most, Region<u64>& ends, core::ThreadPool& pool,
+bool count_and_list(u64 blocks, u64 most, Region<u64>& ends, base::ThreadPool& pool,
                     const Count& count, const List& list) {
   std::vector<u64> before(blocks + 1);
   pool.for_each(blocks, [&](u64 block, unsigned /*thread*/) { before[block + 1] = count(block); });
@@ -54,7 +54,7 @@ bool count_and_list(u64 blocks, u64 most, Region<u64>& ends, core::ThreadPool& p
 }
 
 bool split_lines(char delimiter, const Unsplit& unsplit, u64 most, Region<u64>& ends,
-                 core::ThreadPool& pool) {
+                 base::ThreadPool& pool) {
   const auto start = [&](u64 block) { return unsplit.scanned + block * block_bytes; };
   return count_and_list(
       divide_up(unsplit.text.size() - unsplit.scanned, block_bytes), most, ends, pool,
@@ -67,7 +67,7 @@ bool split_lines(char delimiter, const Unsplit& unsplit, u64 most, Region<u64>& 
 }
 
 bool split_csv(csv::Dialect dialect, const Unsplit& unsplit, u64 most, Region<u64>& ends,
-               core::ThreadPool& pool) {
+               base::ThreadPool& pool) {
   const std::vector<std::string_view> blocks = csv::split(
       unsplit.text.substr(unsplit.begin), dialect, block_bytes, unsplit.more_follows, pool);
   std::vector<std::vector<u64>> found(blocks.size());
@@ -117,7 +117,7 @@ std::string_view Layout::missing_line_end(std::string_view text) const {
 }
 
 bool find_line_ends(const Layout& layout, const Unsplit& unsplit, u64 most, Region<u64>& ends,
-                    core::ThreadPool& pool) {
+                    base::ThreadPool& pool) {
   if (layout.tagged) return split_tagged(unsplit, most, ends);
   if (layout.record_size > 0) return split_records(layout.record_size, unsplit, most, ends);
   if (layout.csv_separator) return split_csv({*layout.csv_separator}, unsplit, most, ends, pool);

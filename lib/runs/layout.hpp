@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 #include "runs/region.hpp"
 
 namespace lexrow::runs {
@@ -42,6 +42,6 @@ struct Unsplit {
 /// Appends to `ends` the offsets at which the next whole lines end, at most `most` of them. Returns
 /// whether those are all.
 bool find_line_ends(const Layout& layout, const Unsplit& unsplit, u64 most, Region<u64>& ends,
-                    core::ThreadPool& pool);
+                    base::ThreadPool& pool);
 
 }  // namespace lexrow::runs

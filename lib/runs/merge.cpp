@@ -21,7 +21,7 @@ constexpr u64 most_inputs = 1024;
 
 class Merger {
  public:
-  Merger(std::vector<Input> inputs, const MergeOptions& options, core::ThreadPool& pool)
+  Merger(std::vector<Input> inputs, const MergeOptions& options, base::ThreadPool& pool)
       : options_(options), pool_(pool) {
     for (Input& input : inputs) {
       windows_.emplace_back(std::move(input), options.format, options.known_sorted);
@@ -130,7 +130,7 @@ class Merger {
   std::vector<Window> windows_;
   std::vector<const Batch*> batches_;
   const MergeOptions& options_;
-  core::ThreadPool& pool_;
+  base::ThreadPool& pool_;
   Region<Place> merged_;
   std::optional<std::string> last_code_;  // Of the round before.
 };
@@ -141,7 +141,7 @@ u64 widest_merge(u64 memory, u64 largest_line) {
   return std::clamp<u64>(memory / std::max(smallest_window, 2 * largest_line), 2, most_inputs);
 }
 
-void merge(std::vector<Input> inputs, const MergeOptions& options, core::ThreadPool& pool,
+void merge(std::vector<Input> inputs, const MergeOptions& options, base::ThreadPool& pool,
            const Consumer& consume) {
   if (!inputs.empty()) Merger(std::move(inputs), options, pool).run(consume);
 }

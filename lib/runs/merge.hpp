@@ -34,7 +34,7 @@ using Consumer = std::function<bool(std::span<const Batch* const>, std::span<con
 /// How many inputs `memory` can merge at once, if a line takes up to `largest_line` bytes.
 u64 widest_merge(u64 memory, u64 largest_line);
 
-void merge(std::vector<Input> inputs, const MergeOptions& options, core::ThreadPool& pool,
+void merge(std::vector<Input> inputs, const MergeOptions& options, base::ThreadPool& pool,
            const Consumer& consume);
 
 }  // namespace lexrow::runs

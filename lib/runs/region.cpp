@@ -31,7 +31,7 @@ void Pages::resize(u64 bytes) {
   populated_ = std::min(populated_, size);
 }
 
-void Pages::populate(u64 begin, u64 end, core::ThreadPool& pool) {
+void Pages::populate(u64 begin, u64 end, base::ThreadPool& pool) {
   if (end <= populated_) return;
   // A large region goes ahead by whole rounds of the threads, so that none of them is idle.
   const u64 round = 2 * huge_page * pool.size();

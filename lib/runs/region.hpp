@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "core/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 #include "keys/bytes.hpp"
 
 namespace lexrow::runs {
@@ -23,7 +23,7 @@ class Pages {
 
   /// Touches each huge page that starts within a range of unused bytes. Threads that first write to
   /// one page at the same time would each have to clear a copy of it.
-  void populate(u64 begin, u64 end, core::ThreadPool& pool);
+  void populate(u64 begin, u64 end, base::ThreadPool& pool);
 
  private:
   void* data_ = nullptr;
@@ -47,7 +47,7 @@ class Region {
   }
 
   /// Prepares the uninitialised entries from `begin` on for many threads to write.
-  void populate(u64 begin, core::ThreadPool& pool) {
+  void populate(u64 begin, base::ThreadPool& pool) {
     pages_.populate(begin * sizeof(T), size_ * sizeof(T), pool);
   }
 

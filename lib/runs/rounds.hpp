@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/sample.hpp"
-#include "core/thread_pool.hpp"
+#include "base/sample.hpp"
+#include "base/thread_pool.hpp"
 
 namespace lexrow::runs {
 
@@ -37,7 +37,7 @@ class RoundPlanner {
  public:
   /// With `ties_together`, equal entries share a part. No input may then have ties of its own.
   RoundPlanner(const std::vector<Window>& windows, Compare compare, bool ties_together,
-               core::ThreadPool& pool)
+               base::ThreadPool& pool)
       : windows_(windows),
         compare_(std::move(compare)),
         ties_together_(ties_together),
@@ -113,7 +113,7 @@ class RoundPlanner {
         std::clamp<u64>(totals.back() / smallest_part, 1, parts_per_thread * pool_.size());
     std::vector<Entry> samples((parts - 1) * samples_per_part);
     for (u64 n = 0; n < samples.size(); ++n) {
-      const u64 pick = core::Sample{samples.size(), totals.back()}[n];
+      const u64 pick = base::Sample{samples.size(), totals.back()}[n];
       const u32 i = std::ranges::upper_bound(totals, pick) - totals.begin() - 1;
       samples[n] = {i, static_cast<u32>(windows_[i].begin() + pick - totals[i])};
     }
@@ -127,7 +127,7 @@ class RoundPlanner {
   const std::vector<Window>& windows_;
   Compare compare_;
   bool ties_together_;
-  core::ThreadPool& pool_;
+  base::ThreadPool& pool_;
 };
 
 }  // namespace lexrow::runs

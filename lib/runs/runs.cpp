@@ -4,29 +4,29 @@
 #include <memory>
 #include <utility>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
 namespace lexrow::runs {
 namespace {
 
-class RunSink final : public core::Sink {
+class RunSink final : public base::Sink {
  public:
-  RunSink(const core::File& file, core::ThreadPool& pool) : Sink(pool), file_(file) {}
+  RunSink(const base::File& file, base::ThreadPool& pool) : Sink(pool), file_(file) {}
 
   void write(std::string_view bytes) override { file_.write(bytes); }
 
  private:
-  [[nodiscard]] const core::File* seekable_file() const override { return &file_; }
+  [[nodiscard]] const base::File* seekable_file() const override { return &file_; }
 
-  const core::File& file_;
+  const base::File& file_;
 };
 
-class RunSource final : public core::Source {
+class RunSource final : public base::Source {
  public:
-  RunSource(const core::File& file, u64 begin, u64 end)
+  RunSource(const base::File& file, u64 begin, u64 end)
       : file_(file), position_(begin), end_(end) {}
 
-  u64 read(std::span<char> buffer, core::ThreadPool& /*pool*/) override {
+  u64 read(std::span<char> buffer, base::ThreadPool& /*pool*/) override {
     const u64 size = std::min<u64>(buffer.size(), expected());
     if (file_.read_at(position_, buffer.first(size)) < size) fail_system("read", file_.name(), EIO);
     position_ += size;
@@ -36,18 +36,18 @@ class RunSource final : public core::Source {
   [[nodiscard]] u64 expected() const override { return end_ - position_; }
 
  private:
-  const core::File& file_;
+  const base::File& file_;
   u64 position_;
   u64 end_;
 };
 
 }  // namespace
 
-Runs::Runs(std::string directory, core::ThreadPool& pool)
+Runs::Runs(std::string directory, base::ThreadPool& pool)
     : directory_(std::move(directory)), pool_(&pool) {}
 
-void Runs::add(const std::function<void(core::Sink&)>& write) {
-  if (!file_) file_ = core::File::temporary(directory_);
+void Runs::add(const std::function<void(base::Sink&)>& write) {
+  if (!file_) file_ = base::File::temporary(directory_);
   RunSink sink(file_, *pool_);
   write(sink);
   bounds_.push_back(file_.position());
@@ -58,7 +58,7 @@ void Runs::reduce_to(u64 width, const Merge& merge) {
     Runs longer(directory_, *pool_);
     for (u64 begin = 0; begin < count(); begin += width) {
       const u64 end = std::min(begin + width, count());
-      longer.add([&](core::Sink& sink) { merge(open(begin, end), sink); });
+      longer.add([&](base::Sink& sink) { merge(open(begin, end), sink); });
     }
     *this = std::move(longer);
   }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/file.hpp"
-#include "core/stream.hpp"
+#include "base/file.hpp"
+#include "base/stream.hpp"
 #include "runs/input.hpp"
 
 namespace lexrow::runs {
@@ -14,13 +14,13 @@ namespace lexrow::runs {
 /// takes one descriptor, and none outlives the process.
 class Runs {
  public:
-  using Merge = std::function<void(std::vector<Input> inputs, core::Sink& sink)>;
+  using Merge = std::function<void(std::vector<Input> inputs, base::Sink& sink)>;
 
   /// The first run makes the file. An empty `directory` means the system's.
-  Runs(std::string directory, core::ThreadPool& pool);
+  Runs(std::string directory, base::ThreadPool& pool);
 
   /// The next run is whatever `write` gives to the sink.
-  void add(const std::function<void(core::Sink&)>& write);
+  void add(const std::function<void(base::Sink&)>& write);
 
   [[nodiscard]] u64 count() const { return bounds_.size() - 1; }
 
@@ -32,8 +32,8 @@ class Runs {
 
  private:
   std::string directory_;
-  core::ThreadPool* pool_;
-  core::File file_;
+  base::ThreadPool* pool_;
+  base::File file_;
   std::vector<u64> bounds_{0};
 };
 

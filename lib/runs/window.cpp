@@ -7,7 +7,7 @@ namespace lexrow::runs {
 bool Window::wants_refill() const { return !is_last_ && 2 * begin_ >= end(); }
 
 void Window::refill(u64 bytes) {
-  core::ThreadPool this_thread(1);
+  base::ThreadPool this_thread(1);
   batch_->drop(begin_);
   begin_ = 0;
   is_last_ = batch_->load(input_, {bytes, sizeof(Place) + sizeof(u32)}, this_thread);

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/sample.hpp"
 #include "columns/random_table.hpp"
-#include "core/sample.hpp"
 #include "support/backends.hpp"
 
 namespace lexrow::test {
@@ -83,7 +83,7 @@ TEST_P(ColumnTest, TheTopIsTheStartOfTheOrder) {
 TEST_P(ColumnTest, TheTopSurvivesAMisleadingSample) {
   constexpr u64 count = 40'000;
   constexpr u64 top = 500;
-  const core::Sample sample{static_cast<u64>(4 * std::sqrt(count)), count};
+  const base::Sample sample{static_cast<u64>(4 * std::sqrt(count)), count};
   for (const int sampled : {0, 2}) {
     std::vector<int> values(count, 1);
     for (u64 i = 0; i < sample.size; ++i) values[sample[i]] = sampled;

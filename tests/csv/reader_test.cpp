@@ -82,7 +82,7 @@ TEST(CsvReader, AgreesWithAStateMachine) {
 
 TEST(CsvReader, BlocksHoldWholeRecords) {
   std::mt19937 random(2);
-  core::ThreadPool pool(1);
+  base::ThreadPool pool(1);
   for (int round = 0; round < 4000; ++round) {
     const std::string text = random_text(random);
     const std::string_view start = std::string_view(text).substr(0, random() % 500);

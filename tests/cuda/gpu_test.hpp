@@ -34,7 +34,7 @@ class GpuTest : public testing::Test {
   }
 
   std::mt19937_64 random{90};
-  core::Scratch device_memory{std::make_unique<cuda::DeviceMemory>(0), 0};
+  base::Scratch device_memory{std::make_unique<cuda::DeviceMemory>(0), 0};
   cuda::Workspace gpu{nullptr, device_memory, 0};
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 class Large : public GpuTest {
  protected:
-  core::Buffer<u8> repeated(const std::vector<u8>& block, u64 times) {
+  base::Buffer<u8> repeated(const std::vector<u8>& block, u64 times) {
     auto bytes = gpu.take<u8>(times * block.size());
     gpu.copy(bytes.data(), block.data(), block.size());
     for (u64 i = 1; i < times; ++i) gpu.copy(&bytes[i * block.size()], bytes.data(), block.size());

@@ -2,7 +2,7 @@
 #include <functional>
 #include <string>
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "cuda/devices.hpp"
 #include "cuda/gpu_test.hpp"
 #include "cuda/words/argsort.hpp"
@@ -34,9 +34,9 @@ class WordPlans : public GpuTest {
 
   cuda::Course check_strings(const std::string& bytes, std::vector<u64> offsets) {
     return check_table(bytes,
-                       {.layout = core::Table::Layout::strings,
+                       {.layout = jobs::Table::Layout::strings,
                         .count = offsets.size() - 1,
-                        .offsets = core::indices_at(offsets.data()),
+                        .offsets = jobs::indices_at(offsets.data()),
                         .range = {0, bytes.size(), bytes.size()}},
                        offsets);
   }
@@ -56,7 +56,7 @@ class WordPlans : public GpuTest {
 
  private:
   /// `host` describes `bytes`, and `offsets` are those of its strings, if it has any.
-  cuda::Course check_table(std::string bytes, core::Table host, const std::vector<u64>& offsets) {
+  cuda::Course check_table(std::string bytes, jobs::Table host, const std::vector<u64>& offsets) {
     for (int stray = 0; stray < 20; ++stray)
       bytes[random() % bytes.size()] = static_cast<char>(random());
     host.bytes = reinterpret_cast<const u8*>(bytes.data());
@@ -88,9 +88,9 @@ class WordPlans : public GpuTest {
           << count << " x " << host.width << ", descending " << descending;
     }
 
-    core::Table on_device = host;
+    jobs::Table on_device = host;
     on_device.bytes = reinterpret_cast<const u8*>(table.data());
-    on_device.offsets = core::indices_at(bounds.data());
+    on_device.offsets = jobs::indices_at(bounds.data());
     const cuda::Pinned mailbox = cuda::make_pinned(cuda::Workspace::mailbox_bytes);
     const cuda::Workspace workspace{nullptr, device_memory, cuda::shared_bytes_of(0),
                                     mailbox.get()};
@@ -137,7 +137,7 @@ TEST_F(WordPlans, ManyShortWordsAreIntegersUnlessTheirAlphabetSparesPasses) {
 // The sampled words are the smallest, so nearly all others fall into the last bucket.
 TEST_F(WordPlans, APartitionSurvivesAMisleadingSample) {
   constexpr u64 count = 150'000;
-  const core::Sample sample{
+  const base::Sample sample{
       divide_up(count, cuda::tuning::typical_bucket) * cuda::tuning::samples_per_bucket, count};
   std::vector<bool> sampled(count);
   for (u64 i = 0; i < sample.size; ++i) sampled[sample[i]] = true;

@@ -9,7 +9,7 @@
 
 #include <lexrow/context.hpp>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 #include "support/guarded_buffer.hpp"
 
 namespace lexrow::test {

@@ -1,7 +1,7 @@
 // Decides which of the library's requests to the system fail. failing_*.cpp ask it.
 #pragma once
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::test {
 

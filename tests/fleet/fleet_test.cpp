@@ -3,7 +3,7 @@
 // Clang 19 warns about a call inside the std::stable_sort of libstdc++ 12.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
-#include "api/fleet/fleet.hpp"
+#include "exec/fleet/fleet.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -13,11 +13,11 @@
 
 #include <gtest/gtest.h>
 
-#include "core/footprint.hpp"
-#include "core/gather_job.hpp"
 #include "cpu/engine.hpp"
+#include "jobs/footprint.hpp"
+#include "jobs/gather_job.hpp"
 
-namespace lexrow::api {
+namespace lexrow::exec {
 namespace {
 
 struct Load {
@@ -26,34 +26,34 @@ struct Load {
 };
 
 /// Fails the test when it gets more than a GPU with this much room could take.
-class BoundedEngine final : public core::Engine {
+class BoundedEngine final : public jobs::Engine {
  public:
   BoundedEngine(u64 room, Load& load) : room_(room), load_(load) {}
 
   // A GPU streams the blocks of a job, so only each row has to fit.
-  void run(core::Job& job) override {
-    const auto rows = core::plan_blocks(job, 0);
-    const u64 footprint = std::ranges::max(rows, {}, &core::RowBlock::footprint).footprint;
-    EXPECT_LE(footprint + core::fixed_footprint, room_ + sizeof(u64));
-    const auto* words = job.as<core::WordJob>();
+  void run(jobs::Job& job) override {
+    const auto rows = jobs::plan_blocks(job, 0);
+    const u64 footprint = std::ranges::max(rows, {}, &jobs::RowBlock::footprint).footprint;
+    EXPECT_LE(footprint + jobs::fixed_footprint, room_ + sizeof(u64));
+    const auto* words = job.as<jobs::WordJob>();
     ++load_.jobs;
-    load_.items += words ? words->table.count : job.as<core::RowJob>()->values();
+    load_.items += words ? words->table.count : job.as<jobs::RowJob>()->values();
     cpu_->run(job);
   }
 
   u64 room(u64 wanted) override { return std::min(wanted, room_); }
-  core::Scratch& scratch() override { return cpu_->scratch(); }
+  base::Scratch& scratch() override { return cpu_->scratch(); }
 
  private:
   u64 room_;
   Load& load_;
-  core::ThreadPool pool_{1};
-  std::unique_ptr<core::Engine> cpu_ = cpu::make_engine({}, pool_);
+  base::ThreadPool pool_{1};
+  std::unique_ptr<jobs::Engine> cpu_ = cpu::make_engine({}, pool_);
 };
 
 template <class Operation>
 void run(Fleet& fleet, const Operation& operation) {
-  core::JobOf job(operation);
+  jobs::JobOf job(operation);
   fleet.run(job);
 }
 
@@ -73,7 +73,7 @@ class FleetTest : public testing::Test {
 
   Fleet make_fleet(u64 engines, u64 room) {
     loads.assign(engines, {});
-    std::vector<std::unique_ptr<core::Engine>> list;
+    std::vector<std::unique_ptr<jobs::Engine>> list;
     list.reserve(engines);
     for (Load& load : loads) list.push_back(std::make_unique<BoundedEngine>(room, load));
     return {std::move(list), pool_};
@@ -84,14 +84,14 @@ class FleetTest : public testing::Test {
     std::vector<u64> offsets{0};
     for (const std::string& text : strings) offsets.push_back((bytes += text).size());
     std::vector<u64> order(strings.size());
-    core::WordResult result;
-    run(fleet, core::WordJob{.table = {.layout = core::Table::Layout::strings,
+    jobs::WordResult result;
+    run(fleet, jobs::WordJob{.table = {.layout = jobs::Table::Layout::strings,
                                        .bytes = reinterpret_cast<const u8*>(bytes.data()),
                                        .count = strings.size(),
-                                       .offsets = core::indices_at(offsets.data()),
+                                       .offsets = jobs::indices_at(offsets.data()),
                                        .range = {0, bytes.size(), bytes.size()}},
                              .descending = descending,
-                             .order = core::indices_at(order.data()),
+                             .order = jobs::indices_at(order.data()),
                              .result = &result});
     EXPECT_TRUE(order == stable_order<std::string>(strings, descending));
   }
@@ -113,7 +113,7 @@ class FleetTest : public testing::Test {
 
  private:
   std::mt19937_64 random_{6};
-  core::ThreadPool pool_{3};
+  base::ThreadPool pool_{3};
 };
 
 TEST_F(FleetTest, ATableThatFitsOneEngineIsNotCut) {
@@ -155,7 +155,7 @@ TEST_F(FleetTest, RowsSpreadByBlocks) {
 
   u8* bytes = reinterpret_cast<u8*>(values.data());
   Fleet fleet = make_fleet(3, ample_room);
-  run(fleet, core::RowJob{.type = Type::int32,
+  run(fleet, jobs::RowJob{.type = Type::int32,
                           .rows = rows,
                           .columns = columns,
                           .kept = columns,
@@ -182,14 +182,14 @@ TEST_F(FleetTest, ASegmentLargerThanTheRoomGoesByKeyRange) {
     Fleet fleet = make_fleet(2, small_room);
     std::vector<u64> order(values.size());
     u8* bytes = reinterpret_cast<u8*>(values.data());
-    core::RowJob job{.type = Type::int32,
+    jobs::RowJob job{.type = Type::int32,
                      .descending = true,
                      .rows = offsets.size() - 1,
                      .columns = 100'000,
                      .kept = 100'000,
                      .input = bytes,
-                     .order = core::indices_at(order.data()),
-                     .offsets = core::indices_at(offsets.data()),
+                     .order = jobs::indices_at(order.data()),
+                     .offsets = jobs::indices_at(offsets.data()),
                      .range = {offsets.front(), offsets.back(), 100'000}};
     run(fleet, job);
     EXPECT_TRUE(order == expected_order);
@@ -206,11 +206,11 @@ TEST_F(FleetTest, AJobThatNeitherFitsNorSplitsRunsOnTheHost) {
   std::vector<int> gathered(values.size());
   u64 size = 0;
   Fleet fleet = make_fleet(2, small_room);
-  run(fleet, core::GatherJob{.table = {.bytes = reinterpret_cast<const u8*>(values.data()),
+  run(fleet, jobs::GatherJob{.table = {.bytes = reinterpret_cast<const u8*>(values.data()),
                                        .count = values.size(),
                                        .width = sizeof(int),
                                        .stride = sizeof(int)},
-                             .positions = core::indices_at(order.data()),
+                             .positions = jobs::indices_at(order.data()),
                              .count = order.size(),
                              .gathered = reinterpret_cast<u8*>(gathered.data()),
                              .capacity = gathered.size() * sizeof(int),
@@ -227,4 +227,4 @@ TEST_F(FleetTest, NextToNoRoomIsAnError) {
 }
 
 }  // namespace
-}  // namespace lexrow::api
+}  // namespace lexrow::exec

@@ -56,7 +56,7 @@ std::vector<Record> read_plainly(std::string_view text, char separator) {
 }
 
 void check_ends(std::string_view text, char separator, const std::vector<Record>& records) {
-  core::ThreadPool pool(1);
+  base::ThreadPool pool(1);
   runs::Region<u64> ends;
   require(runs::find_line_ends({.csv_separator = separator}, {text, 0, 0, false}, text.size(), ends,
                                pool));
@@ -74,7 +74,7 @@ void check_ends(std::string_view text, char separator, const std::vector<Record>
 /// Nothing if the record is refused.
 std::optional<std::string> code_of(std::string_view line, const keys::Encoder& encoder) {
   const std::string held = std::string(line).append(keys::readable_slack, '"');
-  core::TextBuffer code;
+  base::TextBuffer code;
   keys::Encoder::Workspace workspace;
   try {
     encoder.encode({held.data(), line.size()}, code, workspace);

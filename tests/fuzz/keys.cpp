@@ -59,7 +59,7 @@ std::string_view find_key(std::string_view line, const Key& key, std::optional<c
 }
 
 std::string code_of(const Line& line, const Ordering& ordering) {
-  core::TextBuffer code;
+  base::TextBuffer code;
   Encoder::Workspace workspace;
   Encoder(ordering).encode(line.text(), code, workspace);
   return std::string(code.view());

@@ -8,9 +8,9 @@
 
 #include <lexrow/error.hpp>
 
-#include "api/kmers/merge.hpp"
-#include "core/host_memory.hpp"
+#include "base/host_memory.hpp"
 #include "harness.hpp"
+#include "kmers/merge.hpp"
 
 namespace lexrow::fuzz {
 namespace {
@@ -34,8 +34,8 @@ KmerCounter::Sink add_to(Table& table, bool sorted) {
 }  // namespace
 
 void check(std::string_view input) {
-  using namespace io::kmers;
-  const core::File file(memfd_create("table", 0), "file");
+  using namespace io::kmer_tables;
+  const base::File file(memfd_create("table", 0), "file");
   file.write(input);
   try {
     KffContents contents = read_kff_contents(file);
@@ -46,10 +46,10 @@ void check(std::string_view input) {
     require(expanded.size() <= 4 * input.size());
     if (!runs) return;
 
-    core::ThreadPool pool(1);
-    core::Scratch scratch(core::make_host_allocator(), 0);
+    base::ThreadPool pool(1);
+    base::Scratch scratch(base::make_host_allocator(), 0);
     Table merged;
-    api::merge_runs(*runs, {pool, scratch, 0}, add_to(merged, true));
+    kmers::merge_runs(*runs, {pool, scratch, 0}, add_to(merged, true));
     require(merged == expanded);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::index_too_small) return;  // Counts that add up past 64 bits.

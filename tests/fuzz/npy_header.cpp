@@ -4,8 +4,8 @@
 
 #include <lexrow/error.hpp>
 
-#include "core/number_keys.hpp"
 #include "harness.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::fuzz {
 
@@ -20,7 +20,7 @@ void check(std::string_view input) {
     require(message.starts_with("file: ") && message.find('\n') == std::string_view::npos);
     return;
   }
-  std::int64_t bytes = core::size_of(header.type);
+  std::int64_t bytes = jobs::size_of(header.type);
   for (const u64 size : header.shape) require(!__builtin_mul_overflow(bytes, size, &bytes));
   require(header.data_bytes() == u64(bytes));
 
@@ -30,7 +30,7 @@ void check(std::string_view input) {
   const NpyHeader again = parse_npy_header(written.substr(10), "file");
   require(again.dtype == header.dtype && again.type == header.type && again.shape == header.shape);
   require(!again.fortran_order);
-  require(again.swapped == header.swapped || core::size_of(header.type) == 1);
+  require(again.swapped == header.swapped || jobs::size_of(header.type) == 1);
 }
 
 }  // namespace lexrow::fuzz

@@ -13,29 +13,29 @@ describe() {
   case $1 in
     csv)
       sources=(lib/keys/*.cpp lib/csv/*.cpp lib/runs/{layout,region}.cpp
-        lib/core/{failure,machine,thread_pool}.cpp)
+        lib/base/{failure,machine,thread_pool}.cpp)
       seeds=($',1,2r\na,"b\r\n""c"\r\n"a"x,5" d\r' $';2,2n\na;-1.5e3\nb;"NA"\nc;12345678901234567') ;;
     keys)
-      sources=(lib/keys/*.cpp lib/csv/{number,reader}.cpp lib/core/failure.cpp)
+      sources=(lib/keys/*.cpp lib/csv/{number,reader}.cpp lib/base/failure.cpp)
       seeds=($',\n2.2b,3.4nr\na, -1.50,b\nc, 12,d' $'\n2,2Vf\nx a1.tar.gz\ny a~01' $'\n1g\n1e3\nnan') ;;
     kff)
       sources=(lib/io/kmers/{kff_blocks,kff_reader,letters}.cpp
-        lib/api/kmers/{merge,records,runs}.cpp
-        lib/core/{failure,file,host_memory,kmer_parts,machine,scratch,thread_pool}.cpp)
+        lib/kmers/{merge,parts,records,runs}.cpp
+        lib/base/{failure,file,host_memory,machine,scratch,thread_pool}.cpp)
       seeds=()
       mkdir -p build-fuzz/kff/corpus
       python3 tests/cli/kff_files.py build-fuzz/kff/corpus ;;
     npy_header)
       sources=(lib/io/rows/npy_header.cpp lib/io/{input,codecs/codec,codecs/not_built}.cpp
-        lib/core/{failure,file,machine,thread_pool}.cpp)
+        lib/base/{failure,file,machine,thread_pool}.cpp)
       seeds=("{'descr': '>f4', 'fortran_order': True, 'shape': (4294967296, 3L), }") ;;
     sequences)
       sources=(lib/io/{sequences/{parser,parser_branches,reader},text_decoder}.cpp
-        lib/core/{failure,machine,thread_pool}.cpp)
+        lib/base/{failure,machine,thread_pool}.cpp)
       seeds=($'~1;c\n>a\nAC GT\nNac\n>b\nTTT' $'~1@a\nACGT\n+a\n@III\n@b\nAC\nG\n+\n+\nII\n') ;;
     table)
       sources=(lib/io/rows/{table_layout,table_reader,text_block}.cpp lib/csv/*.cpp
-        lib/core/{failure,machine,thread_pool}.cpp)
+        lib/base/{failure,machine,thread_pool}.cpp)
       seeds=($'a,b,\n"x""y","-1,5",NA,\nz,2e3,inf,\n' $'1.234,5;1 000;7\n' $'# t\n 3  1\t2\n') ;;
     *) echo "There is no fuzzer named $1." >&2 && exit 2 ;;
   esac

@@ -29,7 +29,7 @@ struct Result {
 };
 
 Result read(std::string_view text, u64 block_size, u64 slice_size) {
-  static core::ThreadPool pool(2);
+  static base::ThreadPool pool(2);
   io::sequences::Reader reader("file", {k}, pool, slice_size);
   Result result;
   try {

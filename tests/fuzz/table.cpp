@@ -32,7 +32,7 @@ std::string sort_text(std::string_view text, const TableLayout& layout) {
     std::ranges::sort(columns, {}, [&](u64 i) { return std::pair(block.keys()[start + i], i); });
     start = row.end;
   }
-  core::TextBuffer sorted;
+  base::TextBuffer sorted;
   block.write(order.data(), layout, {}, sorted);
   return std::string(sorted.view());
 }
@@ -69,7 +69,7 @@ void check(std::string_view input) {
   check_crlf(input, layout);
 
   const std::string sorted = sort_text(text, layout);
-  core::ThreadPool pool(1);
+  base::ThreadPool pool(1);
   std::string joined;
   for (const auto block : csv::split(text, {layout.separator, true}, 10, false, pool)) {
     joined += sort_text(block, layout);

@@ -3,7 +3,7 @@
 
 #include <lexrow/lexrow.hpp>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 #include "support/backends.hpp"
 #include "support/kmer_table.hpp"
 

@@ -1,5 +1,5 @@
 // The passes that let a GPU count more than it holds, with a map in the place of the GPU.
-#include "api/kmers/multipass.hpp"
+#include "kmers/multipass.hpp"
 
 #include <map>
 #include <random>
@@ -16,13 +16,13 @@ constexpr u64 map_capacity = 5000;
 std::vector<u64> pack(std::string_view kmer) {
   std::vector<u64> limbs(kmer_limbs(kmer.size()));
   for (u64 i = 0; i < kmer.size(); ++i) {
-    limbs[i / 32] |= u64{core::base_code(kmer[i])} << (62 - 2 * (i % 32));
+    limbs[i / 32] |= u64{kmers::base_code(kmer[i])} << (62 - 2 * (i % 32));
   }
   return limbs;
 }
 
-std::string unpack(const core::PackedBlock& block) {
-  std::string text(core::PackedBlock::letters, 'N');
+std::string unpack(const kmers::PackedBlock& block) {
+  std::string text(kmers::PackedBlock::letters, 'N');
   for (u64 i = 0; i < text.size(); ++i) {
     if (block.is_base[i / 64] >> i % 64 & 1)
       text[i] = "ACGT"[block.codes[i / 32] >> i % 32 * 2 & 3];
@@ -30,18 +30,18 @@ std::string unpack(const core::PackedBlock& block) {
   return text;
 }
 
-class MapBuilder final : public core::KmerTableBuilder {
+class MapBuilder final : public kmers::KmerTableBuilder {
  public:
-  explicit MapBuilder(const core::KmerJob& job) : job_(job) {}
+  explicit MapBuilder(const kmers::KmerJob& job) : job_(job) {}
 
   [[nodiscard]] u64 capacity() const override { return map_capacity; }
 
-  std::span<core::PackedBlock> next_buffer() override {
+  std::span<kmers::PackedBlock> next_buffer() override {
     return std::span(blocks_).first(finish() ? blocks_.size() : 0);
   }
 
   void submit(u64 blocks) override {
-    for (const core::PackedBlock& block : std::span(blocks_).first(blocks)) {
+    for (const kmers::PackedBlock& block : std::span(blocks_).first(blocks)) {
       for (const auto& [kmer, count] : count_naively({unpack(block)}, job_.k, job_.canonical)) {
         const std::vector<u64> limbs = pack(kmer);
         if (job_.lowest <= limbs[0] && limbs[0] <= job_.highest) table_[limbs] += count;
@@ -57,21 +57,21 @@ class MapBuilder final : public core::KmerTableBuilder {
   }
 
  private:
-  core::KmerJob job_;
-  std::array<core::PackedBlock, 3> blocks_{};
+  kmers::KmerJob job_;
+  std::array<kmers::PackedBlock, 3> blocks_{};
   std::map<std::vector<u64>, u64> table_;
 };
 
 /// Returns the number of passes over the text.
 u64 check(const std::vector<std::string>& reads, unsigned k, bool canonical) {
-  core::ThreadPool pool(2);
+  base::ThreadPool pool(2);
   u64 passes = 0;
-  const auto make = [&](const core::KmerJob& range) {
+  const auto make = [&](const kmers::KmerJob& range) {
     ++passes;
     return std::make_unique<MapBuilder>(range);
   };
   const auto accumulator =
-      api::make_multipass_accumulator(make, {k, canonical}, {.memory_limit = 16 << 10}, pool);
+      kmers::make_multipass_accumulator(make, {k, canonical}, {.memory_limit = 16 << 10}, pool);
   for (const std::string& read : reads) {
     std::ranges::copy(read, accumulator->next_buffer().begin());
     accumulator->submit(read.size());

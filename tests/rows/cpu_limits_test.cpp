@@ -7,7 +7,7 @@
 #include <lexrow/error.hpp>
 #include <lexrow/rows.hpp>
 
-#include "api/context_state.hpp"
+#include "exec/context_state.hpp"
 #include "rows/number_buffer.hpp"
 #include "rows/numbers.hpp"
 #include "rows/oracle.hpp"

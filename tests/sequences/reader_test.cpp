@@ -22,7 +22,7 @@ struct Result {
 };
 
 Result read_in_blocks(std::string_view text, u64 block_size, u64 slice_size) {
-  static core::ThreadPool pool(2);
+  static base::ThreadPool pool(2);
   Reader reader("file", {k}, pool, slice_size);
   Sequences sequences;
   try {

@@ -4,8 +4,8 @@
 
 #include <lexrow/system.hpp>
 
-#include "api/context_state.hpp"
 #include "cpu/instruction_set.hpp"
+#include "exec/context_state.hpp"
 
 namespace lexrow::test {
 

@@ -8,7 +8,7 @@
 
 #include <lexrow/lexrow.hpp>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 #include "support/backends.hpp"
 
 namespace lexrow::test {

@@ -17,7 +17,7 @@
 
 #include <lexrow/lexrow.hpp>
 
-#include "core/number_keys.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace {
 
@@ -60,7 +60,7 @@ void run(const std::vector<std::string>& arguments) {
 
   std::vector<char> input(std::filesystem::file_size(path));
   std::ifstream(path, std::ios::binary).read(input.data(), std::ssize(input));
-  std::vector<char> result(rows * top * (argsort ? 8 : lexrow::core::size_of(type)));
+  std::vector<char> result(rows * top * (argsort ? 8 : lexrow::jobs::size_of(type)));
   const lexrow::Matrix matrix{{input.data(), type}, rows, columns};
   const lexrow::Matrix sorted{{result.data(), type}, rows, top};
   const bool in_place = !argsort && top == columns;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::bench {
 

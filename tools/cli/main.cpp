@@ -11,6 +11,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/failure.hpp"
 #include "cli/common/command_line.hpp"
 #include "cli/common/log.hpp"
 #include "cli/info/command.hpp"
@@ -18,7 +19,6 @@
 #include "cli/kmers/command.hpp"
 #include "cli/rows/command.hpp"
 #include "cli/sort/command.hpp"
-#include "core/failure.hpp"
 #include "io/output.hpp"
 #include "io/signals.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::cpu {
 

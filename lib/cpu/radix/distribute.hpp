@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::cpu {
 

@@ -112,8 +112,8 @@ class Partition {
   }
 
   u64 buckets_;
-  core::Buffer<R> records_;
-  core::Buffer<u32> run_starts_;
+  base::Buffer<R> records_;
+  base::Buffer<u32> run_starts_;
   std::vector<R*> tiles_;
   std::vector<u64> starts_;
 };

@@ -6,11 +6,11 @@
 #include <numeric>
 #include <utility>
 
-#include "core/number_keys.hpp"
 #include "cpu/radix/distribute.hpp"
 #include "cpu/rows/row.hpp"
 #include "cpu/rows/tuning.hpp"
 #include "cpu/team.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::cpu::rows {
 namespace {
@@ -48,13 +48,13 @@ template <class Digit, class Column>
 void write_order(const Row row, Counts& next, Digit digit, Column column) {
   const auto write = [&]<class Index>(Index) {
     distribute(row.length, next.data(), digit, [=](u64 i, u64 place) {
-      core::Indices{row.order.data, sizeof(Index)}.set(place, column(i));
+      jobs::Indices{row.order.data, sizeof(Index)}.set(place, column(i));
     });
   };
   row.order.width == 4 ? write(u32{}) : write(u64{});
 }
 
-void sort_bytes(const Row row, const core::KeyCodec<u8>& codec) {
+void sort_bytes(const Row row, const jobs::KeyCodec<u8>& codec) {
   const Counts counts = count_bytes(row, row.input)[0];  // By value, not by key.
   if (row.order) {
     Counts next = counts;
@@ -72,7 +72,7 @@ void sort_bytes(const Row row, const core::KeyCodec<u8>& codec) {
 }
 
 /// By the low byte, then by the high one.
-void argsort_pairs(const Row row, const core::KeyCodec<u16> codec, u16* keys, u32* items) {
+void argsort_pairs(const Row row, const jobs::KeyCodec<u16> codec, u16* keys, u32* items) {
   for (u64 i = 0; i < row.length; ++i) keys[i] = codec.encode_folded(row.bits_at<u16>(i));
   std::array<Counts, 2> next = count_bytes(row, keys);
   for (Counts& counts : next) std::exclusive_scan(counts.begin(), counts.end(), counts.begin(), 0U);
@@ -85,16 +85,16 @@ void argsort_pairs(const Row row, const core::KeyCodec<u16> codec, u16* keys, u3
   for (u64 i = 0; i < row.length; ++i) row.write_value<u16>(i, row.order[i]);
 }
 
-void sort_rows_of_bytes(const core::RowJob& job, u64 rows_per_task, const Workspace& workspace) {
-  const core::KeyCodec<u8> codec(job.type, job.descending, job.nan_first);
+void sort_rows_of_bytes(const jobs::RowJob& job, u64 rows_per_task, const Workspace& workspace) {
+  const jobs::KeyCodec<u8> codec(job.type, job.descending, job.nan_first);
   workspace.pool.for_ranges(job.rows, rows_per_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
     for (u64 row = begin; row < end; ++row) sort_bytes(row_of<u8>(job, row), codec);
   });
 }
 
-void argsort_rows_of_pairs(const core::RowJob& job, u64 rows_per_task, const Workspace& workspace) {
-  const core::KeyCodec<u16> codec(job.type, job.descending, job.nan_first);
-  core::Scratch& scratch = workspace.scratch;
+void argsort_rows_of_pairs(const jobs::RowJob& job, u64 rows_per_task, const Workspace& workspace) {
+  const jobs::KeyCodec<u16> codec(job.type, job.descending, job.nan_first);
+  base::Scratch& scratch = workspace.scratch;
   for_each_with_state(
       workspace, divide_up(job.rows, rows_per_task), job.columns * (sizeof(u16) + sizeof(u32)),
       [&] { return std::pair(scratch.take<u16>(job.columns), scratch.take<u32>(job.columns)); },
@@ -109,8 +109,8 @@ void argsort_rows_of_pairs(const core::RowJob& job, u64 rows_per_task, const Wor
 
 }  // namespace
 
-bool suits_counting(const core::RowJob& job, unsigned threads) {
-  const u64 size = core::size_of(job.type);
+bool suits_counting(const jobs::RowJob& job, unsigned threads) {
+  const u64 size = jobs::size_of(job.type);
   if (size > 2 || job.offsets || job.kept < job.columns || !job.ranks.empty()) return false;
   if (job.columns >= shortest_shared_row && job.rows * counting_gain < threads * size) return false;
   if (size == 2) {
@@ -121,8 +121,8 @@ bool suits_counting(const core::RowJob& job, unsigned threads) {
          job.columns <= longest_row_of_bytes;
 }
 
-void sort_by_counting(const core::RowJob& job, const Workspace& workspace) {
-  const u64 size = core::size_of(job.type);
+void sort_by_counting(const jobs::RowJob& job, const Workspace& workspace) {
+  const u64 size = jobs::size_of(job.type);
   const u64 rows_per_task = divide_up(counting_gain / size * smallest_task, job.columns);
   (size == 1 ? sort_rows_of_bytes : argsort_rows_of_pairs)(job, rows_per_task, workspace);
 }

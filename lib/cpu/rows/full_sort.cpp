@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <span>
 
-#include "core/number_keys.hpp"
 #include "cpu/rows/counting.hpp"
 #include "cpu/rows/plan.hpp"
 #include "cpu/rows/range_sorter.hpp"
@@ -15,12 +14,13 @@
 #include "cpu/rows/shared_row.hpp"
 #include "cpu/rows/tuning.hpp"
 #include "cpu/team.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::cpu::rows {
 namespace {
 
 template <class Key, class Item>
-void sort_shared_rows(const core::RowJob& job, const Plan& plan, const RowCoder<Key, Item>& coder,
+void sort_shared_rows(const jobs::RowJob& job, const Plan& plan, const RowCoder<Key, Item>& coder,
                       const Workspace& workspace) {
   const auto buffer = workspace.scratch.take<Item>(plan.items_in_output ? 0 : plan.longest);
   for (u64 index = 0; index < job.rows; ++index) {
@@ -32,7 +32,7 @@ void sort_shared_rows(const core::RowJob& job, const Plan& plan, const RowCoder<
 }
 
 template <class Key, class Item>
-void sort_unshared_rows(const core::RowJob& job, const Plan& plan, const RowCoder<Key, Item>& coder,
+void sort_unshared_rows(const jobs::RowJob& job, const Plan& plan, const RowCoder<Key, Item>& coder,
                         const Workspace& workspace) {
   using Sorter = RangeSorter<Key, Item>;
   const u64 lanes = coder.kernels().sort.lanes;
@@ -49,7 +49,7 @@ void sort_unshared_rows(const core::RowJob& job, const Plan& plan, const RowCode
 }
 
 template <class Key, class Item>
-void sort_as_items(const core::RowJob& job, const Plan& plan, const Workspace& workspace) {
+void sort_as_items(const jobs::RowJob& job, const Plan& plan, const Workspace& workspace) {
   const RowCoder<Key, Item> coder(job, workspace.instruction_set);
   if (plan.longest >= plan.shared_length) sort_shared_rows(job, plan, coder, workspace);
   if (plan.longest_unshared > 0) sort_unshared_rows(job, plan, coder, workspace);
@@ -58,13 +58,13 @@ void sort_as_items(const core::RowJob& job, const Plan& plan, const Workspace& w
 /// Sorts floats in place as the signed integers that have their bits. That spares the two trips
 /// through memory that encode and decode them, and leaves at most a few runs to put right.
 template <class Key, class Item>
-void sort_as_integers(const core::RowJob& job, const Plan& plan, const Workspace& workspace) {
-  core::RowJob integers = job;
+void sort_as_integers(const jobs::RowJob& job, const Plan& plan, const Workspace& workspace) {
+  jobs::RowJob integers = job;
   integers.type = sizeof(Key) == 4 ? Type::int32 : Type::int64;
   integers.descending = false;
   sort_as_items<Key, Item>(integers, plan, workspace);
 
-  const core::KeyCodec<Key> codec(job.type, job.descending, job.nan_first);
+  const jobs::KeyCodec<Key> codec(job.type, job.descending, job.nan_first);
   workspace.pool.for_each(job.rows, [&](u64 index, unsigned /*thread*/) {
     const std::span row(reinterpret_cast<Item*>(row_of<Key>(job, index).output), job.columns);
     // Negative floats rise as their bits fall.
@@ -77,22 +77,22 @@ void sort_as_integers(const core::RowJob& job, const Plan& plan, const Workspace
   });
 }
 
-bool suits_integers(const core::RowJob& job, const Plan& plan) {
-  return core::mantissa_bits(job.type) > 0 && plan.items_in_output && job.output == job.input &&
+bool suits_integers(const jobs::RowJob& job, const Plan& plan) {
+  return jobs::mantissa_bits(job.type) > 0 && plan.items_in_output && job.output == job.input &&
          !job.offsets && job.columns >= shortest_row_sorted_as_integers &&
          job.columns < plan.shared_length;
 }
 
 }  // namespace
 
-void sort_whole_rows(const core::RowJob& job, const Workspace& workspace) {
+void sort_whole_rows(const jobs::RowJob& job, const Workspace& workspace) {
   if (suits_counting(job, workspace.pool.size())) return sort_by_counting(job, workspace);
   const Plan plan = make_plan(job, workspace.pool.size());
   if (suits_integers(job, plan)) {
     return (plan.item_bytes == 4 ? sort_as_integers<u32, i32>
                                  : sort_as_integers<u64, i64>)(job, plan, workspace);
   }
-  core::with_key_type(job.type, [&]<class Key>(Key) {
+  jobs::with_key_type(job.type, [&]<class Key>(Key) {
     if (plan.item_bytes == 4) return sort_as_items<Key, i32>(job, plan, workspace);
     sort_as_items<Key, i64>(job, plan, workspace);
   });

@@ -19,7 +19,7 @@ u64 network_size(u64 longest, u64 batch_columns) {
 }  // namespace
 
 template <class Item>
-ItemSorter<Item>::ItemSorter(const SortKernels<Item>& kernels, core::Scratch& scratch, u64 longest,
+ItemSorter<Item>::ItemSorter(const SortKernels<Item>& kernels, base::Scratch& scratch, u64 longest,
                              u64 batch_columns)
     : kernels_(kernels),
       network_(scratch.take<u8>(network_size(longest, batch_columns))),

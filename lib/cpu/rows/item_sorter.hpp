@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "core/scratch.hpp"
+#include "base/scratch.hpp"
 #include "cpu/rows/kernels.hpp"
 #include "cpu/rows/quicksort.hpp"
 #include "cpu/rows/tuning.hpp"
@@ -16,7 +16,7 @@ template <class Item>
 class ItemSorter {
  public:
   /// Subarrays have at most `longest` items, and whole batches at most `batch_columns`.
-  ItemSorter(const SortKernels<Item>& kernels, core::Scratch& scratch, u64 longest,
+  ItemSorter(const SortKernels<Item>& kernels, base::Scratch& scratch, u64 longest,
              u64 batch_columns);
 
   static u64 scratch_bytes(u64 lanes, u64 longest, u64 batch_columns);
@@ -49,8 +49,8 @@ class ItemSorter {
   void sort_bin(Bin& bin);
 
   SortKernels<Item> kernels_;
-  core::Buffer<u8> network_;
-  core::Buffer<Item> padded_;
+  base::Buffer<u8> network_;
+  base::Buffer<Item> padded_;
   std::array<Bin, longest_leaf / block_size> bins_;
 };
 

@@ -8,9 +8,9 @@
 
 #include <lexrow/context.hpp>
 
-#include "core/basics.hpp"
-#include "core/indices.hpp"
-#include "core/number_keys.hpp"
+#include "base/basics.hpp"
+#include "jobs/indices.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::cpu::rows {
 
@@ -68,7 +68,7 @@ struct SortKernels {
 
 template <class Key, class Item>
 struct Kernels {
-  using Codec = core::KeyCodec<Key>;
+  using Codec = jobs::KeyCodec<Key>;
 
   SortKernels<Item> sort;
 
@@ -89,7 +89,7 @@ struct Kernels {
                     const u8* columns, u64 count, Item* items);
   /// The first item that has the same key as the next one, or `count`.
   u64 (*find_tie)(const Item* items, u64 count, u32 column_bits);
-  void (*write_order)(const Item* items, u64 count, u32 column_bits, core::Indices order);
+  void (*write_order)(const Item* items, u64 count, u32 column_bits, jobs::Indices order);
 };
 
 template <InstructionSet set, class Key, class Item>

@@ -4,21 +4,21 @@
 #include <bit>
 #include <cstdint>
 
-#include "core/number_keys.hpp"
 #include "cpu/rows/tuning.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::cpu::rows {
 namespace {
 
-u32 item_bytes(const core::RowJob& job, u64 longest) {
-  const u32 key_bytes = core::size_of(job.type);
+u32 item_bytes(const jobs::RowJob& job, u64 longest) {
+  const u32 key_bytes = jobs::size_of(job.type);
   if (!job.order) return std::max(key_bytes, 4U);
   if (key_bytes == 8) return longest <= longest_squeezed_row_of_8_bytes ? 4 : 8;
   if (key_bytes == 4) return longest <= longest_squeezed_row_of_4_bytes ? 4 : 8;
   return longest <= u64{1} << (31 - 8 * key_bytes) ? 4 : 8;
 }
 
-bool suits_network(const core::RowJob& job, u32 item_bytes) {
+bool suits_network(const jobs::RowJob& job, u32 item_bytes) {
   if (job.offsets) return false;
   if (job.columns <= longest_leaf) return true;
   return job.columns * item_bytes <= longest_batch_row_bytes &&
@@ -27,7 +27,7 @@ bool suits_network(const core::RowJob& job, u32 item_bytes) {
 
 }  // namespace
 
-Plan make_plan(const core::RowJob& job, unsigned threads) {
+Plan make_plan(const jobs::RowJob& job, unsigned threads) {
   Plan plan;
   plan.values = job.values();
   plan.shared_length = std::clamp(plan.values / threads + 1, shortest_shared_row,
@@ -43,12 +43,12 @@ Plan make_plan(const core::RowJob& job, unsigned threads) {
   plan.packs_groups = job.order && !job.offsets && job.input_stride == job.columns &&
                       job.columns <= longest_row_packed_in_groups;
   plan.items_in_output = !job.order && job.ranks.empty() && job.kept == job.columns &&
-                         plan.item_bytes == core::size_of(job.type) &&
+                         plan.item_bytes == jobs::size_of(job.type) &&
                          reinterpret_cast<std::uintptr_t>(job.output) % plan.item_bytes == 0;
   return plan;
 }
 
-u64 first_row_from(const core::RowJob& job, u64 values) {
+u64 first_row_from(const jobs::RowJob& job, u64 values) {
   if (!job.offsets) return std::min(divide_up(values, job.columns), job.rows);
   u64 low = 0;
   for (u64 high = job.rows; low < high;) {

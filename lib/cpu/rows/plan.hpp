@@ -1,7 +1,7 @@
 // The decisions that hold for a whole job.
 #pragma once
 
-#include "core/row_job.hpp"
+#include "jobs/row_job.hpp"
 
 namespace lexrow::cpu::rows {
 
@@ -21,9 +21,9 @@ struct Plan {
   bool items_in_output = false;
 };
 
-Plan make_plan(const core::RowJob& job, unsigned threads);
+Plan make_plan(const jobs::RowJob& job, unsigned threads);
 
 /// The first row that starts `values` or more into the job, or the number of rows.
-u64 first_row_from(const core::RowJob& job, u64 values);
+u64 first_row_from(const jobs::RowJob& job, u64 values);
 
 }  // namespace lexrow::cpu::rows

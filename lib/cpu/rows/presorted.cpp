@@ -13,7 +13,7 @@ namespace {
 
 /// Calls `function(row, begin, end)` for the columns that hold the job's values `first` to `last`.
 template <class Key, class Function>
-void for_columns(const core::RowJob& job, u64 first, u64 last, const Function& function) {
+void for_columns(const jobs::RowJob& job, u64 first, u64 last, const Function& function) {
   for (u64 index = first_row_from(job, first + 1) - 1; first < last; ++index) {
     const Row row = row_of<Key>(job, index);
     const u64 start = job.offsets ? job.offsets[index] - job.offsets[0] : index * job.columns;
@@ -29,7 +29,7 @@ void write_in_order(const Row row, u64 begin, u64 end, bool reversed) {
   const u64 step = reversed ? -1 : 1;
   // The loop is compiled once for each width of index.
   const auto write = [=]<class Index>(Index) {
-    const core::Indices order{row.order.data, sizeof(Index)};
+    const jobs::Indices order{row.order.data, sizeof(Index)};
     for (u64 i = begin; i < end; ++i) order.set(i, base + i * step);
   };
   row.order.width == 4 ? write(u32{}) : write(u64{});
@@ -37,8 +37,8 @@ void write_in_order(const Row row, u64 begin, u64 end, bool reversed) {
 }
 
 template <class Key>
-bool write_if_presorted(const core::RowJob& job, const Workspace& workspace) {
-  const core::KeyCodec<Key> codec(job.type, job.descending, job.nan_first);
+bool write_if_presorted(const jobs::RowJob& job, const Workspace& workspace) {
+  const jobs::KeyCodec<Key> codec(job.type, job.descending, job.nan_first);
   const auto count_falls = scan_kernels_for<Key>(workspace.instruction_set).count_falls;
   std::atomic<bool> falls = false;
   std::atomic<bool> rises = false;  // Or ties.
@@ -68,10 +68,10 @@ bool write_if_presorted(const core::RowJob& job, const Workspace& workspace) {
 
 }  // namespace
 
-bool write_if_presorted(const core::RowJob& job, const Workspace& workspace) {
+bool write_if_presorted(const jobs::RowJob& job, const Workspace& workspace) {
   if (!job.order || job.kept < job.columns || job.columns < shortest_presorted_row) return false;
   bool written = false;
-  core::with_key_type(job.type,
+  jobs::with_key_type(job.type,
                       [&]<class Key>(Key) { written = write_if_presorted<Key>(job, workspace); });
   return written;
 }

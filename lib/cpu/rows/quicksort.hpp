@@ -6,7 +6,7 @@
 #include <limits>
 #include <vector>
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "cpu/rows/tuning.hpp"
 
 namespace lexrow::cpu::rows {
@@ -42,7 +42,7 @@ struct Subarray {
 
 /// The median of three medians of three, and so on, of `size` sampled items from `first` on.
 template <u64 size, class Item>
-[[gnu::always_inline]] inline Item pseudo_median(const Item* items, core::Sample sample,
+[[gnu::always_inline]] inline Item pseudo_median(const Item* items, base::Sample sample,
                                                  u64 first = 0) {
   if constexpr (size == 1) {
     return items[sample[first]];

@@ -4,12 +4,12 @@
 #include <numeric>
 #include <span>
 
-#include "core/row_job.hpp"
-#include "core/scratch.hpp"
+#include "base/scratch.hpp"
 #include "cpu/rows/item_sorter.hpp"
 #include "cpu/rows/plan.hpp"
 #include "cpu/rows/row_coder.hpp"
 #include "cpu/rows/tuning.hpp"
+#include "jobs/row_job.hpp"
 
 namespace lexrow::cpu::rows {
 
@@ -19,7 +19,7 @@ class RangeSorter {
  public:
   using Coder = RowCoder<Key, Item>;
 
-  RangeSorter(const core::RowJob& job, const Plan& plan, const Coder& coder, core::Scratch& scratch)
+  RangeSorter(const jobs::RowJob& job, const Plan& plan, const Coder& coder, base::Scratch& scratch)
       : job_(job),
         plan_(plan),
         coder_(coder),
@@ -148,14 +148,14 @@ class RangeSorter {
     return items_.span().first((end - begin) * job_.columns);
   }
 
-  const core::RowJob& job_;
+  const jobs::RowJob& job_;
   const Plan& plan_;
   const Coder& coder_;
   u64 lanes_;
   u64 capacity_;  // In items. Only a shared row is longer, and it is a group of its own.
   ItemSorter<Item> sorter_;
-  core::Buffer<Item> items_;
-  core::Buffer<u8> columns_;  // Of each item of a group that is packed at once.
+  base::Buffer<Item> items_;
+  base::Buffer<u8> columns_;  // Of each item of a group that is packed at once.
 };
 
 }  // namespace lexrow::cpu::rows

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/row_job.hpp"
+#include "jobs/row_job.hpp"
 
 namespace lexrow::cpu::rows {
 
@@ -10,23 +10,23 @@ namespace lexrow::cpu::rows {
 struct Row {
   const u8* input;
   u8* output;
-  core::Indices order;
+  jobs::Indices order;
   u64 length;
   u64 kept;
 
   template <class Key>
   [[nodiscard]] Key bits_at(u64 column) const {
-    return core::load<Key>(input, column);
+    return jobs::load<Key>(input, column);
   }
 
   template <class Key>
   void write_value(u64 place, u64 column) const {
-    core::store(output, place, bits_at<Key>(column));
+    jobs::store(output, place, bits_at<Key>(column));
   }
 };
 
 template <class Key>
-Row row_of(const core::RowJob& job, u64 index) {
+Row row_of(const jobs::RowJob& job, u64 index) {
   const auto output = [&](u64 at) { return job.output ? job.output + at * sizeof(Key) : nullptr; };
   const u64 start = job.offsets ? job.offsets[index] : index * job.input_stride;
   const u64 length = job.offsets ? job.offsets[index + 1] - start : job.columns;

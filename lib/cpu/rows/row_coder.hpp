@@ -10,17 +10,17 @@
 #include <limits>
 #include <span>
 
-#include "core/number_keys.hpp"
 #include "cpu/rows/item_sorter.hpp"
 #include "cpu/rows/kernels.hpp"
 #include "cpu/rows/row.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::cpu::rows {
 
 template <class Key, class Item>
 class RowCoder {
  public:
-  RowCoder(const core::RowJob& job, InstructionSet set)
+  RowCoder(const jobs::RowJob& job, InstructionSet set)
       : kernels_(kernels_for<Key, Item>(set)),
         codec_(job.type, job.descending, job.nan_first),
         ranks_(job.ranks),
@@ -29,7 +29,7 @@ class RowCoder {
   }
 
   [[nodiscard]] const Kernels<Key, Item>& kernels() const { return kernels_; }
-  [[nodiscard]] const core::KeyCodec<Key>& codec() const { return codec_; }
+  [[nodiscard]] const jobs::KeyCodec<Key>& codec() const { return codec_; }
 
   /// A range that holds the keys of some columns. It is tight only where that saves bits.
   [[nodiscard]] KeyRange<Key> key_range(const Row& row, u64 begin, u64 end) const {
@@ -144,7 +144,7 @@ class RowCoder {
   }
 
   Kernels<Key, Item> kernels_;
-  core::KeyCodec<Key> codec_;
+  jobs::KeyCodec<Key> codec_;
   std::span<const std::size_t> ranks_;
   Ranks rising_ranks_;
 };

@@ -4,7 +4,7 @@
 
 #include <lexrow/context.hpp>
 
-#include "core/number_keys.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::cpu::rows {
 
@@ -21,7 +21,7 @@ struct Collected {
 
 template <class Key>
 struct ScanKernels {
-  using Codec = core::KeyCodec<Key>;
+  using Codec = jobs::KeyCodec<Key>;
 
   /// Deals the unfolded keys into `groups`, a multiple of `scan_block`, and finds each one's
   /// least.

@@ -14,7 +14,7 @@ namespace {
 /// places.
 template <class Item>
 u64 partition_together(const Subarray<Item>& subarray, Item pivot, const SortKernels<Item>& kernels,
-                       core::ThreadPool& pool) {
+                       base::ThreadPool& pool) {
   const u64 slices = std::min<u64>(pool.size(), subarray.count / smallest_task);
   const auto start = [&](u64 slice) {
     return slice == slices ? subarray.count : subarray.count / slices * slice;
@@ -60,7 +60,7 @@ u64 partition_together(const Subarray<Item>& subarray, Item pivot, const SortKer
 template <class Item>
 std::vector<Subarray<Item>> partition_for_threads(const Subarray<Item>& row,
                                                   const SortKernels<Item>& kernels,
-                                                  core::ThreadPool& pool) {
+                                                  base::ThreadPool& pool) {
   const u64 small_enough =
       std::clamp(row.count / (subarrays_per_thread * pool.size()), smallest_task, longest_argsort);
   std::vector<Subarray<Item>> subarrays{row};
@@ -96,9 +96,9 @@ std::vector<Subarray<Item>> partition_for_threads(const Subarray<Item>& row,
 
 template std::vector<Subarray<i32>> partition_for_threads(const Subarray<i32>&,
                                                           const SortKernels<i32>&,
-                                                          core::ThreadPool&);
+                                                          base::ThreadPool&);
 template std::vector<Subarray<i64>> partition_for_threads(const Subarray<i64>&,
                                                           const SortKernels<i64>&,
-                                                          core::ThreadPool&);
+                                                          base::ThreadPool&);
 
 }  // namespace lexrow::cpu::rows

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 #include "cpu/rows/kernels.hpp"
 #include "cpu/rows/quicksort.hpp"
 
@@ -13,6 +13,6 @@ namespace lexrow::cpu::rows {
 template <class Item>
 std::vector<Subarray<Item>> partition_for_threads(const Subarray<Item>& row,
                                                   const SortKernels<Item>& kernels,
-                                                  core::ThreadPool& pool);
+                                                  base::ThreadPool& pool);
 
 }  // namespace lexrow::cpu::rows

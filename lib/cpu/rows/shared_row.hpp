@@ -16,7 +16,7 @@ namespace lexrow::cpu::rows {
 
 template <class Key, class Item>
 Packing<Key> shared_packing(const Row& row, const RowCoder<Key, Item>& coder,
-                            core::ThreadPool& pool) {
+                            base::ThreadPool& pool) {
   if (!row.order) return {};
   std::vector<KeyRange<Key>> ranges(divide_up(row.length, largest_task));
   pool.for_ranges(row.length, largest_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
@@ -45,7 +45,7 @@ std::vector<std::span<Item>> cut_between_ties(const Row& row, std::span<Item> it
 template <class Key, class Item>
 void sort_shared_row(const Row& row, Item* items, const RowCoder<Key, Item>& coder,
                      const Workspace& workspace) {
-  core::ThreadPool& pool = workspace.pool;
+  base::ThreadPool& pool = workspace.pool;
   const SortKernels<Item>& kernels = coder.kernels().sort;
   const u64 sorter_bytes = ItemSorter<Item>::scratch_bytes(kernels.lanes, row.length, 0);
   const auto make_sorter = [&] {
@@ -56,7 +56,7 @@ void sort_shared_row(const Row& row, Item* items, const RowCoder<Key, Item>& cod
   const Packing<Key> packing = shared_packing(row, coder, pool);
   // A row that is half items and half values could not be restored.
   const auto convert = [&](u64 count, const auto& convert_range) {
-    const core::ThreadPool::Uncancellable whole(pool);
+    const base::ThreadPool::Uncancellable whole(pool);
     pool.for_ranges(count, smallest_task, convert_range);
   };
   convert(row.length, [&](u64 begin, u64 end, unsigned /*thread*/) {

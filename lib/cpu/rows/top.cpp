@@ -15,7 +15,7 @@ namespace {
 template <class Key>
 class TopSelector {
  public:
-  TopSelector(const core::RowJob& job, const Workspace& workspace)
+  TopSelector(const jobs::RowJob& job, const Workspace& workspace)
       : job_(job),
         workspace_(workspace),
         codec_(job.type, job.descending, job.nan_first),
@@ -32,7 +32,7 @@ class TopSelector {
 
   void run() const {
     for (u64 first = 0; first < job_.rows; first += rows_) {
-      const core::RowJob some = job_.slice(first, std::min(rows_, job_.rows - first));
+      const jobs::RowJob some = job_.slice(first, std::min(rows_, job_.rows - first));
       filter(some);
       sort_candidates(some);
       if (job_.order || job_.offsets) finish(some);
@@ -57,7 +57,7 @@ class TopSelector {
                            job_.rows);
   }
 
-  void filter(const core::RowJob& job) const {
+  void filter(const jobs::RowJob& job) const {
     const u64 stretches = job.rows * stretches_;
     const u64 per_task = divide_up(largest_task, job.values() / stretches + most_);
     for_each_with_state(
@@ -82,7 +82,7 @@ class TopSelector {
     if (job_.order) std::ranges::copy(columns, &columns_[place]);
   }
 
-  void sort_candidates(core::RowJob job) const {
+  void sort_candidates(jobs::RowJob job) const {
     job.offsets = {};
     job.padded = false;
     job.input = reinterpret_cast<const u8*>(values_.data());
@@ -93,7 +93,7 @@ class TopSelector {
   }
 
   /// Turns places among the candidates into columns, and pads the results of short segments.
-  void finish(const core::RowJob& job) const {
+  void finish(const jobs::RowJob& job) const {
     workspace_.pool.for_ranges(
         job.rows, divide_up(largest_task, job.kept), [&](u64 begin, u64 end, unsigned /*thread*/) {
           for (u64 index = begin; index < end; ++index) {
@@ -106,30 +106,30 @@ class TopSelector {
         });
   }
 
-  const core::RowJob& job_;
+  const jobs::RowJob& job_;
   const Workspace& workspace_;
-  core::KeyCodec<Key> codec_;
+  jobs::KeyCodec<Key> codec_;
   u64 kept_;
   u64 most_;
   u64 stretches_;  // Of each row.
   u64 width_;      // The candidates of each row.
   u64 rows_;       // At a time.
-  core::Buffer<Key> values_;
-  core::Buffer<u64> columns_;
-  core::Buffer<u64> places_;
+  base::Buffer<Key> values_;
+  base::Buffer<u64> columns_;
+  base::Buffer<u64> places_;
 };
 
 }  // namespace
 
-bool suits_filtering(const core::RowJob& job) {
+bool suits_filtering(const jobs::RowJob& job) {
   if (job.offsets) return job.padded;
   return job.ranks.empty() &&
          job.columns >= (job.order ? shortest_filtered_order : shortest_filtered_row) &&
          job.columns / values_per_kept >= job.kept;
 }
 
-void filter_and_sort(const core::RowJob& job, const Workspace& workspace) {
-  core::with_key_type(job.type, [&]<class Key>(Key) { TopSelector<Key>(job, workspace).run(); });
+void filter_and_sort(const jobs::RowJob& job, const Workspace& workspace) {
+  jobs::with_key_type(job.type, [&]<class Key>(Key) { TopSelector<Key>(job, workspace).run(); });
 }
 
 }  // namespace lexrow::cpu::rows

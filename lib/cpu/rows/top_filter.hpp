@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <span>
 
-#include "core/scratch.hpp"
+#include "base/scratch.hpp"
 #include "cpu/rows/row.hpp"
 #include "cpu/rows/scan_kernels.hpp"
 #include "cpu/rows/tuning.hpp"
@@ -19,8 +19,8 @@ template <class Key>
 class TopFilter {
  public:
   /// `most`, the limit on the candidates, is at least `kept`.
-  TopFilter(const core::KeyCodec<Key>& codec, InstructionSet set, u64 kept, u64 most,
-            core::Scratch& scratch)
+  TopFilter(const jobs::KeyCodec<Key>& codec, InstructionSet set, u64 kept, u64 most,
+            base::Scratch& scratch)
       : kernels_(scan_kernels_for<Key>(set)),
         codec_(codec),
         kept_(kept),
@@ -82,12 +82,12 @@ class TopFilter {
   }
 
   ScanKernels<Key> kernels_;
-  core::KeyCodec<Key> codec_;
+  jobs::KeyCodec<Key> codec_;
   u64 kept_;
   u64 most_;
   u64 groups_;
-  core::Buffer<Key> keys_;  // The groups' least, or the candidates'.
-  core::Buffer<u64> columns_;
+  base::Buffer<Key> keys_;  // The groups' least, or the candidates'.
+  base::Buffer<u64> columns_;
 };
 
 }  // namespace lexrow::cpu::rows

@@ -1,7 +1,7 @@
 // The thresholds of the CPU row sort, measured on AMD Zen 3 with AVX2.
 #pragma once
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::cpu::rows {
 

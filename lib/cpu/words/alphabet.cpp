@@ -4,7 +4,7 @@
 #include <bit>
 #include <bitset>
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "cpu/tuning.hpp"
 
 namespace lexrow::cpu {
@@ -13,13 +13,13 @@ namespace {
 using ByteSet = std::bitset<256>;
 
 /// Of the columns that every sampled word has.
-std::vector<ByteSet> sample_columns(const core::Table& table) {
+std::vector<ByteSet> sample_columns(const jobs::Table& table) {
   constexpr u64 samples = tuning::alphabet_samples;
-  const auto sample = [&](u64 i) { return table[core::Sample{samples, table.count}[i]]; };
+  const auto sample = [&](u64 i) { return table[base::Sample{samples, table.count}[i]]; };
   for (u64 i = 0; i < samples; ++i) __builtin_prefetch(sample(i).bytes);
   std::vector<ByteSet> columns(tuning::alphabet_most_columns);
   for (u64 i = 0; i < samples && columns.size() >= tuning::alphabet_fewest_columns; ++i) {
-    const core::Word word = sample(i);
+    const jobs::Word word = sample(i);
     columns.resize(std::min(columns.size(), word.size));
     for (u64 j = 0; j < columns.size(); ++j) columns[j].set(word.bytes[j]);
   }
@@ -28,7 +28,7 @@ std::vector<ByteSet> sample_columns(const core::Table& table) {
 
 }  // namespace
 
-std::optional<Alphabet> Alphabet::guess(const core::Table& table) {
+std::optional<Alphabet> Alphabet::guess(const jobs::Table& table) {
   if (table.count < tuning::alphabet_smallest_table) return std::nullopt;
   constexpr unsigned key_end = 88;
   Alphabet alphabet;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/word_job.hpp"
+#include "jobs/word_job.hpp"
 
 namespace lexrow::cpu {
 
@@ -19,12 +19,12 @@ class Alphabet {
   };
 
   /// Goes by a sample. Returns nothing if ranks would gain too little.
-  static std::optional<Alphabet> guess(const core::Table& table);
+  static std::optional<Alphabet> guess(const jobs::Table& table);
 
   [[nodiscard]] u64 columns() const { return columns_.size(); }
 
   /// Returns nothing if the word is too short, or has a byte that the sample lacked.
-  [[nodiscard]] std::optional<Ranks> pack(core::Word word) const {
+  [[nodiscard]] std::optional<Ranks> pack(jobs::Word word) const {
     if (word.size < columns()) return std::nullopt;
     const Ranks ranks{pack(word, 0, high_columns_), pack(word, high_columns_, columns())};
     if (((ranks.high | ranks.low) & unknown) != 0) return std::nullopt;
@@ -37,7 +37,7 @@ class Alphabet {
   /// Each byte's rank, shifted to its place. The padding keeps the columns in different cache sets.
   using Column = std::array<u64, 256 + 24>;
 
-  [[nodiscard]] u64 pack(core::Word word, u64 begin, u64 end) const {
+  [[nodiscard]] u64 pack(jobs::Word word, u64 begin, u64 end) const {
     u64 limb = 0;
 #pragma GCC unroll 8
     for (u64 i = begin; i < end; ++i) limb |= columns_[i][word.bytes[i]];

@@ -14,7 +14,7 @@ unsigned BucketSorter::sort(const Tie& bucket) {
     split_ties(find_suffixes());
   }
 
-  const core::Indices indices = order_.indices + bucket.begin;
+  const jobs::Indices indices = order_.indices + bucket.begin;
   const KeyPointerPair* const sorted = records();
   for (u64 i = 0, size = bucket.size; i < size; ++i) indices.set(i, sorted[i].payload());
   return rounds;
@@ -42,7 +42,7 @@ void BucketSorter::sort_and_find_ties(const Tie& tie) {
 u64 BucketSorter::find_suffixes() {
   const ChunkKeys keys = keys_;
   const KeyPointerPair* const all = records();
-  core::Word* suffix = buffers_.suffixes;
+  jobs::Word* suffix = buffers_.suffixes;
   for (const Tie tie : ties_) {
     for (u64 i = tie.begin; i < tie.begin + tie.size; ++i) {
       *suffix++ = keys.suffix(all[i].payload(), tie.depth);
@@ -54,11 +54,11 @@ u64 BucketSorter::find_suffixes() {
 void BucketSorter::split_ties(u64 suffix_count) {
   constexpr u64 ahead = 16;
   const ChunkKeys keys = keys_;
-  const core::Word* const suffixes = buffers_.suffixes;
+  const jobs::Word* const suffixes = buffers_.suffixes;
   for (u64 i = 0; i < std::min(ahead, suffix_count); ++i) prefetch_suffix(suffixes[i]);
   u64 next = 0;
   for (const Tie tie : ties_) {
-    const core::Word pivot = keys.choose_pivot(tie, [&](u64 i) { return suffixes[next + i]; });
+    const jobs::Word pivot = keys.choose_pivot(tie, [&](u64 i) { return suffixes[next + i]; });
     KeyPointerPair* const members = records() + tie.begin;
     for (u64 i = 0; i < tie.size; ++i, ++next) {
       if (next + ahead < suffix_count) prefetch_suffix(suffixes[next + ahead]);

@@ -16,7 +16,7 @@ class alignas(64) BucketSorter {
   struct Buffers {
     KeyPointerPair* records;
     KeyPointerPair* spare;
-    core::Word* suffixes;
+    jobs::Word* suffixes;
   };
 
   BucketSorter(const ChunkKeys& keys, const RadixSorter<KeyPointerPair>& sorter, const Order& order,
@@ -44,7 +44,7 @@ class alignas(64) BucketSorter {
 };
 
 /// Starts to load as much of a suffix as a key is likely to need.
-inline void prefetch_suffix(core::Word suffix) {
+inline void prefetch_suffix(jobs::Word suffix) {
   constexpr u64 most_bytes = 320;
   const u64 size = std::min(suffix.size, most_bytes);
   for (u64 i = 0; i < size; i += 64) __builtin_prefetch(suffix.bytes + i);

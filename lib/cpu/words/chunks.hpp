@@ -10,12 +10,12 @@
 #include <cstring>
 #include <optional>
 
-#include "core/column.hpp"
-#include "core/sample.hpp"
-#include "core/word_job.hpp"
+#include "base/sample.hpp"
 #include "cpu/radix/record.hpp"
 #include "cpu/tuning.hpp"
 #include "cpu/words/alphabet.hpp"
+#include "jobs/column.hpp"
+#include "jobs/word_job.hpp"
 
 namespace lexrow::cpu {
 
@@ -36,12 +36,12 @@ class ChunkKeys {
   static constexpr u64 equal = ~u64{0};
 
   /// With an `alphabet`, the first keys are its ranks in place of the first chunk.
-  ChunkKeys(const core::Table& table, bool descending, const Alphabet* alphabet)
+  ChunkKeys(const jobs::Table& table, bool descending, const Alphabet* alphabet)
       : table_(table), alphabet_(alphabet), end_(table.end()), flip_(descending ? ~u64{0} : 0) {}
 
   /// Word `index` without its first `depth` bytes.
-  [[nodiscard]] core::Word suffix(u64 index, u64 depth) const {
-    const core::Word word = table_[index];
+  [[nodiscard]] jobs::Word suffix(u64 index, u64 depth) const {
+    const jobs::Word word = table_[index];
     return {word.bytes + depth, word.size - depth};
   }
 
@@ -58,7 +58,7 @@ class ChunkKeys {
       return true;
     }
     for (u64 i = 0; i < count; ++i) {
-      const core::Word word = next_word(first + i);
+      const jobs::Word word = next_word(first + i);
       const std::optional<Alphabet::Ranks> ranks = alphabet_->pack(word);
       if (!ranks) return false;
       const u64 length = word.size > alphabet_->columns() ? first_chunk + 1 : 0;
@@ -72,15 +72,15 @@ class ChunkKeys {
   /// that shares a longer prefix with the others: words that agree past the place where they part
   /// from the pivot would tie again.
   template <class SuffixOf>
-  [[nodiscard]] core::Word choose_pivot(const Tie& tie, const SuffixOf& suffix_of) const {
+  [[nodiscard]] jobs::Word choose_pivot(const Tie& tie, const SuffixOf& suffix_of) const {
     u64 seed = tie.begin + tie.size + tie.depth;
-    const auto next = [&] { return suffix_of(core::draw(seed++, tie.size)); };
-    core::Word pivot = next();
+    const auto next = [&] { return suffix_of(base::draw(seed++, tie.size)); };
+    jobs::Word pivot = next();
     u64 longest = 0;
     const u64 candidates =
         std::min(tie.size / tuning::words_per_pivot_candidate, tuning::most_pivot_candidates);
     for (u64 i = 0; i < candidates; ++i) {
-      const core::Word other = next();
+      const jobs::Word other = next();
       const u64 match = match_length(other, pivot, std::min({other.size, pivot.size, window}));
       if (match < longest) continue;
       longest = match;
@@ -92,7 +92,7 @@ class ChunkKeys {
   /// The key is where the suffix parts from its tie's pivot, then the chunk that starts there.
   /// Below the pivot a longer match sorts later, and above it earlier. So one round skips a shared
   /// prefix of any length, and splits words that leave it at many different places.
-  [[nodiscard]] KeyPointerPair by_pivot(u64 index, core::Word suffix, core::Word pivot) const {
+  [[nodiscard]] KeyPointerPair by_pivot(u64 index, jobs::Word suffix, jobs::Word pivot) const {
     const u64 limit = std::min({suffix.size, pivot.size, window});
     const u64 match = suffix.bytes == pivot.bytes ? limit : match_length(suffix, pivot, limit);
     const u64 chunk = load(suffix.bytes + match);
@@ -133,14 +133,14 @@ class ChunkKeys {
   static constexpr Masks high_bytes = masks_from(0);
   static constexpr Masks low_bytes = masks_from(8);
 
-  [[nodiscard]] core::Word next_word(u64 index) const {
+  [[nodiscard]] jobs::Word next_word(u64 index) const {
     prefetch_ahead(table_, index);
     return table_[index];
   }
 
   /// Among words of one width, one that has only NULs after its first chunk may as well end there.
   /// That settles most of a padded table without a second, scattered reading.
-  [[nodiscard]] bool pads_first_chunk(core::Word word) const {
+  [[nodiscard]] bool pads_first_chunk(jobs::Word word) const {
     constexpr u64 near = 32;  // Within this many bytes, reading on costs less than a branch.
     if (!table_.fixed_width() || word.size <= first_chunk) return false;
     if (word.bytes[std::min(word.size, near) - 1] != 0) return false;
@@ -152,7 +152,7 @@ class ChunkKeys {
     return rest == 0;
   }
 
-  [[nodiscard]] KeyPointerPair by_first_chunk(core::Word word, u64 index) const {
+  [[nodiscard]] KeyPointerPair by_first_chunk(jobs::Word word, u64 index) const {
     const u64 length = std::min(word.size, first_chunk + 1) - pads_first_chunk(word);
     const u64 high = load(word.bytes) & high_bytes[length];
     const u64 low = load(word.bytes + std::min<u64>(length, 8)) & low_bytes[length];
@@ -162,14 +162,14 @@ class ChunkKeys {
   /// Eight bytes as a big-endian number. It may read past a word, but not past the table.
   [[nodiscard]] u64 load(const u8* bytes) const {
     if (end_ - bytes >= 8) [[likely]] {
-      return swap_bytes(core::load<u64>(bytes, 0));
+      return swap_bytes(jobs::load<u64>(bytes, 0));
     }
     u64 value = 0;
     for (int i = 0; i < end_ - bytes; ++i) value |= u64{bytes[i]} << 8 * (7 - i);
     return value;
   }
 
-  [[nodiscard]] u64 match_length(core::Word a, core::Word b, u64 limit) const {
+  [[nodiscard]] u64 match_length(jobs::Word a, jobs::Word b, u64 limit) const {
     constexpr u64 block = 32;
     u64 match = 0;
     while (match + block <= limit && std::memcmp(a.bytes + match, b.bytes + match, block) == 0) {
@@ -187,7 +187,7 @@ class ChunkKeys {
     return {{high ^ flip_, ((low ^ flip_) & ~KeyPointerPair::payload_mask) | index}};
   }
 
-  core::Table table_;
+  jobs::Table table_;
   const Alphabet* alphabet_;
   const u8* end_;
   u64 flip_;

@@ -26,7 +26,7 @@ struct Fingerprint {
   u64 size;
 
   /// It may read past the word, but not past `end`.
-  static Fingerprint of(core::Word word, const u8* end) {
+  static Fingerprint of(jobs::Word word, const u8* end) {
     Fingerprint print{{}, word.size};
     if (word.size > exact_size) {
       std::memcpy(print.limbs.data(), word.bytes, 8);
@@ -45,7 +45,7 @@ struct Fingerprint {
     return print;
   }
 
-  static u64 load(const u8* bytes) { return core::load<u64>(bytes, 0); }
+  static u64 load(const u8* bytes) { return jobs::load<u64>(bytes, 0); }
 
   [[nodiscard]] u64 hash() const {
     return limbs[0] * 0x9E3779B97F4A7C15 + (limbs[1] + size) * 0xBF58476D1CE4E5B9;
@@ -64,7 +64,7 @@ struct Entry {
 
 /// Condenses `size` words from `first` on. The arrays are those of this stretch.
 /// Returns the number of words left.
-u64 condense_stretch(const core::Table table, u64 first, u64 size, Entry* cache, unsigned bits,
+u64 condense_stretch(const jobs::Table table, u64 first, u64 size, Entry* cache, unsigned bits,
                      u32* indices, u32* weights, u32* stand_ins = nullptr) {
   constexpr u64 step = 16;
   const u8* const end = table.end();
@@ -105,7 +105,7 @@ u64 condense_stretch(const core::Table table, u64 first, u64 size, Entry* cache,
 
 }  // namespace
 
-bool worth_condensing(const core::Table& table, const Workspace& workspace) {
+bool worth_condensing(const jobs::Table& table, const Workspace& workspace) {
   if (table.count < tuning::condense_words_per_thread ||
       table.count > std::numeric_limits<u32>::max() ||
       table.count > workspace.scratch.available() / most_bytes_per_word) {
@@ -119,7 +119,7 @@ bool worth_condensing(const core::Table& table, const Workspace& workspace) {
          tuning::condense_trial_words / 2;
 }
 
-Condensed condense(const core::Table& table, bool with_stand_ins, const Workspace& workspace) {
+Condensed condense(const jobs::Table& table, bool with_stand_ins, const Workspace& workspace) {
   Condensed all{.indices = workspace.scratch.take<u32>(table.count),
                 .weights = workspace.scratch.take<u32>(table.count),
                 .stand_ins = workspace.scratch.take<u32>(with_stand_ins ? table.count : 0)};

@@ -60,18 +60,18 @@ class MsdRadixSort {
   }
 
   /// The members of any tie but the first, which needs no pivot, lie in its part of the order.
-  [[nodiscard]] core::Word choose_pivot(const Tie& tie) const {
+  [[nodiscard]] jobs::Word choose_pivot(const Tie& tie) const {
     if (tie.depth == 0) return {};
     return keys_.choose_pivot(
         tie, [&](u64 i) { return keys_.suffix(order_.indices[tie.begin + i], tie.depth); });
   }
 
   /// Makes the records of `count` members of a tie, from member `first` on.
-  void make_records(const Tie& tie, core::Word pivot, u64 first, u64 count,
+  void make_records(const Tie& tie, jobs::Word pivot, u64 first, u64 count,
                     KeyPointerPair* records) const {
     constexpr u64 ahead = 16;
     const ChunkKeys keys = keys_;
-    const core::Indices members = order_.indices + tie.begin;
+    const jobs::Indices members = order_.indices + tie.begin;
     if (tie.depth == 0) {
       const u64 run = order_.listed == 0 ? count : 1;  // Of neighbours in the table.
       for (u64 i = first; i < first + count; i += run, records += run) {
@@ -99,7 +99,7 @@ class MsdRadixSort {
     if (total == 0) return 0;
     const Team team(workspace_, divide_up(total, std::max(largest, tuning::words_per_thread)));
     const TeamBuffers<KeyPointerPair> records(team, 2 * largest);
-    const TeamBuffers<core::Word> suffixes(team, largest);
+    const TeamBuffers<jobs::Word> suffixes(team, largest);
     std::vector<BucketSorter> sorters;
     sorters.reserve(team.size());
     for (unsigned i = 0; i < team.size(); ++i) {
@@ -122,7 +122,7 @@ class MsdRadixSort {
 
   unsigned sort_large(const Tie& tie) {
     const Team team(workspace_, tie.size / tuning::words_per_thread);
-    const core::Word pivot = choose_pivot(tie);
+    const jobs::Word pivot = choose_pivot(tie);
     const Splitters<KeyPointerPair> splitters(sample(tie, pivot, team), sorter_);
     const u64 tile_size = WordPartition::tile_size_for(tie.size);
     const auto make_tile = [&](u64 tile, KeyPointerPair* records) {
@@ -151,14 +151,14 @@ class MsdRadixSort {
                         [&](u64 i, KeyPointerPair* records) { partition.gather(i, records); });
   }
 
-  [[nodiscard]] std::vector<KeyPointerPair> sample(const Tie& tie, core::Word pivot,
+  [[nodiscard]] std::vector<KeyPointerPair> sample(const Tie& tie, jobs::Word pivot,
                                                    const Team& team) const {
     const u64 buckets =
         WordPartition::buckets_for(tie.size, tuning::buckets_per_thread * team.size());
     std::vector<KeyPointerPair> records(buckets * Splitters<KeyPointerPair>::samples_per_bucket);
     team.for_ranges(records.size(), 256, [&](u64 begin, u64 end) {
       for (u64 i = begin; i < end; ++i) {
-        make_records(tie, pivot, core::Sample{records.size(), tie.size}[i], 1, &records[i]);
+        make_records(tie, pivot, base::Sample{records.size(), tie.size}[i], 1, &records[i]);
       }
     });
     return records;
@@ -179,7 +179,7 @@ class MsdRadixSort {
       for (u64 i = 0; i < buckets.size(); ++i) {
         const std::span<const KeyPointerPair> run = partition.run(tile, buckets[i]);
         const u64 start = starts[i * partition.tiles() + tile];
-        const core::Indices indices = order_.indices + start;
+        const jobs::Indices indices = order_.indices + start;
         for (u64 j = 0; j < run.size(); ++j) indices.set(j, run[j].payload());
         if (order_.repeats != nullptr) std::fill_n(order_.repeats + start, run.size(), 1);
       }
@@ -202,14 +202,14 @@ class MsdRadixSort {
 
 }  // namespace
 
-unsigned find_order(const core::Table& table, bool descending, const Order& order,
+unsigned find_order(const jobs::Table& table, bool descending, const Order& order,
                     const Workspace& workspace) {
   if (table.count > KeyPointerPair::payload_mask) {
     throw Error(ErrorCode::invalid_argument, "the CPU back end sorts at most " +
                                                  std::to_string(KeyPointerPair::payload_mask) +
                                                  " words in one call");
   }
-  const core::Table words = order.listed == 0 ? without_shared_prefix(table, workspace) : table;
+  const jobs::Table words = order.listed == 0 ? without_shared_prefix(table, workspace) : table;
   const auto sort_by = [&](const Alphabet* alphabet) {
     const u64 count = order.listed == 0 ? table.count : order.listed;
     return MsdRadixSort({words, descending, alphabet}, count, order, workspace).run();

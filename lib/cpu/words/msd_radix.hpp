@@ -1,20 +1,20 @@
 #pragma once
 
-#include "core/word_job.hpp"
 #include "cpu/workspace.hpp"
+#include "jobs/word_job.hpp"
 
 namespace lexrow::cpu {
 
 /// The result of sorting a table, with an entry for each place in sorted order.
 struct Order {
-  core::Indices indices;
+  jobs::Indices indices;
   u8* repeats = nullptr;  ///< Optional: 1 where the word equals the one before, and otherwise 0.
   /// If not 0, only this many words are sorted. `indices` comes in listing them, in rising order.
   u64 listed = 0;
 };
 
 /// Returns the rounds that the most persistent tie took.
-unsigned find_order(const core::Table& table, bool descending, const Order& order,
+unsigned find_order(const jobs::Table& table, bool descending, const Order& order,
                     const Workspace& workspace);
 
 }  // namespace lexrow::cpu

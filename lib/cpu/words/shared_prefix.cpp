@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/column.hpp"
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "cpu/primitives.hpp"
 #include "cpu/tuning.hpp"
+#include "jobs/column.hpp"
 
 namespace lexrow::cpu {
 namespace {
 
-core::Word sample_prefix(const core::Table& table) {
-  const core::Sample sample{tuning::prefix_samples, table.count};
-  core::Word prefix = table[0];
+jobs::Word sample_prefix(const jobs::Table& table) {
+  const base::Sample sample{tuning::prefix_samples, table.count};
+  jobs::Word prefix = table[0];
   for (u64 i = 0; i < sample.size && prefix.size >= tuning::shortest_skipped_prefix; ++i) {
-    const core::Word word = table[sample[i]];
+    const jobs::Word word = table[sample[i]];
     const u8* const end = prefix.bytes + std::min(prefix.size, word.size);
     prefix.size = std::mismatch(prefix.bytes, end, word.bytes).first - prefix.bytes;
   }
@@ -24,9 +24,9 @@ core::Word sample_prefix(const core::Table& table) {
 
 }  // namespace
 
-core::Table without_shared_prefix(const core::Table& table, const Workspace& workspace) {
+jobs::Table without_shared_prefix(const jobs::Table& table, const Workspace& workspace) {
   if (table.count <= tuning::largest_undivided) return table;
-  const core::Word prefix = sample_prefix(table);
+  const jobs::Word prefix = sample_prefix(table);
   if (prefix.size < tuning::shortest_skipped_prefix || prefix.size == table.width) return table;
   const auto lacks_prefix = [=](u64 i) {
     prefetch_ahead(table, i);
@@ -35,7 +35,7 @@ core::Table without_shared_prefix(const core::Table& table, const Workspace& wor
   };
   if (Primitives{workspace}.find_first(table.count, lacks_prefix) < table.count) return table;
 
-  core::Table rest = table;
+  jobs::Table rest = table;
   rest.bytes += prefix.size;
   if (table.fixed_width()) {
     rest.width -= prefix.size;

@@ -8,21 +8,21 @@
 #include <utility>
 #include <vector>
 
-#include "core/column.hpp"
-#include "core/gather_job.hpp"
 #include "cpu/primitives.hpp"
 #include "cpu/words/chunks.hpp"
 #include "cpu/words/condense.hpp"
 #include "cpu/words/msd_radix.hpp"
+#include "jobs/column.hpp"
+#include "jobs/gather_job.hpp"
 
 namespace lexrow::cpu {
 namespace {
 
-using Output = core::WordJob::Output;
+using Output = jobs::WordJob::Output;
 
-void gather(const core::Table& table, core::Indices order, u8* sorted, core::Indices sorted_offsets,
+void gather(const jobs::Table& table, jobs::Indices order, u8* sorted, jobs::Indices sorted_offsets,
             const Workspace& workspace) {
-  core::GatherJob{.table = table,
+  jobs::GatherJob{.table = table,
                   .positions = order,
                   .count = table.count,
                   .gathered = sorted,
@@ -31,9 +31,9 @@ void gather(const core::Table& table, core::Indices order, u8* sorted, core::Ind
       .run(workspace);
 }
 
-void permute(u8* items, u64 width, core::Indices order, u64 count, const Workspace& workspace) {
+void permute(u8* items, u64 width, jobs::Indices order, u64 count, const Workspace& workspace) {
   constexpr u64 task_bytes = 1 << 18;
-  const core::Buffer<u8> copy = workspace.scratch.take<u8>(count * width);
+  const base::Buffer<u8> copy = workspace.scratch.take<u8>(count * width);
   workspace.pool.for_ranges(copy.size(), task_bytes, [&](u64 begin, u64 end, unsigned) {
     std::memcpy(&copy[begin], items + begin, end - begin);
   });
@@ -42,8 +42,8 @@ void permute(u8* items, u64 width, core::Indices order, u64 count, const Workspa
 }
 
 /// Writes the order of a table that is sorted already. It gives up at the first word that is not.
-bool order_as_it_stands(const core::WordJob& job, const Order& order, const Workspace& workspace) {
-  const core::Table table = job.table;
+bool order_as_it_stands(const jobs::WordJob& job, const Order& order, const Workspace& workspace) {
+  const jobs::Table table = job.table;
   // A memory limit that refuses a table should do so whatever the order of its words.
   if (workspace.scratch.available() / sizeof(KeyPointerPair) < table.count) return false;
   const int direction = job.descending ? -1 : 1;
@@ -60,8 +60,8 @@ bool order_as_it_stands(const core::WordJob& job, const Order& order, const Work
 /// Writes `first` for each distinct word, and calls `visit(rank, begin, end)` with the places that
 /// it has in the order. Returns the number of distinct words.
 template <class Visit>
-u64 for_each_distinct(const core::WordJob& job, const Order& order, u64 count,
-                      core::ThreadPool& pool, const Visit& visit) {
+u64 for_each_distinct(const jobs::WordJob& job, const Order& order, u64 count,
+                      base::ThreadPool& pool, const Visit& visit) {
   constexpr u64 grain = 1 << 16;
   const u8* const repeats = order.repeats;
   std::vector<u64> distinct_before(divide_up(count, grain) + 1);
@@ -89,11 +89,11 @@ u64 for_each_distinct(const core::WordJob& job, const Order& order, u64 count,
 }
 
 /// Sorts only the words that stand for the others.
-core::WordResult sort_condensed(const core::WordJob& job, const Workspace& workspace) {
+jobs::WordResult sort_condensed(const jobs::WordJob& job, const Workspace& workspace) {
   const bool ranked = job.output == Output::ranks;
   const Condensed words = condense(job.table, ranked, workspace);
-  const core::Buffer<u8> repeats = workspace.scratch.take<u8>(words.count);
-  const Order order{core::indices_at(words.indices.data()), repeats.data(), words.count};
+  const base::Buffer<u8> repeats = workspace.scratch.take<u8>(words.count);
+  const Order order{jobs::indices_at(words.indices.data()), repeats.data(), words.count};
   const unsigned rounds = find_order(job.table, job.descending, order, workspace);
 
   // A stand-in's rank takes the place of its weight, which ranks do not need.
@@ -113,7 +113,7 @@ core::WordResult sort_condensed(const core::WordJob& job, const Workspace& works
   return {distinct, rounds};
 }
 
-u64 write_ranks(const core::WordJob& job, const Order& order, core::ThreadPool& pool) {
+u64 write_ranks(const jobs::WordJob& job, const Order& order, base::ThreadPool& pool) {
   constexpr u64 ahead = 24;
   const u64 count = job.table.count;
   return for_each_distinct(job, order, count, pool, [&](u64 rank, u64 begin, u64 end) {
@@ -124,25 +124,25 @@ u64 write_ranks(const core::WordJob& job, const Order& order, core::ThreadPool& 
   });
 }
 
-bool finds_repeats(const core::WordJob& job) {
+bool finds_repeats(const jobs::WordJob& job) {
   return job.output == Output::counts || job.output == Output::ranks;
 }
 
 }  // namespace
 
-core::WordResult write_outputs(const core::WordJob& job, const Workspace& workspace,
+jobs::WordResult write_outputs(const jobs::WordJob& job, const Workspace& workspace,
                                const std::function<unsigned(const Order&)>& find) {
-  const core::Table& table = job.table;
+  const jobs::Table& table = job.table;
   const auto find_unless_sorted = [&](const Order& order) {
     return order_as_it_stands(job, order, workspace) ? 0 : find(order);
   };
   if (job.output == Output::order) return {.rounds = find_unless_sorted({job.order})};
 
   const u32 index_width = table.count <= std::numeric_limits<u32>::max() ? 4 : 8;
-  const core::Buffer<u8> indices = workspace.scratch.take<u8>(table.count * index_width);
-  const core::Buffer<u8> repeats = workspace.scratch.take<u8>(finds_repeats(job) ? table.count : 0);
+  const base::Buffer<u8> indices = workspace.scratch.take<u8>(table.count * index_width);
+  const base::Buffer<u8> repeats = workspace.scratch.take<u8>(finds_repeats(job) ? table.count : 0);
   const Order order{{indices.data(), index_width}, repeats.data()};
-  core::WordResult result{.rounds = find_unless_sorted(order)};
+  jobs::WordResult result{.rounds = find_unless_sorted(order)};
 
   if (job.output == Output::counts) {
     result.distinct =
@@ -160,7 +160,7 @@ core::WordResult write_outputs(const core::WordJob& job, const Workspace& worksp
   return result;
 }
 
-core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace) {
+jobs::WordResult sort_words(const jobs::WordJob& job, const Workspace& workspace) {
   if (finds_repeats(job) && worth_condensing(job.table, workspace)) {
     return sort_condensed(job, workspace);
   }
@@ -171,6 +171,6 @@ core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace
 
 }  // namespace lexrow::cpu
 
-void lexrow::core::WordJob::run(const cpu::Workspace& workspace) const {
+void lexrow::jobs::WordJob::run(const cpu::Workspace& workspace) const {
   *result = cpu::sort_words(*this, workspace);
 }

@@ -2,16 +2,16 @@
 
 #include <functional>
 
-#include "core/word_job.hpp"
 #include "cpu/words/msd_radix.hpp"
 #include "cpu/workspace.hpp"
+#include "jobs/word_job.hpp"
 
 namespace lexrow::cpu {
 
-core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace);
+jobs::WordResult sort_words(const jobs::WordJob& job, const Workspace& workspace);
 
 /// Writes the job's outputs from the order that `find` fills in. `find` returns its rounds.
-core::WordResult write_outputs(const core::WordJob& job, const Workspace& workspace,
+jobs::WordResult write_outputs(const jobs::WordJob& job, const Workspace& workspace,
                                const std::function<unsigned(const Order&)>& find);
 
 }  // namespace lexrow::cpu

@@ -1,7 +1,7 @@
 // Comparator networks, built at compile time, for the items that one thread holds in registers.
 #pragma once
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::cuda::block {
 

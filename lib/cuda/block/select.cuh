@@ -7,7 +7,7 @@
 // of them, and the next round narrows it. All items differ, since each carries its column.
 #pragma once
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "cuda/block/bucket_sort.cuh"
 
 namespace lexrow::cuda::block {
@@ -134,7 +134,7 @@ class Selection {
   __device__ Counts collect(const Guess& guess, u32 round) {
     const float share = guess.size <= capacity() ? 1 : 0.75F * capacity() / guess.size;
     const u32 highest_hash = __float2uint_rz(share * 0x1p32F);
-    const u32 salt = core::mix(round);
+    const u32 salt = base::mix(round);
     if (threadIdx.x == 0) counts_ = {};
     __syncthreads();
 

@@ -1,7 +1,7 @@
 // The shared memory that the block primitives need for each thread, by its registers of items.
 #pragma once
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::cuda::block {
 

@@ -1,7 +1,7 @@
 // The tuned constants of the block sorts, measured on an H100 SXM with CUDA 13.0.
 #pragma once
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::cuda::tuning {
 

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/footprint.hpp"
 #include "cuda/engine.hpp"
 #include "cuda/host/link.hpp"
 #include "cuda/host/station.hpp"
 #include "cuda/kmers/table_builder.hpp"
 #include "cuda/tuning.hpp"
+#include "jobs/footprint.hpp"
 
 namespace lexrow::cuda {
 namespace {
 
-class HostEngine final : public core::Engine {
+class HostEngine final : public jobs::Engine {
  public:
   explicit HostEngine(const HostShare& share)
       : sharers_(share.sharers),
@@ -21,18 +21,18 @@ class HostEngine final : public core::Engine {
         station_(share.device, share.memory_limit, share.allocator),
         link_(share.device, share.threads) {}
 
-  void run(core::Job& job) override {
+  void run(jobs::Job& job) override {
     const DeviceScope scope(station_.device());
-    const core::Operands& operands = job.operands();
+    const jobs::Operands& operands = job.operands();
     require_on_host(operands);
     if (job.rows() == 1) return run_whole(job.copy(), link_);
     const bool pinned = std::ranges::all_of(
-        operands, [](const core::Operand& operand) { return is_pinned(operand.area().data); });
+        operands, [](const jobs::Operand& operand) { return is_pinned(operand.area().data); });
     stream_blocks(job, pinned ? tuning::pinned_channels : tuning::most_channels);
   }
 
-  std::unique_ptr<core::KmerTableBuilder> make_kmer_table_builder(
-      const core::KmerJob& job) override {
+  std::unique_ptr<kmers::KmerTableBuilder> make_kmer_table_builder(
+      const kmers::KmerJob& job) override {
     const DeviceScope scope(station_.device());
     return cuda::make_kmer_table_builder(job, room(~u64{0}), station_);
   }
@@ -48,17 +48,17 @@ class HostEngine final : public core::Engine {
     return std::min<u64>(wanted, scratch().idle() + usable / sharers_);
   }
 
-  core::Scratch& scratch() override { return station_.workspace().scratch; }
+  base::Scratch& scratch() override { return station_.workspace().scratch; }
 
  private:
-  void stream_blocks(core::Job& job, u64 most_channels) {
-    const u64 typical_row = core::footprint(job) / job.rows();
+  void stream_blocks(jobs::Job& job, u64 most_channels) {
+    const u64 typical_row = jobs::footprint(job) / job.rows();
     const u64 wanted = std::clamp(tuning::block_rows * typical_row, tuning::block_bytes,
                                   tuning::largest_block_bytes);
     const u64 share = room(tuning::most_channels * wanted) / tuning::most_channels;
-    const std::vector<core::RowBlock> blocks = core::plan_blocks(job, share);
+    const std::vector<jobs::RowBlock> blocks = jobs::plan_blocks(job, share);
     const u64 largest =
-        core::fixed_footprint + std::ranges::max(blocks, {}, &core::RowBlock::footprint).footprint;
+        jobs::fixed_footprint + std::ranges::max(blocks, {}, &jobs::RowBlock::footprint).footprint;
     const u64 channels = room(largest * std::min<u64>(blocks.size(), most_channels)) / largest;
 
     const auto run_block = [&](u64 i, Mover& mover) {
@@ -68,7 +68,7 @@ class HostEngine final : public core::Engine {
     for (u64 i = 0; i < blocks.size(); ++i) run_block(i, link_);
   }
 
-  void run_whole(std::unique_ptr<core::Job> job, Mover& mover) {
+  void run_whole(std::unique_ptr<jobs::Job> job, Mover& mover) {
     Staging staging(std::move(job));
     station_.take_turn([&] { staging.take_buffers(station_.workspace()); });
     staging.copy_in(mover);
@@ -84,7 +84,7 @@ class HostEngine final : public core::Engine {
 
 }  // namespace
 
-std::unique_ptr<core::Engine> make_host_engine(const HostShare& share) {
+std::unique_ptr<jobs::Engine> make_host_engine(const HostShare& share) {
   require_usable(share.device);
   const DeviceScope scope(share.device);
   return std::make_unique<HostEngine>(share);

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 #include "cuda/host/ring.hpp"
 #include "cuda/staging.hpp"
 
@@ -41,7 +41,7 @@ class Link final : public Mover {
 
  private:
   int device_;
-  core::ThreadPool pool_;
+  base::ThreadPool pool_;
   std::vector<std::unique_ptr<Channel>> channels_;
 };
 

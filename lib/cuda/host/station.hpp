@@ -37,7 +37,7 @@ class Station {
  private:
   int device_;
   Stream stream_ = make_stream();
-  core::Scratch scratch_;
+  base::Scratch scratch_;
   Pinned mailbox_ = make_pinned(Workspace::mailbox_bytes);
   Workspace workspace_;
   std::mutex turn_;

@@ -5,7 +5,7 @@
 namespace lexrow::cuda {
 namespace {
 
-using core::PackedBlock;
+using kmers::PackedBlock;
 
 constexpr u32 threads = 256;
 constexpr u32 letters = PackedBlock::letters;
@@ -54,7 +54,7 @@ __device__ u64 reverse_bases(u64 limb) {
 
 class Kmer {
  public:
-  __device__ Kmer(const Text& text, u32 position, const core::KmerJob& job)
+  __device__ Kmer(const Text& text, u32 position, const kmers::KmerJob& job)
       : text_(text), position_(position), k_(job.k), reversed_(job.canonical && reverse_wins()) {}
 
   [[nodiscard]] __device__ u64 limb(u32 i) const { return limb(i, reversed_); }
@@ -93,7 +93,7 @@ __device__ u32 request(u32 count, u32 room, Requests* requests) {
   return first;
 }
 
-__global__ void cut_kmers(PackedBlock* blocks, core::KmerJob job, u64* limbs, u32 room,
+__global__ void cut_kmers(PackedBlock* blocks, kmers::KmerJob job, u64* limbs, u32 room,
                           Requests* requests) {
   __shared__ Text text;
   __shared__ u32 count;
@@ -136,7 +136,7 @@ __global__ void cut_kmers(PackedBlock* blocks, core::KmerJob job, u64* limbs, u3
 
 }  // namespace
 
-bool extract_kmers(std::span<PackedBlock> blocks, const core::KmerJob& job, KmerWords& words,
+bool extract_kmers(std::span<PackedBlock> blocks, const kmers::KmerJob& job, KmerWords& words,
                    const Workspace& workspace) {
   if (blocks.empty()) return true;
   const u64 limbs = kmer_limbs(job.k);

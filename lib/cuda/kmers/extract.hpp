@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "core/kmer_accumulator.hpp"
-#include "core/packed_block.hpp"
 #include "cuda/workspace.hpp"
+#include "kmers/accumulator.hpp"
+#include "kmers/packed_block.hpp"
 
 namespace lexrow::cuda {
 
@@ -17,7 +17,7 @@ struct KmerWords {
 /// Appends the k-mers of the job's range to `words`, in no particular order, and blanks the blocks
 /// that it took them from. Returns false if some blocks found no room, so that another call must
 /// take them. The blocks are in device memory. Waits for the stream.
-bool extract_kmers(std::span<core::PackedBlock> blocks, const core::KmerJob& job, KmerWords& words,
-                   const Workspace& workspace);
+bool extract_kmers(std::span<kmers::PackedBlock> blocks, const kmers::KmerJob& job,
+                   KmerWords& words, const Workspace& workspace);
 
 }  // namespace lexrow::cuda

@@ -68,14 +68,14 @@ KmerTable count_kmers(const KmerWords& words, unsigned k, const Workspace& works
   const u64* limbs = words.limbs.data();
   const auto first = workspace.take<u32>(words.count);
   const auto counts = workspace.take<u32>(words.count);
-  const core::WordJob job{.table = {.bytes = reinterpret_cast<const u8*>(limbs),
+  const jobs::WordJob job{.table = {.bytes = reinterpret_cast<const u8*>(limbs),
                                     .count = words.count,
                                     .width = divide_up(k, 4),
                                     .stride = kmer_limbs(k) * sizeof(u64)},
                           .memory = Memory::device,
-                          .output = core::WordJob::Output::counts,
-                          .first = core::indices_at(first.data()),
-                          .counts = core::indices_at(counts.data())};
+                          .output = jobs::WordJob::Output::counts,
+                          .first = jobs::indices_at(first.data()),
+                          .counts = jobs::indices_at(counts.data())};
   const u64 distinct = sort_words(job, workspace).distinct;
   KmerTable table = make_table(distinct, words.count, k, workspace);
   for_each(workspace, table.size, [=, to = TableView(table, k)] __device__(u64 i) {

@@ -11,16 +11,16 @@
 
 #include <lexrow/error.hpp>
 
-#include "core/footprint.hpp"
-#include "core/word_job.hpp"
 #include "cuda/host/ring.hpp"
 #include "cuda/kmers/table.hpp"
 #include "cuda/tuning.hpp"
+#include "jobs/footprint.hpp"
+#include "jobs/word_job.hpp"
 
 namespace lexrow::cuda {
 namespace {
 
-using core::PackedBlock;
+using kmers::PackedBlock;
 
 /// How the device's memory is shared between the batches, the waiting k-mers and the table, which a
 /// merge holds twice.
@@ -38,10 +38,10 @@ struct Budget {
   Budget(unsigned k, u64 room) {
     const u64 kmer_bytes = kmer_limbs(k) * sizeof(u64);
     const u64 entry_bytes = kmer_bytes + sizeof(u64);
-    const u64 sort_bytes = 2 * sizeof(u32) + core::sorting_bytes_per_word;
+    const u64 sort_bytes = 2 * sizeof(u32) + jobs::sorting_bytes_per_word;
     const u64 waiting_bytes = 2 * batch_bytes_per_kmer + kmer_bytes +
                               std::max(sort_bytes, entry_bytes + merging_bytes_per_kmer);
-    const u64 usable = room - std::min(room, core::fixed_footprint);
+    const u64 usable = room - std::min(room, jobs::fixed_footprint);
     const auto waiting_for = [&](u64 sorts) {
       return usable / (waiting_bytes + 2 * sorts * entry_bytes);
     };
@@ -58,9 +58,9 @@ struct Budget {
   }
 };
 
-class TableBuilder final : public core::KmerTableBuilder {
+class TableBuilder final : public kmers::KmerTableBuilder {
  public:
-  TableBuilder(const core::KmerJob& job, u64 room, Station& station)
+  TableBuilder(const kmers::KmerJob& job, u64 room, Station& station)
       : job_(job),
         budget_(job.k, room),
         station_(station),
@@ -153,7 +153,7 @@ class TableBuilder final : public core::KmerTableBuilder {
                count * kmer_bytes);
   }
 
-  core::KmerJob job_;
+  kmers::KmerJob job_;
   Budget budget_;
   Station& station_;
 
@@ -172,8 +172,8 @@ class TableBuilder final : public core::KmerTableBuilder {
 
 }  // namespace
 
-std::unique_ptr<core::KmerTableBuilder> make_kmer_table_builder(const core::KmerJob& job, u64 room,
-                                                                Station& station) {
+std::unique_ptr<kmers::KmerTableBuilder> make_kmer_table_builder(const kmers::KmerJob& job,
+                                                                 u64 room, Station& station) {
   return std::make_unique<TableBuilder>(job, room, station);
 }
 

@@ -2,8 +2,8 @@
 
 #include <initializer_list>
 
-#include "core/indices.hpp"
-#include "core/number_keys.hpp"
+#include "jobs/indices.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::cuda {
 
@@ -11,7 +11,7 @@ namespace lexrow::cuda {
 struct Arrays {
   u8* values = nullptr;
   u64 values_stride = 0;
-  core::Indices order{};
+  jobs::Indices order{};
   u64 order_stride = 0;
   bool by_offsets = false;       ///< Rows lie where the segments' offsets say, not by the strides.
   const u64* numbers = nullptr;  ///< If set, row r of a batch is row `numbers[r]` here.
@@ -46,7 +46,7 @@ struct Batch {
   u64 rows = 0;
   u64 columns = 0;  ///< For segments, a bound.
   u64 kept = 0;
-  core::Indices offsets{};
+  jobs::Indices offsets{};
   const u64* segments = nullptr;  ///< Null means all of them, with those above the bound left out.
 
   Arrays input{};
@@ -63,7 +63,7 @@ struct Batch {
   }
 
   [[nodiscard]] bool indexed() const { return static_cast<bool>(output.order); }
-  [[nodiscard]] u32 value_bytes() const { return core::size_of(type); }
+  [[nodiscard]] u32 value_bytes() const { return jobs::size_of(type); }
 
   /// Up to `count` rows from `first` on.
   [[nodiscard]] Batch slice(u64 first, u64 count) const {

@@ -2,10 +2,10 @@
 
 #include <type_traits>
 
-#include "core/number_keys.hpp"
 #include "cuda/block/item.cuh"
 #include "cuda/rows/batch.hpp"
 #include "cuda/rows/shape.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::cuda {
 
@@ -100,7 +100,7 @@ class KeyFormat {
     return flipped ^ codec_.decode(flipped + codec_.rotation);
   }
 
-  core::KeyCodec<Key> codec_;
+  jobs::KeyCodec<Key> codec_;
   FlipBySign<Key> flip_;
   FlipBySign<Key> unflip_;
   Key largest_;

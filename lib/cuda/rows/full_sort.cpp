@@ -25,7 +25,7 @@ void sort_each_tile(const Batch& batch, u32 tile_size, const Arrays& to,
                     const Workspace& workspace) {
   const bool dense = !batch.offsets && batch.input.values_stride == batch.columns;
   const Shape shape = shape_for(tile_size, parts_of(batch), dense);
-  core::with_key_type(
+  jobs::with_key_type(
       batch.type, [&]<class Key>(Key) { sort_tiles<Key>(batch, tile_size, shape, to, workspace); });
 }
 

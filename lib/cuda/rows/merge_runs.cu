@@ -172,7 +172,7 @@ __global__ __launch_bounds__(threads) void merge_tiles(const __grid_constant__ M
   const Value* row = reinterpret_cast<const Value*>(input.values) + group.row.start_in(input);
   Value* sorted =
       reinterpret_cast<Value*>(job.to.values) + group.row.values_in(job.to) + first_rank;
-  const core::Indices order = job.to.order + (group.row.order_in(job.to) + first_rank);
+  const jobs::Indices order = job.to.order + (group.row.order_in(job.to) + first_rank);
 #pragma unroll 4
   for (u32 i = threadIdx.x; i < size; i += threads) {
     const Item item = items[i];
@@ -205,7 +205,7 @@ void merge_runs(const Batch& batch, u64 run_size, u32 levels, const Arrays& from
                 const Workspace& workspace) {
   const MergePass job{
       .batch = batch, .from = from, .to = to, .run_size = run_size, .levels = levels};
-  core::with_key_type(batch.type, [&]<class Key>(Key) {
+  jobs::with_key_type(batch.type, [&]<class Key>(Key) {
     batch.indexed() ? launch_merge<KeyFormat<Key, 4>>(job, workspace)
                     : launch_merge<KeyFormat<Key, 0>>(job, workspace);
   });

@@ -25,7 +25,7 @@ __device__ u64 own_index(u32 step) {
 
 /// `columns` is null in a value sort.
 template <class Value>
-__global__ void encode_row(Batch row, core::KeyCodec<Value> codec, KeyOf<Value>* keys,
+__global__ void encode_row(Batch row, jobs::KeyCodec<Value> codec, KeyOf<Value>* keys,
                            u32* columns) {
   const auto* input = reinterpret_cast<const Value*>(row.input.values);
   Value values[per_thread];
@@ -40,7 +40,7 @@ __global__ void encode_row(Batch row, core::KeyCodec<Value> codec, KeyOf<Value>*
 }
 
 template <class Value>
-__global__ void decode_row(Batch row, core::KeyCodec<Value> codec, const KeyOf<Value>* keys,
+__global__ void decode_row(Batch row, jobs::KeyCodec<Value> codec, const KeyOf<Value>* keys,
                            const u32* columns) {
   const auto* input = reinterpret_cast<const Value*>(row.input.values);
   auto* sorted = reinterpret_cast<Value*>(row.output.values);
@@ -64,7 +64,7 @@ __global__ void decode_row(Batch row, core::KeyCodec<Value> codec, const KeyOf<V
 /// `row` is a batch of one row.
 template <class Value>
 void radix_sort_row(const Batch& row, const Workspace& workspace) {
-  core::KeyCodec<Value> codec(row.type, row.descending, row.nan_first);
+  jobs::KeyCodec<Value> codec(row.type, row.descending, row.nan_first);
   if (!row.indexed()) codec.stop_folding();
   constexpr u32 bits = 8 * sizeof(Value);
   using Key = KeyOf<Value>;
@@ -97,7 +97,7 @@ bool can_radix_sort(const Batch& batch, const Workspace& workspace) {
 }
 
 void radix_sort_rows(const Batch& batch, const Workspace& workspace) {
-  core::with_key_type(batch.type, [&]<class Value>(Value) {
+  jobs::with_key_type(batch.type, [&]<class Value>(Value) {
     if constexpr (sizeof(Value) <= 4) {
       for (u64 row = 0; row < batch.rows; ++row)
         radix_sort_row<Value>(batch.slice(row, 1), workspace);

@@ -21,7 +21,7 @@ struct Cursors {
 };
 
 /// Advances each bin's cursor by its segments, and lists them there unless `list` is null.
-__global__ void deal_segments(core::Indices offsets, u64 count, u64 shortest, Cursors* cursors,
+__global__ void deal_segments(jobs::Indices offsets, u64 count, u64 shortest, Cursors* cursors,
                               u64* list) {
   __shared__ u32 sizes[bin_count];
   __shared__ u64 starts[bin_count];
@@ -43,7 +43,7 @@ __global__ void deal_segments(core::Indices offsets, u64 count, u64 shortest, Cu
 
 }  // namespace
 
-Bins bin_segments(core::Indices offsets, u64 count, u64 shortest, const Workspace& workspace) {
+Bins bin_segments(jobs::Indices offsets, u64 count, u64 shortest, const Workspace& workspace) {
   const auto cursors = workspace.take_zeroed<Cursors>(1);
   const Grid grid = grid_for(count, threads);
   launch(workspace, deal_segments, grid, offsets, count, shortest, cursors.data(), nullptr);

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/indices.hpp"
 #include "cuda/workspace.hpp"
+#include "jobs/indices.hpp"
 
 namespace lexrow::cuda {
 
@@ -20,6 +20,6 @@ struct Bins {
 };
 
 /// Leaves out the segments shorter than `shortest`, which is at least 1. Waits for the stream.
-Bins bin_segments(core::Indices offsets, u64 count, u64 shortest, const Workspace& workspace);
+Bins bin_segments(jobs::Indices offsets, u64 count, u64 shortest, const Workspace& workspace);
 
 }  // namespace lexrow::cuda

@@ -34,17 +34,17 @@ void sort_segments(const Batch& batch, const Workspace& workspace) {
 }
 
 /// Fills the outputs with what a segment of fewer than `kept` values leaves in them.
-void write_padding(const core::RowJob& job, const Workspace& workspace) {
+void write_padding(const jobs::RowJob& job, const Workspace& workspace) {
   const auto fill = [&](u8* data, u64 bytes, int byte) {
     if (data) check(cudaMemsetAsync(data, byte, job.rows * job.kept * bytes, workspace.stream));
   };
-  fill(job.output, core::size_of(job.type), core::RowJob::value_padding);
-  fill(job.order.data, job.order.width, core::RowJob::order_padding);
+  fill(job.output, jobs::size_of(job.type), jobs::RowJob::value_padding);
+  fill(job.order.data, job.order.width, jobs::RowJob::order_padding);
 }
 
 }  // namespace
 
-void sort_rows(const core::RowJob& job, const Workspace& workspace) {
+void sort_rows(const jobs::RowJob& job, const Workspace& workspace) {
   const bool segmented = static_cast<bool>(job.offsets);
   const Batch batch{
       .type = job.type,
@@ -64,6 +64,6 @@ void sort_rows(const core::RowJob& job, const Workspace& workspace) {
 
 }  // namespace lexrow::cuda
 
-void lexrow::core::RowJob::run(const cuda::Workspace& workspace) const {
+void lexrow::jobs::RowJob::run(const cuda::Workspace& workspace) const {
   cuda::sort_rows(*this, workspace);
 }

@@ -27,7 +27,7 @@ __global__ void collect_symbols(Text text, WordSample sample, SymbolSets* seen) 
     atomicOr(&local[position * units + bit / 32], 1U << bit % 32);
   };
   if (thread_index() < sample.count) {
-    const core::Word word = text[sample[thread_index()]];
+    const jobs::Word word = text[sample[thread_index()]];
     const u32 size = min(word.size, u64{Alphabet::most_positions});
     for (u32 at = 0; at < size; at += vector_size) {
       const Vector vector = load_vector(text, word.bytes + at);

@@ -13,7 +13,7 @@ __device__ __noinline__ inline u64 sum_up_to_miss(const u8* bytes, const Alphabe
 }
 
 /// Packs the word's first `positions` bytes into 8, as `Alphabet` describes.
-__device__ inline u64 first_chunk(const Text& text, core::Word word, const Alphabet& alphabet,
+__device__ inline u64 first_chunk(const Text& text, jobs::Word word, const Alphabet& alphabet,
                                   u32 positions) {
   u64 sum = 0;
   u32 missed = 0;
@@ -55,7 +55,7 @@ struct AlphabetCoder {
 
   [[nodiscard]] __device__ Alphabet::Shape shape() const { return alphabet->shape; }
 
-  __device__ u64 operator()(const Text& text, core::Word word) const {
+  __device__ u64 operator()(const Text& text, jobs::Word word) const {
     return first_chunk(text, word, *alphabet, min(most_positions, shape().positions));
   }
 };

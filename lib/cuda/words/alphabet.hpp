@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "cuda/words/text.hpp"
 #include "cuda/workspace.hpp"
 
@@ -38,7 +38,7 @@ struct WordSample {
   u32 count;
 
   LEXROW_HOST_DEVICE u32 operator[](u32 i) const {
-    return words[core::Sample{count, words.count}[i]];
+    return words[base::Sample{count, words.count}[i]];
   }
 };
 

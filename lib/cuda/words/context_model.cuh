@@ -8,7 +8,7 @@ namespace lexrow::cuda {
 /// Calls `visit(cell)` with the model's cell for each of the word's first symbols, and asks
 /// `is_enough()` after every four. Returns whether it came to the word's end.
 template <class Visit, class IsEnough>
-__device__ bool visit_cells(const Text& text, core::Word word, u32 context_bits, Visit visit,
+__device__ bool visit_cells(const Text& text, jobs::Word word, u32 context_bits, Visit visit,
                             IsEnough is_enough) {
   u32 recent = ~0U << 8;  // The last three bytes, above a clear one.
   const auto row = [&] {
@@ -46,7 +46,7 @@ struct ArithmeticCoder {
 
   /// Each symbol narrows the word's range to its share. A whole word that still has a range owns
   /// it, and gets an odd key inside it. Any other gets the even key at the start of its range.
-  __device__ u64 operator()(const Text& text, core::Word word) const {
+  __device__ u64 operator()(const Text& text, jobs::Word word) const {
     u64 low = 0;
     u64 range = ~u64{0} / 2;
     const auto narrow = [&](u32 cell) {

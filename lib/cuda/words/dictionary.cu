@@ -15,7 +15,7 @@ struct DictionaryCounters {
   alignas(128) u32 gave_up;  // Every thread reads it, so it keeps clear of the atomics.
 };
 
-__device__ bool same_word(const Text& text, core::Word a, core::Word b) {
+__device__ bool same_word(const Text& text, jobs::Word a, jobs::Word b) {
   bool same = a.size == b.size;
   for (u64 at = 0; same && at < a.size; at += vector_size) {
     const u32 agreed =
@@ -31,7 +31,7 @@ __global__ void insert_words(Text text, WordList words_to_sort, u32* slots, u32 
   const u64 i = thread_index();
   if (i >= words_to_sort.count || counters->gave_up != 0) return;
   const u32 number = words_to_sort[i];
-  const core::Word word = text[number];
+  const jobs::Word word = text[number];
   const u32 home = hash_word(text, word);
   for (u32 probe = 0; probe < tuning::dictionary_most_probes; ++probe) {
     const u32 slot = (home + probe) & (capacity - 1);

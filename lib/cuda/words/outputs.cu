@@ -12,8 +12,8 @@ namespace {
 
 __global__ void mark_first_copies(Text text, Ranking ranking, u8* is_first) {
   const u64 rank = min(thread_index(), u64{ranking.count} - 1);
-  const core::Word word = text[ranking[rank]];
-  const core::Word before = text[ranking[rank == 0 ? 0 : rank - 1]];
+  const jobs::Word word = text[ranking[rank]];
+  const jobs::Word before = text[ranking[rank == 0 ? 0 : rank - 1]];
   const bool same_size = thread_index() == rank && word.size == before.size;
   const u64 match = match_length(text, word.bytes, before.bytes, same_size ? word.size : 0);
   if (thread_index() == rank) is_first[rank] = rank == 0 || !same_size || match < word.size;
@@ -21,19 +21,19 @@ __global__ void mark_first_copies(Text text, Ranking ranking, u8* is_first) {
 
 }  // namespace
 
-void write_order(const Ranking& ranking, core::Indices order, const Workspace& workspace) {
+void write_order(const Ranking& ranking, jobs::Indices order, const Workspace& workspace) {
   for_each(workspace, ranking.count, [=] __device__(u64 i) { order.set(i, ranking[i]); });
 }
 
-void permute_offsets(const Ranking& ranking, core::Indices offsets, const Workspace& workspace) {
+void permute_offsets(const Ranking& ranking, jobs::Indices offsets, const Workspace& workspace) {
   const auto copy = workspace.take<u8>(u64{ranking.count} * offsets.width);
   workspace.copy(copy.data(), offsets.data, copy.size());
-  const core::Indices unsorted{copy.data(), offsets.width};
+  const jobs::Indices unsorted{copy.data(), offsets.width};
   for_each(workspace, ranking.count,
            [=] __device__(u64 i) { offsets.set(i, unsorted[ranking[i]]); });
 }
 
-u64 write_distinct(const Text& text, const Ranking& ranking, const core::WordJob& job,
+u64 write_distinct(const Text& text, const Ranking& ranking, const jobs::WordJob& job,
                    const Workspace& workspace) {
   const auto is_first = workspace.take<u8>(ranking.count);
   const auto run_starts = workspace.take<u32>(ranking.count);
@@ -52,9 +52,9 @@ u64 write_distinct(const Text& text, const Ranking& ranking, const core::WordJob
   }
 
   const u32* starts = run_starts.data();
-  const core::Indices first = job.first;
-  const core::Indices counts = job.counts;
-  const core::Indices ranks = job.ranks;
+  const jobs::Indices first = job.first;
+  const jobs::Indices counts = job.counts;
+  const jobs::Indices ranks = job.ranks;
   for_each(workspace, first ? runs : 0, [=] __device__(u64 run) {
     first.set(run, ranking[starts[run]]);
     if (counts) counts.set(run, (run + 1 < runs ? starts[run + 1] : ranking.count) - starts[run]);

@@ -2,7 +2,7 @@
 // make even buckets however the keys repeat, and the partition need not keep any order.
 #include <utility>
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "cuda/block/collectives.cuh"
 #include "cuda/words/partition.hpp"
 #include "cuda/words/tiles.cuh"
@@ -33,7 +33,7 @@ static_assert(tuning::most_partitioned <= 1 << 20 &&
 
 struct SampledKeys {
   const u64* keys;
-  core::Sample sample;
+  base::Sample sample;
 
   [[nodiscard]] __device__ u64 key(u32 i) const { return keys[sample[i]]; }
   [[nodiscard]] __device__ u32 word(u32 i) const { return sample[i]; }
@@ -134,7 +134,7 @@ Buffer<StoredItem> partition(const u64* keys, u32 count, const Buffer<Bucket>& b
   const u32 bucket_count = bucket_buffer.size();
 
   // 1. Sort a sample, and take splitters from it at even steps.
-  const core::Sample sample{bucket_count * tuning::samples_per_bucket, count};
+  const base::Sample sample{bucket_count * tuning::samples_per_bucket, count};
   const KeyPointerPairs<u64> tiled(sample.size, workspace);
   const auto splitters = workspace.take<StoredItem>(bucket_count);
   const Tiles tiles = sort_in_tiles(SampledKeys{keys, sample}, tiled,

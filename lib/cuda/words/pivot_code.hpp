@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::cuda {
 

@@ -6,7 +6,7 @@
 namespace lexrow::cuda {
 
 /// The tail and tag of a `PivotCode`: some bytes of the word from `at` on.
-__device__ inline u64 tail_key(const Text& text, core::Word word, u64 at, u32 tail_size,
+__device__ inline u64 tail_key(const Text& text, jobs::Word word, u64 at, u32 tail_size,
                                u32 tag_bits = PivotCode::tag_bits) {
   const u64 left = word.size - at;
   const u64 tail = swap_bytes(load_vector(text, word, at).front) >> (64 - 8 * tail_size);
@@ -20,7 +20,7 @@ __device__ inline u64 key_of_pivot(const PivotCode& code) {
 
 /// The key, less its tie, of a word whose first `depth` bytes are the pivot's. Every lane of the
 /// warp must call; an idle one passes empty words and a depth of 0.
-__device__ inline u64 pivot_key(const Text& text, core::Word word, core::Word pivot, u64 depth,
+__device__ inline u64 pivot_key(const Text& text, jobs::Word word, jobs::Word pivot, u64 depth,
                                 const PivotCode& code) {
   const u64 limit = min(min(word.size, pivot.size) - depth, u64{code.window});
   const u32 match = match_length(text, word.bytes + depth, pivot.bytes + depth, limit);

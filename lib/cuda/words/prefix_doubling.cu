@@ -6,7 +6,7 @@
 // place, and the next round starts after it, so few bytes are read twice.
 #include <bit>
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "cuda/launch.cuh"
 #include "cuda/words/few_pairs.hpp"
 #include "cuda/words/pivot_key.cuh"
@@ -41,10 +41,10 @@ __global__ __launch_bounds__(1024) void improve_pivots(Text text, LargeTie* ties
   if (threadIdx.x == 0) best = 0;
   __syncthreads();
 
-  const u32 candidate = core::draw(tie.depth + threadIdx.x / 4 * 2, tie.size);
-  const core::Word a = text[order[tie.place + candidate]];
-  const core::Word b =
-      text[order[tie.place + core::draw(tie.depth + threadIdx.x / 4 * 2 + 1, tie.size)]];
+  const u32 candidate = base::draw(tie.depth + threadIdx.x / 4 * 2, tie.size);
+  const jobs::Word a = text[order[tie.place + candidate]];
+  const jobs::Word b =
+      text[order[tie.place + base::draw(tie.depth + threadIdx.x / 4 * 2 + 1, tie.size)]];
   // A team of lanes takes its long matches in turn, so most lanes only help.
   const u64 limit = threadIdx.x % 4 == 0 ? min(min(a.size, b.size) - tie.depth, u64{window}) : 0;
   const u64 match = match_length(text, a.bytes + tie.depth, b.bytes + tie.depth, limit);

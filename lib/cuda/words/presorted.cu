@@ -17,8 +17,8 @@ __global__ void find_fall(Text text, WordList words, u32 count, u32* order, u32*
   for (u64 i = thread_index(); i - threadIdx.x < count; i += u64{gridDim.x} * blockDim.x) {
     if (step++ % 16 == 0 && __syncthreads_or(threadIdx.x == 0 && __ldcv(found) != 0)) return;
     const u32 place = min(i, u64{count} - 1);
-    const core::Word before = text[words[place == 0 ? 0 : place - 1]];
-    const core::Word word = text[words[place == 0 ? words.count - 1 : place]];
+    const jobs::Word before = text[words[place == 0 ? 0 : place - 1]];
+    const jobs::Word word = text[words[place == 0 ? words.count - 1 : place]];
     const u64 shared = min(before.size, word.size);
     const u64 match = match_length(text, before.bytes, word.bytes, i < count ? shared : 0);
     if (i >= count) continue;

@@ -47,8 +47,8 @@ __global__ __launch_bounds__(threads, 2) void finish_kernel(Text text, const Tie
 
     // 4. Make a key from where the word parts from the pivot. Idle lanes help with long matches.
     const PivotCode code(window, text.longest, 0);
-    const u64 key = pivot_key(text, open ? text[word] : core::Word{},
-                              open ? text[pivots[begin]] : core::Word{}, open ? depth : 0, code);
+    const u64 key = pivot_key(text, open ? text[word] : jobs::Word{},
+                              open ? text[pivots[begin]] : jobs::Word{}, open ? depth : 0, code);
     if (open) keys[seat] = key;
     __syncthreads();
     if (!open) continue;

@@ -5,25 +5,25 @@
 
 #include <lexrow/error.hpp>
 
-#include "core/gather_job.hpp"
 #include "cuda/words/argsort.hpp"
 #include "cuda/words/outputs.hpp"
 #include "cuda/words/presorted.hpp"
+#include "jobs/gather_job.hpp"
 
 namespace lexrow::cuda {
 namespace {
 
-using Output = core::WordJob::Output;
+using Output = jobs::WordJob::Output;
 
-void write_sorted(const core::WordJob& job, const Ranking& ranking, const Workspace& workspace) {
+void write_sorted(const jobs::WordJob& job, const Ranking& ranking, const Workspace& workspace) {
   const auto reversed = workspace.take<u32>(ranking.descending ? ranking.count : 0);
-  if (ranking.descending) write_order(ranking, core::indices_at(reversed.data()), workspace);
+  if (ranking.descending) write_order(ranking, jobs::indices_at(reversed.data()), workspace);
   u32* const order = ranking.descending ? reversed.data() : const_cast<u32*>(ranking.order);
 
   const bool in_place = job.sorted == job.table.bytes;
   const auto copy = workspace.take<u8>(in_place ? job.table.size() : 0);
-  core::GatherJob{.table = job.table,
-                  .positions = core::indices_at(order),
+  jobs::GatherJob{.table = job.table,
+                  .positions = jobs::indices_at(order),
                   .count = ranking.count,
                   .gathered = in_place ? copy.data() : job.sorted,
                   .capacity = job.table.size(),
@@ -34,7 +34,7 @@ void write_sorted(const core::WordJob& job, const Ranking& ranking, const Worksp
 
 }  // namespace
 
-core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace) {
+jobs::WordResult sort_words(const jobs::WordJob& job, const Workspace& workspace) {
   if (job.table.count > std::numeric_limits<u32>::max()) {
     throw Error(ErrorCode::out_of_memory, "one GPU sorts fewer than 2^32 words at a time");
   }
@@ -44,7 +44,7 @@ core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace
   const bool directly = job.order && job.order.width == sizeof(u32) && !job.descending;
   const auto own_order = workspace.take<u32>(directly ? 0 : words.count);
   u32* order = directly ? reinterpret_cast<u32*>(job.order.data) : own_order.data();
-  core::WordResult result;
+  jobs::WordResult result;
   if (!order_as_it_stands(text, words, order, workspace)) {
     result.rounds = argsort(text, words, order, workspace).rounds;
   }
@@ -69,6 +69,6 @@ core::WordResult sort_words(const core::WordJob& job, const Workspace& workspace
 
 }  // namespace lexrow::cuda
 
-void lexrow::core::WordJob::run(const cuda::Workspace& workspace) const {
+void lexrow::jobs::WordJob::run(const cuda::Workspace& workspace) const {
   *result = cuda::sort_words(*this, workspace);
 }

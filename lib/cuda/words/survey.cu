@@ -30,7 +30,7 @@ struct Repeats {
 
 /// Adds the value to an open-addressed set, and says whether it was there before.
 __device__ bool seen_before(Atomic64* set, u32 capacity, u64 value) {
-  const u64 entry = core::mix(value) | 1;
+  const u64 entry = base::mix(value) | 1;
   for (u32 slot = entry >> 32;; ++slot) {
     Atomic64* at = &set[slot & (capacity - 1)];
     u64 found = *at;
@@ -49,7 +49,7 @@ __global__ void count_repeats(Text text, WordSample sample, Coder coder, Atomic6
   Atomic64* set = sets + trait * capacity;
   bool repeat = false;
   if (i < sample.count) {
-    const core::Word word = text[sample[i]];
+    const jobs::Word word = text[sample[i]];
     if (trait == whole_word) {
       constexpr u64 most_hashed = 2 * tuning::dictionary_mean_size;
       repeat =

@@ -1,24 +1,24 @@
 #pragma once
 
-#include "core/basics.hpp"
-#include "core/word_job.hpp"
+#include "base/basics.hpp"
+#include "jobs/word_job.hpp"
 
 namespace lexrow::cuda {
 
 /// A table in device memory, with the bounds that loads must stay within.
 struct Text {
-  core::Table table{};
+  jobs::Table table{};
   const u8* begin = nullptr;
   const u8* end = nullptr;
   u64 longest = 0;
 
-  static Text of(const core::Table& table) {
+  static Text of(const jobs::Table& table) {
     const u64 longest =
         table.fixed_width() ? table.width : table.range.largest_gap - table.terminator_size;
     return {table, table.bytes + table.range.first, table.end(), longest};
   }
 
-  LEXROW_HOST_DEVICE core::Word operator[](u64 word) const { return table[word]; }
+  LEXROW_HOST_DEVICE jobs::Word operator[](u64 word) const { return table[word]; }
 };
 
 /// Which words a sort takes, in the order that equal words keep.

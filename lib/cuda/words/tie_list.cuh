@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "cuda/launch.cuh"
 #include "cuda/words/ties.hpp"
 
@@ -22,7 +22,7 @@ __device__ inline LargeTieCounter add_large_tie(LargeTie* list, LargeTieCounter*
                         .place = origin.place(slot, key),
                         .size = size,
                         .next_slot = static_cast<u32>(before),
-                        .pivot = static_cast<u32>(core::draw(slot, size))};
+                        .pivot = static_cast<u32>(base::draw(slot, size))};
   return before + added;
 }
 

@@ -1,7 +1,7 @@
 // Reads words 16 bytes at a time, at any alignment, without leaving the table.
 #pragma once
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "cuda/words/text.hpp"
 
 namespace lexrow::cuda {
@@ -71,15 +71,15 @@ __device__ inline Vector load_vector(const Text& text, const u8* from) {
 }
 
 /// The bytes of `word` from `at` on, padded with zeros.
-__device__ inline Vector load_vector(const Text& text, core::Word word, u64 at) {
+__device__ inline Vector load_vector(const Text& text, jobs::Word word, u64 at) {
   return at < word.size ? load_vector(text, word.bytes + at).prefix(word.size - at) : Vector{};
 }
 
-__device__ inline u64 hash_word(const Text& text, core::Word word) {
+__device__ inline u64 hash_word(const Text& text, jobs::Word word) {
   u64 hash = word.size << 48;
   for (u64 at = 0; at < word.size; at += vector_size) {
     const Vector vector = load_vector(text, word, at);
-    hash = core::mix(core::mix(hash ^ vector.front) + vector.back);
+    hash = base::mix(base::mix(hash ^ vector.front) + vector.back);
   }
   return hash;
 }

@@ -12,8 +12,8 @@
 #include <htslib/sam.h>
 #include <sys/socket.h>
 
-#include "core/failure.hpp"
-#include "core/text_buffer.hpp"
+#include "base/failure.hpp"
+#include "base/text_buffer.hpp"
 #include "io/codecs/shared_library.hpp"
 
 namespace lexrow::io {
@@ -38,9 +38,9 @@ class BamDecoder final : public Decoder {
   BamDecoder(Input& input, unsigned threads) : name_(input.name()) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) fail_system("read", name_);
-    core::File near(ends[0], name_);
+    base::File near(ends[0], name_);
     relay_ =
-        std::async(std::launch::async, relay, std::ref(input), core::File(ends[1], name_), threads);
+        std::async(std::launch::async, relay, std::ref(input), base::File(ends[1], name_), threads);
     stream_.reset(hts_.bgzf_dopen(fcntl(near.descriptor(), F_DUPFD_CLOEXEC, 0), "r"));
     near.close();
     if (!record_) throw std::bad_alloc();
@@ -51,7 +51,7 @@ class BamDecoder final : public Decoder {
     hts_.sam_hdr_destroy(header);
   }
 
-  u64 read(std::span<char> buffer, core::ThreadPool& /*pool*/) override {
+  u64 read(std::span<char> buffer, base::ThreadPool& /*pool*/) override {
     u64 done = 0;
     while (done < buffer.size() && (!unread_.empty() || next_record())) {
       const u64 size = unread_.copy(&buffer[done], buffer.size() - done);
@@ -63,9 +63,9 @@ class BamDecoder final : public Decoder {
 
  private:
   /// Ends early if the other end is closed. The socket closes on return, which tells htslib.
-  static void relay(Input& input, core::File given, unsigned threads) {
-    const core::File socket = std::move(given);
-    core::ThreadPool pool(threads);
+  static void relay(Input& input, base::File given, unsigned threads) {
+    const base::File socket = std::move(given);
+    base::ThreadPool pool(threads);
     std::vector<char> buffer(relay_bytes_per_thread * threads);
     while (const u64 size = input.read(buffer, pool)) {
       for (u64 done = 0; done < size;) {
@@ -141,7 +141,7 @@ class BamDecoder final : public Decoder {
   std::future<void> relay_;  // In front of the stream, whose closing lets it end.
   std::unique_ptr<BGZF, int (*)(BGZF*)> stream_{nullptr, hts_.bgzf_close};
   std::unique_ptr<bam1_t, void (*)(bam1_t*)> record_{hts_.bam_init1(), hts_.bam_destroy1};
-  core::TextBuffer text_;
+  base::TextBuffer text_;
   std::string_view unread_;
 };
 

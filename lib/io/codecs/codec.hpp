@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 #include "io/environment.hpp"
 
 namespace lexrow::io {
@@ -28,12 +28,12 @@ Codec codec_of_content(std::string_view start);
 class Decoder {
  public:
   /// Fills the buffer unless the compressed bytes end first, and returns their number.
-  using Source = std::function<u64(std::span<char>, core::ThreadPool&)>;
+  using Source = std::function<u64(std::span<char>, base::ThreadPool&)>;
 
   virtual ~Decoder() = default;
 
   /// Fills `buffer` unless the data ends first, and returns the number of bytes.
-  virtual u64 read(std::span<char> buffer, core::ThreadPool& pool) = 0;
+  virtual u64 read(std::span<char> buffer, base::ThreadPool& pool) = 0;
 };
 
 /// Writes one compressed stream, whose bytes depend on the data alone. It has threads of its own,

@@ -2,7 +2,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/text_buffer.hpp"
+#include "base/text_buffer.hpp"
 #include "io/codecs/gzip.hpp"
 
 namespace lexrow::io {
@@ -51,7 +51,7 @@ class Deflater final : public Encoder {
     text_.clear();
   }
 
-  void deflate(std::string_view text, std::vector<u8>& table, core::TextBuffer& block) const {
+  void deflate(std::string_view text, std::vector<u8>& table, base::TextBuffer& block) const {
     block.clear();
     char* const begin = block.room(largest_bgzf_block);
     table.resize(ISAL_DEF_LVL2_DEFAULT);
@@ -78,10 +78,10 @@ class Deflater final : public Encoder {
 
   const Isal& isal_ = loaded<Isal>();
   Target target_;
-  core::ThreadPool pool_;
+  base::ThreadPool pool_;
   std::vector<std::vector<u8>> tables_;  // ISA-L's memory for each thread.
-  core::TextBuffer text_;
-  std::vector<core::TextBuffer> blocks_;
+  base::TextBuffer text_;
+  std::vector<base::TextBuffer> blocks_;
 };
 
 }  // namespace

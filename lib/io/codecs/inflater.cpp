@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/failure.hpp"
-#include "core/text_buffer.hpp"
+#include "base/failure.hpp"
+#include "base/text_buffer.hpp"
 #include "io/codecs/gzip.hpp"
 
 namespace lexrow::io {
@@ -40,7 +40,7 @@ class Inflater final : public Decoder {
     state_->avail_in = 0;
   }
 
-  u64 read(std::span<char> buffer, core::ThreadPool& pool) override;
+  u64 read(std::span<char> buffer, base::ThreadPool& pool) override;
 
  private:
   /// A BGZF block, and the place of its text.
@@ -52,13 +52,13 @@ class Inflater final : public Decoder {
   [[nodiscard]] std::string_view unread() const {
     return {reinterpret_cast<const char*>(state_->next_in), state_->avail_in};
   }
-  void refill(u64 size, core::ThreadPool& pool);
+  void refill(u64 size, base::ThreadPool& pool);
   bool has_input();
   u8 take_byte();
   bool start_member();
   void skip_header();
   u64 inflate(std::span<char> buffer);
-  u64 inflate_blocks(std::span<char> buffer, core::ThreadPool& pool);
+  u64 inflate_blocks(std::span<char> buffer, base::ThreadPool& pool);
   void inflate_block(const Block& block) const;
   void check(int status) const;
 
@@ -66,14 +66,14 @@ class Inflater final : public Decoder {
   Source source_;
   std::string name_;
   std::unique_ptr<inflate_state> state_ = std::make_unique<inflate_state>();
-  core::TextBuffer compressed_;
-  core::ThreadPool alone_{1};
+  base::TextBuffer compressed_;
+  base::ThreadPool alone_{1};
   bool first_member_ = true;
   bool inside_member_ = false;
   bool in_bgzf_ = false;  // The last member was a BGZF block, and not the empty one that ends all.
 };
 
-u64 Inflater::read(std::span<char> buffer, core::ThreadPool& pool) {
+u64 Inflater::read(std::span<char> buffer, base::ThreadPool& pool) {
   u64 done = 0;
   while (done < buffer.size()) {
     const std::span<char> rest = buffer.subspan(done, std::min(buffer.size() - done, largest_step));
@@ -85,7 +85,7 @@ u64 Inflater::read(std::span<char> buffer, core::ThreadPool& pool) {
 }
 
 /// Reads on until `size` bytes are unread.
-void Inflater::refill(u64 size, core::ThreadPool& pool) {
+void Inflater::refill(u64 size, base::ThreadPool& pool) {
   const std::string_view kept = unread();
   if (!kept.empty()) std::memmove(compressed_.data(), kept.data(), kept.size());
   compressed_.commit(compressed_.data() + kept.size());
@@ -170,7 +170,7 @@ u64 Inflater::inflate(std::span<char> buffer) {
 
 /// BGZF blocks state both of their sizes, so those that are whole and fit inflate side by side.
 /// Every other member is left to `inflate`.
-u64 Inflater::inflate_blocks(std::span<char> buffer, core::ThreadPool& pool) {
+u64 Inflater::inflate_blocks(std::span<char> buffer, base::ThreadPool& pool) {
   if (pool.size() == 1 || buffer.size() < 2 * largest_bgzf_block) return 0;
   const u64 wanted = std::min(buffer.size() / 2, most_bgzf_input);
   if (state_->avail_in < wanted / 2) refill(wanted, pool);

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "io/codecs/gzip.hpp"
 #include "io/codecs/transform.hpp"
 
@@ -20,7 +20,7 @@ class Decompressor final : public Decoder {
   Decompressor(Codec codec, Source source, std::string name)
       : codec_(codec), source_(std::move(source)), name_(std::move(name)) {}
 
-  u64 read(std::span<char> buffer, core::ThreadPool& pool) override {
+  u64 read(std::span<char> buffer, base::ThreadPool& pool) override {
     u64 done = 0;
     while (done < buffer.size()) {
       if (input_.empty()) input_ = {compressed_.data(), source_(compressed_, pool)};

@@ -4,10 +4,10 @@
 #include <array>
 #include <atomic>
 
-#include "core/sample.hpp"
+#include "base/sample.hpp"
 #include "io/kmers/table.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 
 /// Rules out about 99 of 100 k-mers that a table lacks, with one read of memory each.
 class BloomFilter {
@@ -56,8 +56,8 @@ class BloomFilter {
   static constexpr u64 ahead = 16;
 
   [[nodiscard]] u64 hash(const u64* kmer) const {
-    u64 code = core::mix(kmer[0]);
-    for (u64 i = 1; i < limbs_; ++i) code = core::mix(code + kmer[i]);
+    u64 code = base::mix(kmer[0]);
+    for (u64 i = 1; i < limbs_; ++i) code = base::mix(code + kmer[i]);
     return code;
   }
 
@@ -70,7 +70,7 @@ class BloomFilter {
   }
 
   u64 limbs_;
-  core::Buffer<u64> cells_;
+  base::Buffer<u64> cells_;
 };
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -6,7 +6,7 @@
 
 #include "io/kmers/letters.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 constexpr u64 places_per_task = 1 << 13;
@@ -58,7 +58,7 @@ void HitCounter::try_places(std::span<Pending> records, bool from_end) {
     places += size;
   }
 
-  core::ThreadPool& pool = workspace_.environment.pool;
+  base::ThreadPool& pool = workspace_.environment.pool;
   const u64 limbs = kmer_limbs(k_);
   const auto kmers = workspace_.scratch.take<u64>(places * limbs);
   std::atomic<u64> used = 0;
@@ -108,4 +108,4 @@ void HitCounter::consider_bloom_filter() {
   }
 }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -8,7 +8,7 @@
 #include "io/kmers/table.hpp"
 #include "io/sequences/records.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 
 /// Counts the k-mers of records that a table holds, until a record has enough.
 ///
@@ -49,4 +49,4 @@ class HitCounter {
   std::optional<BloomFilter> bloom_filter_;
 };
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -4,14 +4,14 @@
 
 #include <lexrow/words.hpp>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "io/input.hpp"
 #include "io/kmers/kff.hpp"
 #include "io/kmers/letters.hpp"
 #include "io/kmers/table.hpp"
 #include "io/kmers/text_table.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 constexpr u64 kmers_per_task = 1 << 15;
@@ -22,7 +22,7 @@ constexpr u64 copy_size = 4 << 20;
 /// Checks batches that come from outside, and finds whether all their k-mers are canonical.
 class BatchCheck {
  public:
-  BatchCheck(const Table::Kind& kind, core::ThreadPool& pool) : kind_(kind), pool_(pool) {}
+  BatchCheck(const Table::Kind& kind, base::ThreadPool& pool) : kind_(kind), pool_(pool) {}
 
   void check(const KmerBatch& batch) {
     const u64 limbs = kmer_limbs(kind_.k);
@@ -37,7 +37,7 @@ class BatchCheck {
         if (batch.counts[i] == 0) fail(batch, i, "has a count of 0");
         if ((kmer[limbs - 1] & unused_bits) != 0) fail(batch, i, "has bits set after its bases");
         if ((i > 0 || !last_.empty()) &&
-            !api::kmer_less(i > 0 ? kmer - limbs : last_.data(), kmer, limbs)) {
+            !kmers::kmer_less(i > 0 ? kmer - limbs : last_.data(), kmer, limbs)) {
           fail(batch, i, "does not sort after the one before it: the table is not sorted");
         }
         if (canonical_ && !is_canonical(kmer, kind_.k)) canonical_ = false;
@@ -56,14 +56,14 @@ class BatchCheck {
   }
 
   const Table::Kind& kind_;
-  core::ThreadPool& pool_;
+  base::ThreadPool& pool_;
   std::vector<u64> last_;
   std::atomic<bool> canonical_ = kind_.canonical;
 };
 
 /// Sorts a batch, adds up the counts of equal k-mers, and makes that a run.
-void spill_sorted(const KmerBatch& batch, api::KmerSpill& spill, Workspace& workspace) {
-  const api::RecordLayout layout{batch.k};
+void spill_sorted(const KmerBatch& batch, kmers::KmerSpill& spill, Workspace& workspace) {
+  const kmers::RecordLayout layout{batch.k};
   const u64 limbs = kmer_limbs(batch.k);
   const u64 size = batch.counts.size();
   const auto keys = workspace.scratch.take<char>(batch.kmers.size_bytes());
@@ -79,7 +79,7 @@ void spill_sorted(const KmerBatch& batch, api::KmerSpill& spill, Workspace& work
       kmers.insert(kmers.end(), kmer.begin(), kmer.end());
       counts.push_back(0);
     }
-    counts.back() = api::add_counts(counts.back(), batch.counts[i]);
+    counts.back() = kmers::add_counts(counts.back(), batch.counts[i]);
   }
   spill.start_run();
   spill.append({batch.k, kmers, counts});
@@ -88,17 +88,17 @@ void spill_sorted(const KmerBatch& batch, api::KmerSpill& spill, Workspace& work
 bool starts_like_kff(Input& input) { return input.peek(kff_mark.size()) == kff_mark; }
 
 /// The input's own file if that is all of a plain one, and otherwise a temporary copy.
-core::File file_of(Input& input, const Environment& environment) {
+base::File file_of(Input& input, const Environment& environment) {
   if (input.remaining() && input.remaining() == input.file().size()) {
-    return core::File::duplicate(input.file().descriptor(), input.name());
+    return base::File::duplicate(input.file().descriptor(), input.name());
   }
-  const core::File copy = core::File::temporary(environment.temporary_directory);
+  const base::File copy = base::File::temporary(environment.temporary_directory);
   std::string buffer(copy_size, 0);
   while (const u64 size = input.read(buffer, environment.pool)) copy.write({buffer.data(), size});
-  return core::File::duplicate(copy.descriptor(), input.name());
+  return base::File::duplicate(copy.descriptor(), input.name());
 }
 
-TablePointer open_kff(core::File file, Workspace& workspace) {
+TablePointer open_kff(base::File file, Workspace& workspace) {
   const KffContents contents = read_kff_contents(file);
   Table::Kind kind{file.name(), contents.k, contents.canonical};
   if (auto runs = sorted_runs(file, contents)) {
@@ -109,10 +109,10 @@ TablePointer open_kff(core::File file, Workspace& workspace) {
     const u64 kmer_bytes = 48 * kmer_limbs(contents.k) + 80;
     const u64 run_size = std::clamp(workspace.environment.memory / kmer_bytes, smallest_sorted_run,
                                     largest_sorted_run);
-    api::KmerSpill spill(contents.k, workspace.environment.temporary_directory);
+    kmers::KmerSpill spill(contents.k, workspace.environment.temporary_directory);
     expand_blocks(file, contents, run_size,
                   [&](const KmerBatch& batch) { spill_sorted(batch, spill, workspace); });
-    api::merge_runs(spill.runs(), workspace.merging(), sink);
+    kmers::merge_runs(spill.runs(), workspace.merging(), sink);
   });
 }
 
@@ -135,8 +135,9 @@ TablePointer Table::open(const std::string& path, std::optional<bool> canonical,
 }
 
 TablePointer Table::collect(Kind kind, bool verify, Workspace& workspace, const Producer& produce) {
-  if (kind.k == 0) return std::make_shared<Table>(kind, core::File(), std::vector<api::KmerRun>());
-  core::File file = core::File::temporary(workspace.environment.temporary_directory);
+  if (kind.k == 0)
+    return std::make_shared<Table>(kind, base::File(), std::vector<kmers::KmerRun>());
+  base::File file = base::File::temporary(workspace.environment.temporary_directory);
   Output output(file, workspace.environment);
   KffWriter writer(output, kind.k, kind.canonical, workspace.environment);
   BatchCheck check(kind, workspace.environment.pool);
@@ -144,7 +145,7 @@ TablePointer Table::collect(Kind kind, bool verify, Workspace& workspace, const 
     if (verify) check.check(batch);
     writer.write(batch);
   });
-  std::vector<api::KmerRun> runs{writer.finish()};
+  std::vector<kmers::KmerRun> runs{writer.finish()};
   output.commit();
   if (runs.front().size == 0) runs.clear();
   kind.canonical = check.canonical();
@@ -153,4 +154,4 @@ TablePointer Table::collect(Kind kind, bool verify, Workspace& workspace, const 
   return table;
 }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -9,11 +9,11 @@
 
 #include <lexrow/kmers.hpp>
 
-#include "api/kmers/runs.hpp"
-#include "core/file.hpp"
+#include "base/file.hpp"
 #include "io/output.hpp"
+#include "kmers/runs.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 
 /// It opens and closes the file.
 inline constexpr std::string_view kff_mark = "KFF";
@@ -23,7 +23,7 @@ inline constexpr u8 alphabetical_encoding = 0x1B;
 /// Reads a file from front to back, in small steps. Reading past its end is an error.
 class KffCursor {
  public:
-  KffCursor(const core::File& file, u64 position);
+  KffCursor(const base::File& file, u64 position);
 
   [[nodiscard]] u64 position() const { return position_; }
   [[nodiscard]] u64 left() const { return size_ - position_; }
@@ -39,7 +39,7 @@ class KffCursor {
  private:
   void require(u64 count, u64 size) const;
 
-  const core::File& file_;
+  const base::File& file_;
   u64 size_;
   u64 position_;
   std::string buffer_;
@@ -77,15 +77,15 @@ struct KffContents {
 };
 
 /// Checks that the sections have one k and fill the file exactly.
-KffContents read_kff_contents(const core::File& file);
+KffContents read_kff_contents(const base::File& file);
 
 /// The sections as runs, if they can be used where they lie.
-std::optional<std::vector<api::KmerRun>> sorted_runs(const core::File& file,
-                                                     const KffContents& contents);
+std::optional<std::vector<kmers::KmerRun>> sorted_runs(const base::File& file,
+                                                       const KffContents& contents);
 
 /// Passes on every k-mer of any file, in batches of `batch_size` that are neither sorted nor
 /// distinct. Those of a canonical file are made canonical in alphabetical order.
-void expand_blocks(const core::File& file, const KffContents& contents, u64 batch_size,
+void expand_blocks(const base::File& file, const KffContents& contents, u64 batch_size,
                    const KmerCounter::Sink& sink);
 
 /// Writes one sorted raw section, in the form that KMC reads. Counts take 4 bytes unless one
@@ -99,7 +99,7 @@ class KffWriter {
   void write(const KmerBatch& batch);
 
   /// Returns the section, with no file named.
-  api::KmerRun finish();
+  kmers::KmerRun finish();
 
  private:
   bool try_to_write(const KmerBatch& batch);
@@ -110,9 +110,9 @@ class KffWriter {
   Output& output_;
   const Environment& environment_;
   bool canonical_;
-  api::KmerRun run_;
+  kmers::KmerRun run_;
   std::optional<Output> waiting_;
   Output* draft_ = &output_;
 };
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <array>
 
-#include "core/kmer_accumulator.hpp"
 #include "io/kmers/kff.hpp"
 #include "io/kmers/letters.hpp"
+#include "kmers/accumulator.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 /// As many as KMC writes by default. Sections that do not overlap merge in a time that grows with
@@ -16,9 +16,10 @@ constexpr u64 probes_per_file = 64;
 
 /// The format lets a writer fill the bits in front of a k-mer at will, and choose either strand as
 /// the canonical one. A writer that does so shows it in almost every record.
-bool probes_are_plain(const api::KmerRun& run, u64 probes, bool canonical) {
-  std::array<char, divide_up(core::largest_k, 4) + sizeof(u64) + api::RecordLayout::slack> record{};
-  std::array<u64, kmer_limbs(core::largest_k)> kmer{};
+bool probes_are_plain(const kmers::KmerRun& run, u64 probes, bool canonical) {
+  std::array<char, divide_up(kmers::largest_k, 4) + sizeof(u64) + kmers::RecordLayout::slack>
+      record{};
+  std::array<u64, kmer_limbs(kmers::largest_k)> kmer{};
   for (u64 i = 0, count = 0; i < probes; ++i) {
     const u64 place = run.size - 1 - run.size * i / probes;
     const std::span bytes(record.data(), run.layout.size());
@@ -40,14 +41,14 @@ void append_letters(std::string_view packed, u64 bases, u8 encoding, std::string
 
 }  // namespace
 
-std::optional<std::vector<api::KmerRun>> sorted_runs(const core::File& file,
-                                                     const KffContents& contents) {
+std::optional<std::vector<kmers::KmerRun>> sorted_runs(const base::File& file,
+                                                       const KffContents& contents) {
   if (!contents.unique || contents.encoding != alphabetical_encoding) return std::nullopt;
   if (contents.sections.size() > most_runs) return std::nullopt;
-  std::vector<api::KmerRun> runs;
+  std::vector<kmers::KmerRun> runs;
   for (const KffSection& section : contents.sections) {
     if (!section.ordered || section.most_kmers > 1 || section.has_minimizer) return std::nullopt;
-    const api::RecordLayout layout{contents.k, static_cast<unsigned>(section.data_size)};
+    const kmers::RecordLayout layout{contents.k, static_cast<unsigned>(section.data_size)};
     runs.push_back({&file, layout, section.offset, section.blocks});
     const u64 probes = divide_up(probes_per_file, contents.sections.size());
     if (!probes_are_plain(runs.back(), probes, contents.canonical)) return std::nullopt;
@@ -55,7 +56,7 @@ std::optional<std::vector<api::KmerRun>> sorted_runs(const core::File& file,
   return runs;
 }
 
-void expand_blocks(const core::File& file, const KffContents& contents, u64 batch_size,
+void expand_blocks(const base::File& file, const KffContents& contents, u64 batch_size,
                    const KmerCounter::Sink& sink) {
   const unsigned k = contents.k;
   std::vector<u64> kmers;
@@ -93,4 +94,4 @@ void expand_blocks(const core::File& file, const KffContents& contents, u64 batc
   flush();
 }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

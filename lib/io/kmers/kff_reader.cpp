@@ -2,11 +2,11 @@
 #include <bit>
 #include <map>
 
-#include "core/failure.hpp"
-#include "core/kmer_accumulator.hpp"
+#include "base/failure.hpp"
 #include "io/kmers/kff.hpp"
+#include "kmers/accumulator.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 constexpr u64 buffer_size = 4 << 10;
@@ -17,7 +17,7 @@ u64 field_bytes(u64 values) { return divide_up(std::bit_width(values - 1), 8); }
 
 class ContentsReader {
  public:
-  explicit ContentsReader(const core::File& file) : cursor_(file, 0) {}
+  explicit ContentsReader(const base::File& file) : cursor_(file, 0) {}
 
   KffContents read() {
     read_header();
@@ -77,7 +77,7 @@ class ContentsReader {
     return found->second;
   }
 
-  [[nodiscard]] unsigned checked_k() const { return variable("k", 1, core::largest_k); }
+  [[nodiscard]] unsigned checked_k() const { return variable("k", 1, kmers::largest_k); }
 
   void read_section(bool has_minimizer) {
     KffSection section{.k = checked_k(),
@@ -119,7 +119,7 @@ class ContentsReader {
 
 }  // namespace
 
-KffCursor::KffCursor(const core::File& file, u64 position)
+KffCursor::KffCursor(const base::File& file, u64 position)
     : file_(file), size_(std::max(file.size().value_or(0), position)), position_(position) {}
 
 std::string_view KffCursor::take(u64 size) {
@@ -173,6 +173,6 @@ KffSection::Block KffSection::read_block(KffCursor& cursor) const {
   return block;
 }
 
-KffContents read_kff_contents(const core::File& file) { return ContentsReader(file).read(); }
+KffContents read_kff_contents(const base::File& file) { return ContentsReader(file).read(); }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -3,11 +3,11 @@
 #include <initializer_list>
 #include <utility>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "io/kmers/kff.hpp"
 #include "io/kmers/writer.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 /// Every file has the same header up to its variables.
@@ -28,7 +28,7 @@ std::string variables(std::initializer_list<std::pair<std::string_view, u64>> al
   return section;
 }
 
-void read_exactly(const core::File& file, u64 position, std::span<char> bytes) {
+void read_exactly(const base::File& file, u64 position, std::span<char> bytes) {
   if (file.read_at(position, bytes) < bytes.size()) fail_system("read", file.name(), EIO);
 }
 
@@ -37,7 +37,7 @@ void read_exactly(const core::File& file, u64 position, std::span<char> bytes) {
 KffWriter::KffWriter(Output& output, unsigned k, bool canonical, const Environment& environment)
     : output_(output), environment_(environment), canonical_(canonical), run_{.layout = {k, 4}} {
   if (output.draft() == nullptr) {
-    draft_ = &waiting_.emplace(core::File::temporary(environment.temporary_directory), environment);
+    draft_ = &waiting_.emplace(base::File::temporary(environment.temporary_directory), environment);
   }
   const std::string start = header();
   draft_->write(start);
@@ -49,8 +49,8 @@ void KffWriter::write(const KmerBatch& batch) {
   run_.size += batch.counts.size();
 }
 
-api::KmerRun KffWriter::finish() {
-  const core::File& file = *draft_->draft();
+kmers::KmerRun KffWriter::finish() {
+  const base::File& file = *draft_->draft();
   draft_->write(footer());
   file.write_at(0, header());
   if (waiting_) {
@@ -70,9 +70,9 @@ bool KffWriter::try_to_write(const KmerBatch& batch) {
   const u64 step = block_bytes(environment_) / record;
   const u64 size = batch.counts.size();
   std::atomic<bool> fitted = true;
-  draft_->write_blocks(divide_up(size, step), [&](u64 block, unsigned, core::TextBuffer& text) {
+  draft_->write_blocks(divide_up(size, step), [&](u64 block, unsigned, base::TextBuffer& text) {
     const u64 count = std::min(step, size - block * step);
-    char* const records = text.room(count * record + api::RecordLayout::slack);
+    char* const records = text.room(count * record + kmers::RecordLayout::slack);
     if (!run_.layout.encode(batch, block * step, block * step + count, records)) fitted = false;
     text.commit(records + count * record);
   });
@@ -81,8 +81,8 @@ bool KffWriter::try_to_write(const KmerBatch& batch) {
 
 // The records move from the last to the first, so that none is overwritten before it is read.
 void KffWriter::widen_counts() {
-  const core::File& file = *draft_->draft();
-  const api::RecordLayout narrow = std::exchange(run_.layout, {run_.layout.k, sizeof(u64)});
+  const base::File& file = *draft_->draft();
+  const kmers::RecordLayout narrow = std::exchange(run_.layout, {run_.layout.k, sizeof(u64)});
   std::string from;
   for (u64 end = run_.size; end > 0;) {
     const u64 begin = end - std::min(end, copy_size / narrow.size());
@@ -123,4 +123,4 @@ std::string KffWriter::footer() const {
   return bytes.append(last(last(0).size())).append(kff_mark);
 }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

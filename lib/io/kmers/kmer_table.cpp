@@ -4,19 +4,19 @@
 
 #include <lexrow/io/kmer_table.hpp>
 
-#include "api/checks.hpp"
-#include "core/kmer_accumulator.hpp"
+#include "base/failure.hpp"
 #include "io/kmers/screening.hpp"
+#include "kmers/accumulator.hpp"
 
 namespace lexrow::io {
 namespace {
 
-using kmers::Table;
-using kmers::Workspace;
+using kmer_tables::Table;
+using kmer_tables::Workspace;
 
 template <class Call>
 auto with_workspace(Context& context, const Call& call) {
-  return api::allocating([&] {
+  return allocating([&] {
     const Environment environment = environment_of(context);
     Workspace workspace{context, environment};
     return call(workspace);
@@ -24,20 +24,21 @@ auto with_workspace(Context& context, const Call& call) {
 }
 
 void save_table(Workspace& workspace, const std::string& path, unsigned k, bool canonical,
-                const kmers::Producer& produce) {
+                const kmer_tables::Producer& produce) {
   Output output(path, workspace.environment);
-  write_table(output, kmers::format_of_path(path), k, canonical, workspace.environment, produce);
+  write_table(output, kmer_tables::format_of_path(path), k, canonical, workspace.environment,
+              produce);
   output.commit();
 }
 
-const Table& checked(const kmers::TablePointer& table) {
-  api::require(table != nullptr, "the table has been moved from");
+const Table& checked(const kmer_tables::TablePointer& table) {
+  require(table != nullptr, "the table has been moved from");
   return *table;
 }
 
 }  // namespace
 
-KmerTable::KmerTable(kmers::TablePointer table) : table_(std::move(table)) {}
+KmerTable::KmerTable(kmer_tables::TablePointer table) : table_(std::move(table)) {}
 
 KmerTable KmerTable::open(Context& context, const std::string& path,
                           const KmerFileOptions& options) {
@@ -47,12 +48,12 @@ KmerTable KmerTable::open(Context& context, const std::string& path,
 }
 
 KmerTable KmerTable::collect(Context& context, unsigned k, bool canonical,
-                             const kmers::Producer& produce) {
-  api::require(k >= 1 && k <= core::largest_k, "k must be from 1 to 255");
-  api::require(produce != nullptr, "`produce` is empty");
+                             const kmer_tables::Producer& produce) {
+  require(k >= 1 && k <= kmers::largest_k, "k must be from 1 to 255");
+  require(produce != nullptr, "`produce` is empty");
   return with_workspace(context, [&](Workspace& workspace) {
     KmerTable table(Table::collect({"a table", k, canonical}, /*verify=*/true, workspace, produce));
-    api::require(table.canonical() == canonical, "the table is canonical, but some k-mers are not");
+    require(table.canonical() == canonical, "the table is canonical, but some k-mers are not");
     return table;
   });
 }
@@ -60,12 +61,12 @@ KmerTable KmerTable::collect(Context& context, unsigned k, bool canonical,
 KmerTable KmerTable::combine(Context& context, const std::vector<KmerTable>& tables,
                              SetOperation operation, CountRule counts) {
   return with_workspace(context, [&](Workspace& workspace) {
-    std::vector<kmers::TablePointer> all;
+    std::vector<kmer_tables::TablePointer> all;
     for (const KmerTable& table : tables) checked(all.emplace_back(table.table_));
-    Table::Kind kind = kmers::common_kind(all);
+    Table::Kind kind = kmer_tables::common_kind(all);
     kind.name = "a combined table";
     return KmerTable(Table::collect(kind, /*verify=*/false, workspace, [&](const auto& sink) {
-      kmers::combine(all, operation, counts, workspace, sink);
+      kmer_tables::combine(all, operation, counts, workspace, sink);
     }));
   });
 }
@@ -75,25 +76,25 @@ bool KmerTable::canonical() const { return checked(table_).kind().canonical; }
 std::uint64_t KmerTable::size() const { return checked(table_).size(); }
 
 KmerSummary KmerTable::read(Context& context, const KmerCounter::Sink& sink) const {
-  api::require(sink != nullptr, "`sink` is empty");
+  require(sink != nullptr, "`sink` is empty");
   return with_workspace(context, [&](Workspace& workspace) {
     const auto produce = [&](const KmerCounter::Sink& to) { table_->read(workspace, to); };
-    return kmers::summarize(k(), {}, workspace, produce, sink);
+    return kmer_tables::summarize(k(), {}, workspace, produce, sink);
   });
 }
 
 void KmerTable::read(Context& context, std::uint64_t first, std::uint64_t count,
                      const KmerCounter::Sink& sink) const {
-  api::require(sink != nullptr, "`sink` is empty");
+  require(sink != nullptr, "`sink` is empty");
   if (first >= size()) return;
   with_workspace(context, [&](Workspace& workspace) {
     // One more is read in front, so that parts that follow one another have all their order
     // checked.
-    api::KmerRun run = table_->in_one_run(workspace).runs().front();
+    kmers::KmerRun run = table_->in_one_run(workspace).runs().front();
     u64 extra = first > 0;
     run.offset += (first - extra) * run.layout.size();
     run.size = extra + std::min(count, run.size - first);
-    api::merge_runs({&run, 1}, workspace.merging(), [&](const KmerBatch& batch) {
+    kmers::merge_runs({&run, 1}, workspace.merging(), [&](const KmerBatch& batch) {
       const u64 skipped = std::exchange(extra, 0);
       if (batch.counts.size() == skipped) return;
       sink({batch.k, batch.kmers.subspan(skipped * kmer_limbs(batch.k)),
@@ -107,7 +108,7 @@ std::vector<std::uint64_t> KmerTable::lookup(Context& context,
   return with_workspace(context, [&](Workspace& workspace) {
     std::vector<u64> counts(kmers.size());
     if (k() > 0) {
-      table_->lookup(kmers::pack_queries(table_->kind(), kmers), counts.data(), workspace);
+      table_->lookup(kmer_tables::pack_queries(table_->kind(), kmers), counts.data(), workspace);
     }
     return counts;
   });

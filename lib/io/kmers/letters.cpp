@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <array>
 
-#include "api/kmers/runs.hpp"
-#include "core/kmer_accumulator.hpp"
+#include "kmers/accumulator.hpp"
+#include "kmers/runs.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 constexpr std::array<u8, 256> base_codes = [] {
   std::array<u8, 256> codes{};
   for (unsigned letter = 0; letter < codes.size(); ++letter) {
-    codes[letter] = core::base_code(letter);
+    codes[letter] = kmers::base_code(letter);
   }
   return codes;
 }();
@@ -20,14 +20,14 @@ constexpr std::array<u8, 256> base_codes = [] {
 /// Rolls the last k bases, and their reverse complement, along the text.
 [[gnu::always_inline]] inline u64 roll(std::string_view text, unsigned k, u64 limbs, bool canonical,
                                        u64* kmers) {
-  std::array<u64, kmer_limbs(core::largest_k)> forward{};
-  std::array<u64, kmer_limbs(core::largest_k)> reverse{};
+  std::array<u64, kmer_limbs(kmers::largest_k)> forward{};
+  std::array<u64, kmer_limbs(kmers::largest_k)> reverse{};
   const u64 last_base = u64{1} << (64 * limbs - 2 * k);
   u64 count = 0;
   u64 run = 0;
   for (const u8 letter : text) {
     const u64 code = base_codes[letter];
-    run = code == core::not_a_base ? 0 : run + 1;
+    run = code == kmers::not_a_base ? 0 : run + 1;
     for (u64 i = 0; i + 1 < limbs; ++i) forward[i] = forward[i] << 2 | forward[i + 1] >> 62;
     forward[limbs - 1] = forward[limbs - 1] << 2 | (code & 3) * last_base;
     for (u64 i = limbs - 1; i > 0; --i) reverse[i] = reverse[i] >> 2 | reverse[i - 1] << 62;
@@ -35,7 +35,7 @@ constexpr std::array<u8, 256> base_codes = [] {
     reverse[limbs - 1] &= -last_base;
     if (run < k) continue;
     // A branch on the smaller strand would fail half of the time.
-    const u64 reversed = -u64{canonical && api::kmer_less(reverse.data(), forward.data(), limbs)};
+    const u64 reversed = -u64{canonical && kmers::kmer_less(reverse.data(), forward.data(), limbs)};
     for (u64 i = 0; i < limbs; ++i) *kmers++ = forward[i] ^ ((forward[i] ^ reverse[i]) & reversed);
     ++count;
   }
@@ -55,7 +55,7 @@ bool pack_kmer(std::string_view letters, u64* kmer) {
     }
     *kmer++ = limb << (64 - 2 * some.size());
   }
-  return all_codes < core::not_a_base;
+  return all_codes < kmers::not_a_base;
 }
 
 bool is_canonical(const u64* kmer, unsigned k) {
@@ -71,4 +71,4 @@ u64 extract_kmers(std::string_view text, unsigned k, bool canonical, u64* kmers)
                  : roll(text, k, kmer_limbs(k), canonical, kmers);
 }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -3,9 +3,9 @@
 
 #include <string_view>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 
 /// Returns whether all the letters were bases.
 bool pack_kmer(std::string_view letters, u64* kmer);
@@ -17,4 +17,4 @@ bool is_canonical(const u64* kmer, unsigned k);
 /// at every place where one could start.
 u64 extract_kmers(std::string_view text, unsigned k, bool canonical, u64* kmers);
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

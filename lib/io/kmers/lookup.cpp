@@ -13,9 +13,9 @@
 
 #include <lexrow/columns.hpp>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 constexpr u64 fewest_per_bucket = 1 << 7;
@@ -26,8 +26,8 @@ constexpr u64 tile_size = 1 << 16;
 /// The keys of a batch, as a run spells them, bucket by bucket.
 class Buckets {
  public:
-  Buckets(std::span<const u64> kmers, const api::RecordLayout& layout, core::ThreadPool& pool,
-          core::Scratch& scratch)
+  Buckets(std::span<const u64> kmers, const kmers::RecordLayout& layout, base::ThreadPool& pool,
+          base::Scratch& scratch)
       : layout_(layout),
         limbs_(kmer_limbs(layout.k)),
         size_(kmers.size() / limbs_),
@@ -86,12 +86,12 @@ class Buckets {
     return {keys, size, layout_.key_bytes(), limbs_ * sizeof(u64)};
   }
 
-  api::RecordLayout layout_;
+  kmers::RecordLayout layout_;
   u64 limbs_;
   u64 size_;
   unsigned bits_;
-  core::Buffer<u64> keys_;
-  core::Buffer<u64> origins_;
+  base::Buffer<u64> keys_;
+  base::Buffer<u64> origins_;
   std::vector<u64> starts_;
 };
 
@@ -125,7 +125,7 @@ struct Searcher {
 
 }  // namespace
 
-Mapping::Mapping(const core::File& file)
+Mapping::Mapping(const base::File& file)
     : size_(file.size().value_or(0)),
       data_(mmap(nullptr, size_, PROT_READ, MAP_SHARED, file.descriptor(), 0)) {
   if (data_ == MAP_FAILED) fail_system("map", file.name());
@@ -137,16 +137,16 @@ void Mapping::read_ahead(bool wanted) const {
   madvise(data_, size_, wanted ? MADV_NORMAL : MADV_RANDOM);
 }
 
-void search_runs(const Mapping& mapping, std::span<const api::KmerRun> runs,
-                 std::span<const u64> kmers, std::span<u64> counts, core::ThreadPool& pool,
-                 core::Scratch& scratch) {
+void search_runs(const Mapping& mapping, std::span<const kmers::KmerRun> runs,
+                 std::span<const u64> kmers, std::span<u64> counts, base::ThreadPool& pool,
+                 base::Scratch& scratch) {
   const Buckets buckets(kmers, runs.front().layout, pool, scratch);
   pool.for_ranges(counts.size(), tile_size, [&](u64 begin, u64 end, unsigned /*thread*/) {
     std::fill_n(&counts[begin], end - begin, 0);
   });
   std::vector<std::optional<Searcher>> searchers(pool.size());
   Context& context = searchers.front().emplace().context;
-  for (const api::KmerRun& run : runs) {
+  for (const kmers::KmerRun& run : runs) {
     const auto records = [&](u64 begin, u64 end) {
       const u64 size = run.layout.size();
       return Words{mapping.data() + run.offset + begin * size, std::max(begin, end) - begin,
@@ -161,4 +161,4 @@ void search_runs(const Mapping& mapping, std::span<const api::KmerRun> runs,
   }
 }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -2,14 +2,14 @@
 
 #include <span>
 
-#include "api/kmers/runs.hpp"
+#include "kmers/runs.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 
 /// A whole file, mapped for reading.
 class Mapping {
  public:
-  explicit Mapping(const core::File& file);
+  explicit Mapping(const base::File& file);
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
   ~Mapping();
@@ -25,8 +25,8 @@ class Mapping {
 };
 
 /// Searches the runs of a mapped file, and writes the count of each packed k-mer, or 0.
-void search_runs(const Mapping& mapping, std::span<const api::KmerRun> runs,
-                 std::span<const u64> kmers, std::span<u64> counts, core::ThreadPool& pool,
-                 core::Scratch& scratch);
+void search_runs(const Mapping& mapping, std::span<const kmers::KmerRun> runs,
+                 std::span<const u64> kmers, std::span<u64> counts, base::ThreadPool& pool,
+                 base::Scratch& scratch);
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <deque>
 
-#include "core/failure.hpp"
-#include "core/kmer_parts.hpp"
+#include "base/failure.hpp"
 #include "io/kmers/hit_counter.hpp"
 #include "io/kmers/letters.hpp"
 #include "io/sequences/reader.hpp"
 #include "io/sequences/records.hpp"
+#include "kmers/parts.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 using sequences::Records;
@@ -20,7 +20,7 @@ constexpr u64 records_per_task = 1 << 10;
 
 void write_records(std::span<const Records* const> files, std::span<const u64> kept,
                    Output& output) {
-  const auto format = [&](u64 block, unsigned /*thread*/, core::TextBuffer& text) {
+  const auto format = [&](u64 block, unsigned /*thread*/, base::TextBuffer& text) {
     const std::span<const u64> rest = kept.subspan(block * records_per_task);
     for (const u64 i : rest.first(std::min(rest.size(), records_per_task))) {
       for (const Records* file : files) {
@@ -75,7 +75,7 @@ void query_file(const Table& table, CountBounds bounds, const std::string& path,
   for (u64 size = block.size(); size == block.size();) {
     size = source.read(block.span(), environment.pool);
     std::vector<std::string_view> slices;
-    std::vector<core::KmerParts::Part> parts;
+    std::vector<kmers::KmerParts::Part> parts;
     u64 places = 0;
     for (const std::string_view text : reader.read({block.data(), size})) {
       for (u64 begin = 0; begin + k <= text.size(); begin += places_per_task) {
@@ -84,7 +84,7 @@ void query_file(const Table& table, CountBounds bounds, const std::string& path,
         places += slices.back().size() - (k - 1);
       }
     }
-    const core::KmerParts batch(k, places, workspace.scratch);
+    const kmers::KmerParts batch(k, places, workspace.scratch);
     environment.pool.for_each(slices.size(), [&](u64 i, unsigned /*thread*/) {
       parts[i].size =
           extract_kmers(slices[i], k, table.kind().canonical, batch.kmers(parts[i].begin));
@@ -131,4 +131,4 @@ FilterSummary filter_records(const Table& table, const FilterOptions& options,
   }
 }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

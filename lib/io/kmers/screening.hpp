@@ -9,7 +9,7 @@
 #include "io/kmers/table.hpp"
 #include "io/output.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 
 /// Packs the k-mers as the table spells them. Each must be k bases.
 std::vector<u64> pack_queries(const Table::Kind& kind, std::span<const std::string_view> kmers);
@@ -39,4 +39,4 @@ FilterSummary filter_records(const Table& table, const FilterOptions& options,
                              std::span<const std::string> paths, std::span<Output* const> outputs,
                              Workspace& workspace);
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/failure.hpp"
-#include "core/kmer_parts.hpp"
+#include "base/failure.hpp"
+#include "kmers/parts.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 // A search cannot tell that a run is out of order, and has to try every run. So a table is read
@@ -13,11 +13,11 @@ namespace {
 constexpr u64 kmers_read_for_free = 1 << 18;
 constexpr u64 kmers_read_per_search = 256;
 
-std::vector<api::KmerRun> runs_of(std::span<const TablePointer> tables) {
+std::vector<kmers::KmerRun> runs_of(std::span<const TablePointer> tables) {
   common_kind(tables);
-  std::vector<api::KmerRun> runs;
+  std::vector<kmers::KmerRun> runs;
   for (u32 i = 0; i < tables.size(); ++i) {
-    for (const api::KmerRun& run : tables[i]->runs()) runs.emplace_back(run).table = i;
+    for (const kmers::KmerRun& run : tables[i]->runs()) runs.emplace_back(run).table = i;
   }
   return runs;
 }
@@ -35,20 +35,20 @@ CountRule resolve(SetOperation operation, CountRule counts) {
 
 }  // namespace
 
-Table::Table(Kind kind, core::File file, std::vector<api::KmerRun> runs)
+Table::Table(Kind kind, base::File file, std::vector<kmers::KmerRun> runs)
     : kind_(std::move(kind)), file_(std::move(file)), runs_(std::move(runs)) {
-  for (api::KmerRun& run : runs_) run.file = &file_;
+  for (kmers::KmerRun& run : runs_) run.file = &file_;
 }
 
 u64 Table::size() const {
   u64 size = 0;
-  for (const api::KmerRun& run : runs_) size += run.size;
+  for (const kmers::KmerRun& run : runs_) size += run.size;
   return size;
 }
 
 void Table::read(Workspace& workspace, const KmerCounter::Sink& sink) const {
   u64 passed = 0;
-  api::merge_runs(runs_, workspace.merging(), [&](const KmerBatch& batch) {
+  kmers::merge_runs(runs_, workspace.merging(), [&](const KmerBatch& batch) {
     passed += batch.counts.size();
     sink(batch);
   });
@@ -90,7 +90,7 @@ void Table::lookup(std::span<const u64> kmers, u64* counts, Workspace& workspace
 
 u64 lookup_batch_size(unsigned k, const Environment& environment) {
   // A k-mer is held up to three times, with a count or a place each time.
-  return std::clamp<u64>(environment.memory / (8 * core::kmer_entry_bytes(k)), 1 << 14, 1 << 21);
+  return std::clamp<u64>(environment.memory / (8 * kmers::kmer_entry_bytes(k)), 1 << 14, 1 << 21);
 }
 
 std::string describe(const Table::Kind& kind) {
@@ -112,21 +112,21 @@ Table::Kind common_kind(std::span<const TablePointer> tables) {
 
 void combine(std::span<const TablePointer> tables, SetOperation operation, CountRule counts,
              Workspace& workspace, const KmerCounter::Sink& sink) {
-  api::combine_runs(runs_of(tables), tables.size(), operation, resolve(operation, counts),
-                    workspace.merging(), sink);
+  kmers::combine_runs(runs_of(tables), tables.size(), operation, resolve(operation, counts),
+                      workspace.merging(), sink);
 }
 
 std::vector<u64> count_shared(std::span<const TablePointer> tables, CountBounds bounds,
                               Workspace& workspace) {
-  return api::count_shared(runs_of(tables), tables.size(), bounds, workspace.merging());
+  return kmers::count_shared(runs_of(tables), tables.size(), bounds, workspace.merging());
 }
 
 KmerSummary summarize(unsigned k, CountBounds bounds, Workspace& workspace, const Producer& produce,
                       const KmerCounter::Sink& sink) {
-  api::CountFilter filter(k, bounds, workspace.environment.memory / 32, workspace.scratch,
-                          workspace.environment.pool);
+  kmers::CountFilter filter(k, bounds, workspace.environment.memory / 32, workspace.scratch,
+                            workspace.environment.pool);
   produce([&](const KmerBatch& batch) { filter.pass(batch, sink); });
   return filter.summary();
 }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -7,23 +7,23 @@
 #include <string>
 #include <vector>
 
-#include "api/kmers/merge.hpp"
-#include "core/host_memory.hpp"
+#include "base/host_memory.hpp"
 #include "io/environment.hpp"
 #include "io/kmers/lookup.hpp"
 #include "io/kmers/writer.hpp"
+#include "kmers/merge.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 
-using api::CountBounds;
+using kmers::CountBounds;
 
 /// What the operations on tables work with. The environment has the context's pool.
 struct Workspace {
   Context& context;
   const Environment& environment;
-  core::Scratch scratch{core::make_host_allocator(), 0};
+  base::Scratch scratch{base::make_host_allocator(), 0};
 
-  api::MergeWorkspace merging() { return {environment.pool, scratch, environment.memory / 2}; }
+  kmers::MergeWorkspace merging() { return {environment.pool, scratch, environment.memory / 2}; }
 };
 
 class Table;
@@ -40,7 +40,7 @@ class Table {
   };
 
   /// The runs lie in `file`, whichever they name.
-  Table(Kind kind, core::File file, std::vector<api::KmerRun> runs);
+  Table(Kind kind, base::File file, std::vector<kmers::KmerRun> runs);
 
   /// KFF or text, by the content. `canonical` is as in `KmerFileOptions`.
   static TablePointer open(const std::string& path, std::optional<bool> canonical,
@@ -52,8 +52,8 @@ class Table {
                               const Producer& produce);
 
   [[nodiscard]] const Kind& kind() const { return kind_; }
-  [[nodiscard]] const core::File& file() const { return file_; }
-  [[nodiscard]] std::span<const api::KmerRun> runs() const { return runs_; }
+  [[nodiscard]] const base::File& file() const { return file_; }
+  [[nodiscard]] std::span<const kmers::KmerRun> runs() const { return runs_; }
   [[nodiscard]] u64 size() const;
 
   void read(Workspace& workspace, const KmerCounter::Sink& sink) const;
@@ -66,8 +66,8 @@ class Table {
 
  private:
   Kind kind_;
-  core::File file_;
-  std::vector<api::KmerRun> runs_;
+  base::File file_;
+  std::vector<kmers::KmerRun> runs_;
 
   mutable std::mutex mutex_;  // Guards what look-ups set up on first use.
   mutable TablePointer merged_;
@@ -91,7 +91,7 @@ Table::Kind common_kind(std::span<const TablePointer> tables);
 void combine(std::span<const TablePointer> tables, SetOperation operation, CountRule counts,
              Workspace& workspace, const KmerCounter::Sink& sink);
 
-/// As `api::count_shared`.
+/// As `kmers::count_shared`.
 std::vector<u64> count_shared(std::span<const TablePointer> tables, CountBounds bounds,
                               Workspace& workspace);
 
@@ -99,4 +99,4 @@ std::vector<u64> count_shared(std::span<const TablePointer> tables, CountBounds 
 KmerSummary summarize(unsigned k, CountBounds bounds, Workspace& workspace, const Producer& produce,
                       const KmerCounter::Sink& sink);
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

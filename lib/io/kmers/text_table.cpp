@@ -4,13 +4,13 @@
 #include <charconv>
 #include <cstring>
 
-#include "core/failure.hpp"
-#include "core/kmer_accumulator.hpp"
-#include "core/kmer_parts.hpp"
+#include "base/failure.hpp"
 #include "io/kmers/letters.hpp"
 #include "io/text_decoder.hpp"
+#include "kmers/accumulator.hpp"
+#include "kmers/parts.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 constexpr u64 npos = std::string_view::npos;
@@ -39,7 +39,7 @@ class TextReader {
     if (k == 0 || separators.find(lines_[first + k]) == npos) {
       fail(&lines_[first], "this is neither KFF nor lines of KMER<TAB>COUNT with no heading");
     }
-    if (k > core::largest_k) fail(&lines_[first], "the k-mer has more than 255 bases");
+    if (k > kmers::largest_k) fail(&lines_[first], "the k-mer has more than 255 bases");
     return k;
   }
 
@@ -47,7 +47,7 @@ class TextReader {
     do {
       // A line has at least k letters, a separator, a digit and a newline.
       std::vector<std::string_view> slices;
-      std::vector<core::KmerParts::Part> parts;
+      std::vector<kmers::KmerParts::Part> parts;
       u64 capacity = 0;
       for (std::string_view rest = lines_; !rest.empty();
            rest.remove_prefix(slices.back().size())) {
@@ -56,7 +56,7 @@ class TextReader {
         parts.push_back({.begin = capacity});
         capacity += slices.back().size() / (k + 3) + 1;
       }
-      const core::KmerParts batch(k, capacity, workspace_.scratch);
+      const kmers::KmerParts batch(k, capacity, workspace_.scratch);
       std::vector<const char*> wrong(slices.size());
       pool_.for_each(slices.size(), [&](u64 i, unsigned /*thread*/) {
         wrong[i] = parse(slices[i], k, batch, parts[i]);
@@ -90,8 +90,8 @@ class TextReader {
   }
 
   /// Returns the first line that is wrong, or null.
-  static const char* parse(std::string_view lines, unsigned k, const core::KmerParts& batch,
-                           core::KmerParts::Part& part) {
+  static const char* parse(std::string_view lines, unsigned k, const kmers::KmerParts& batch,
+                           kmers::KmerParts::Part& part) {
     const auto is_blank = [](char byte) { return byte == ' ' || byte == '\t' || byte == '\r'; };
     const char* const end = lines.data() + lines.size();
     u64 place = part.begin;
@@ -128,7 +128,7 @@ class TextReader {
 
   Input& input_;
   Workspace& workspace_;
-  core::ThreadPool& pool_;
+  base::ThreadPool& pool_;
   TextDecoder decoder_;
   std::string block_;
   std::string text_;
@@ -146,4 +146,4 @@ TablePointer import_text(Input& input, bool may_be_canonical, Workspace& workspa
                         [&](const KmerCounter::Sink& sink) { reader.read(k, sink); });
 }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

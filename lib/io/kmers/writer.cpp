@@ -9,12 +9,12 @@
 
 #include <strings.h>
 
-#include "api/kmers/decode.hpp"
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "io/codecs/codec.hpp"
 #include "io/kmers/kff.hpp"
+#include "kmers/decode.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 namespace {
 
 constexpr u64 most_digits = 20;
@@ -54,8 +54,8 @@ char* format_ending(u64 count, char* out) {
 char* format_lines(const KmerBatch batch, u64 begin, u64 end, char* out) {
   const u64* limb = &batch.kmers[begin * kmer_limbs(batch.k)];
   for (const u64 count : batch.counts.subspan(begin, end - begin)) {
-    for (u64 base = 0; base < batch.k; base += api::bases_per_limb) {
-      api::decode_limb(*limb++, out + base);
+    for (u64 base = 0; base < batch.k; base += kmers::bases_per_limb) {
+      kmers::decode_limb(*limb++, out + base);
     }
     out = format_ending(count, out + batch.k);
   }
@@ -94,9 +94,9 @@ void write_table(Output& output, OutputFormat format, unsigned k, bool canonical
 void write_lines(Output& output, const KmerBatch& batch, const Environment& environment) {
   const u64 bytes = block_bytes(environment);
   const u64 longest_line = batch.k + most_digits + 2;
-  const u64 lines_per_block = (bytes - api::bases_per_limb) / longest_line;
+  const u64 lines_per_block = (bytes - kmers::bases_per_limb) / longest_line;
   const u64 lines = batch.counts.size();
-  const auto format = [&](u64 block, unsigned /*thread*/, core::TextBuffer& text) {
+  const auto format = [&](u64 block, unsigned /*thread*/, base::TextBuffer& text) {
     const u64 end = std::min(lines, (block + 1) * lines_per_block);
     text.commit(format_lines(batch, block * lines_per_block, end, text.room(bytes)));
   };
@@ -113,4 +113,4 @@ void write_histogram(Output& output, const KmerSummary& summary, u64 highest) {
   output.write(text);
 }
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

@@ -8,7 +8,7 @@
 
 #include "io/output.hpp"
 
-namespace lexrow::io::kmers {
+namespace lexrow::io::kmer_tables {
 
 enum class OutputFormat { text, kff, none };
 
@@ -31,4 +31,4 @@ void write_histogram(Output& output, const KmerSummary& summary, u64 highest);
 /// What a thread formats at a time.
 u64 block_bytes(const Environment& environment);
 
-}  // namespace lexrow::io::kmers
+}  // namespace lexrow::io::kmer_tables

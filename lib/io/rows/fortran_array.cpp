@@ -5,8 +5,8 @@
 #include <cstring>
 #include <span>
 
-#include "core/failure.hpp"
-#include "core/number_keys.hpp"
+#include "base/failure.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::io::rows {
 namespace {
@@ -33,7 +33,7 @@ u64 to_fortran_order(u64 number, std::span<const u64> shape) {
 /// Reads parts of a file at rising positions.
 class Window {
  public:
-  explicit Window(const core::File& file) : file_(file) {}
+  explicit Window(const base::File& file) : file_(file) {}
 
   /// With `read_ahead`, one system call also serves the parts that follow closely.
   void copy(u64 position, u64 size, bool read_ahead, char* to) {
@@ -56,7 +56,7 @@ class Window {
     return found;
   }
 
-  const core::File& file_;
+  const base::File& file_;
   std::vector<char> bytes_;
   u64 begin_ = 0;
   u64 end_ = 0;
@@ -65,9 +65,9 @@ class Window {
 }  // namespace
 
 FortranArray::FortranArray(const Request& request, const NpyHeader& header, u64 memory,
-                           core::Scratch& scratch)
+                           base::Scratch& scratch)
     : header_(header), pool_(request.environment.pool), slab_shape_(header.shape) {
-  const u64 row_bytes = header.columns() * core::size_of(header.type);
+  const u64 row_bytes = header.columns() * jobs::size_of(header.type);
   const u64 most_rows =
       std::clamp<u64>(std::max(memory, least_slab_bytes) / row_bytes, 1, header.rows());
   slab_ = scratch.take<char>(most_rows * row_bytes);
@@ -85,7 +85,7 @@ FortranArray::FortranArray(const Request& request, const NpyHeader& header, u64 
 }
 
 void FortranArray::spill(const Request& request) {
-  file_ = core::File::temporary(request.environment.temporary_directory);
+  file_ = base::File::temporary(request.environment.temporary_directory);
   const u64 bytes = header_.data_bytes();
   for (u64 done = 0; done < bytes;) {
     const u64 step = std::min({spill_step, slab_.size(), bytes - done});
@@ -101,7 +101,7 @@ void FortranArray::read(u64 count, char* to) {
     if (next_row_ == slab_end_) load_slab();
     const u64 rows = std::min(end, slab_end_) - next_row_;
     gather(next_row_ - slab_begin_, rows, to);
-    to += rows * header_.columns() * core::size_of(header_.type);
+    to += rows * header_.columns() * jobs::size_of(header_.type);
     next_row_ += rows;
   }
 }
@@ -109,7 +109,7 @@ void FortranArray::read(u64 count, char* to) {
 // The slab is made of lines along its first axis. In the file, the values of a line lie `step`
 // bytes apart, and the lines `pitch` bytes.
 void FortranArray::load_slab() {
-  const u64 size = core::size_of(header_.type);
+  const u64 size = jobs::size_of(header_.type);
   const u64 length = header_.shape[axis_];
   const u64 index = slab_end_ / rows_per_index_;
   const u64 values = slab_shape_[0] = std::min(most_indices_, length - index % length);
@@ -160,7 +160,7 @@ void FortranArray::gather(u64 first, u64 count, char* to) const {
   const u64 grain = round_up(divide_up(values_per_task, columns), tile_rows);
   pool_.for_ranges(count, grain, [&](u64 begin, u64 end, unsigned /*thread*/) {
     for (; begin < end; begin += tile_rows) {
-      core::with_key_type(header_.type, [&](auto key) {
+      jobs::with_key_type(header_.type, [&](auto key) {
         gather_tile(key, begin, std::min(tile_rows, end - begin));
       });
     }

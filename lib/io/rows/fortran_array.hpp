@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/file.hpp"
-#include "core/scratch.hpp"
+#include "base/file.hpp"
+#include "base/scratch.hpp"
 #include "io/rows/npy_header.hpp"
 #include "io/rows/request.hpp"
 
@@ -14,7 +14,7 @@ namespace lexrow::io::rows {
 /// consecutive rows, and is itself an array in Fortran order.
 class FortranArray {
  public:
-  FortranArray(const Request& request, const NpyHeader& header, u64 memory, core::Scratch& scratch);
+  FortranArray(const Request& request, const NpyHeader& header, u64 memory, base::Scratch& scratch);
 
   /// Copies the next rows to `to`, back to back. They come as in C order.
   void read(u64 count, char* to);
@@ -26,8 +26,8 @@ class FortranArray {
   [[nodiscard]] u64 start_of(u64 row) const;
 
   const NpyHeader& header_;
-  core::ThreadPool& pool_;
-  core::File file_;
+  base::ThreadPool& pool_;
+  base::File file_;
   u64 next_row_ = 0;
 
   // A slab has one index of each axis in front of `axis_`, some of that axis, and all of the
@@ -35,7 +35,7 @@ class FortranArray {
   u64 axis_ = 0;
   u64 rows_per_index_ = 0;
   u64 most_indices_ = 0;
-  core::Buffer<char> slab_;
+  base::Buffer<char> slab_;
   std::vector<u64> slab_shape_;  // From `axis_` on.
   u64 slab_begin_ = 0;           // Its rows.
   u64 slab_end_ = 0;

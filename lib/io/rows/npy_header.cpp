@@ -8,8 +8,8 @@
 #include <optional>
 #include <utility>
 
-#include "core/failure.hpp"
-#include "core/number_keys.hpp"
+#include "base/failure.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::io::rows {
 namespace {
@@ -136,7 +136,7 @@ void resolve_dtype(NpyHeader& header, const std::string& name) {
     if (code != known) continue;
     header.type = type;
     const char byte_order = header.swapped ? foreign : native;
-    header.dtype = (core::size_of(type) == 1 ? '|' : byte_order) + std::string(known);
+    header.dtype = (jobs::size_of(type) == 1 ? '|' : byte_order) + std::string(known);
     return;
   }
   for (const auto& [kind, what] : other_kinds) {
@@ -170,7 +170,7 @@ u64 NpyHeader::rows() const {
   return std::accumulate(shape.begin(), shape.end() - 1, u64{1}, std::multiplies{});
 }
 
-u64 NpyHeader::data_bytes() const { return rows() * columns() * core::size_of(type); }
+u64 NpyHeader::data_bytes() const { return rows() * columns() * jobs::size_of(type); }
 
 NpyHeader read_npy_header(Input& input) {
   const std::string version =

@@ -7,7 +7,7 @@
 
 #include <lexrow/array.hpp>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 #include "io/input.hpp"
 
 namespace lexrow::io::rows {

@@ -7,12 +7,12 @@
 
 #include <lexrow/rows.hpp>
 
-#include "core/failure.hpp"
-#include "core/host_memory.hpp"
-#include "core/machine.hpp"
-#include "core/number_keys.hpp"
+#include "base/failure.hpp"
+#include "base/host_memory.hpp"
+#include "base/machine.hpp"
 #include "io/rows/fortran_array.hpp"
 #include "io/rows/npy_header.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::io::rows {
 namespace {
@@ -24,7 +24,7 @@ constexpr u64 least_block_bytes = 1 << 16;
 constexpr std::string_view order_dtype = std::endian::native == std::endian::little ? "<i8" : ">i8";
 
 void swap_byte_order(std::span<char> values, Type type) {
-  core::with_key_type(type, [&]<class Key>(Key) {
+  jobs::with_key_type(type, [&]<class Key>(Key) {
     for (u64 at = 0; at < values.size(); at += sizeof(Key)) {
       std::reverse(&values[at], &values[at] + sizeof(Key));
     }
@@ -33,11 +33,11 @@ void swap_byte_order(std::span<char> values, Type type) {
 
 /// The size of a pipe cannot show that a header is wrong, so this is its only check.
 void require_room_for_a_row(const NpyHeader& header, const std::string& name) {
-  const u64 row_bytes = header.columns() * core::size_of(header.type);
-  if (header.rows() == 0 || row_bytes <= core::usable_memory()) return;
+  const u64 row_bytes = header.columns() * jobs::size_of(header.type);
+  if (header.rows() == 0 || row_bytes <= base::usable_memory()) return;
   throw Error(ErrorCode::out_of_memory, name + ": a row of " + format_size(row_bytes) +
                                             " does not fit the usable memory of " +
-                                            format_size(core::usable_memory()));
+                                            format_size(base::usable_memory()));
 }
 
 /// Takes blocks of rows from the input to the output.
@@ -47,8 +47,8 @@ class BlockSorter {
       : request_(request),
         header_(header),
         kept_(std::min(request.options.top, header.columns())),
-        row_bytes_(header.columns() * core::size_of(header.type)),
-        result_bytes_(kept_ * core::size_of(request.options.order ? Type::int64 : header.type)) {}
+        row_bytes_(header.columns() * jobs::size_of(header.type)),
+        result_bytes_(kept_ * jobs::size_of(request.options.order ? Type::int64 : header.type)) {}
 
   void sort_all() {
     // A quarter of the memory is left for the sort, and half for an array in Fortran order.
@@ -109,7 +109,7 @@ class BlockSorter {
   u64 kept_;
   u64 row_bytes_;
   u64 result_bytes_;  // Of one row.
-  core::Scratch scratch_{core::make_host_allocator(), 0};
+  base::Scratch scratch_{base::make_host_allocator(), 0};
   std::optional<FortranArray> fortran_;
 };
 

@@ -1,7 +1,6 @@
 #include <lexrow/io/rows.hpp>
 
-#include "api/checks.hpp"
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "io/rows/npy_header.hpp"
 #include "io/rows/npy_rows.hpp"
 #include "io/rows/request.hpp"
@@ -21,7 +20,7 @@ void rows::sort_input(const Request& request) {
 
 void sort_rows(Context& context, const std::string& input, const std::string& output,
                const RowFileOptions& options) {
-  api::allocating([&] {
+  allocating([&] {
     if (!rows::can_separate(options.table.separator.value_or(','))) {
       reject("the separator must not be a part of a number, a quote or a line end");
     }

@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
-#include "core/column.hpp"
 #include "csv/number.hpp"
+#include "jobs/column.hpp"
 
 namespace lexrow::io::rows {
 namespace {
@@ -105,7 +105,7 @@ void TextBlock::order_by_tails(u64 start, std::span<u64> columns, char decimal_m
     const u64 begin = tails_.size();
     csv::append_tail(content_of(spellings_[start + column]), decimal_mark, tails_);
     const auto* const bytes = reinterpret_cast<const u8*>(tails_.data());
-    const u64 chunk = core::chunk_at({bytes, tails_.size()}, begin, bytes + tails_.size());
+    const u64 chunk = jobs::chunk_at({bytes, tails_.size()}, begin, bytes + tails_.size());
     tied_.push_back({descending ? ~chunk : chunk, column, begin, tails_.size()});
   }
   const auto tail = [&](const Tied& value) {
@@ -120,7 +120,7 @@ void TextBlock::order_by_tails(u64 start, std::span<u64> columns, char decimal_m
 }
 
 void TextBlock::write(u64* order, const TableLayout& layout, const RowFileOptions& options,
-                      core::TextBuffer& text) {
+                      base::TextBuffer& text) {
   for (u64 start = 0; const Row& row : rows_) {
     const std::span<u64> columns(order + start, row.end - start);
     const u64 kept = std::min(columns.size(), options.top);

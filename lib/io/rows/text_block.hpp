@@ -8,7 +8,7 @@
 
 #include <lexrow/io/rows.hpp>
 
-#include "core/text_buffer.hpp"
+#include "base/text_buffer.hpp"
 #include "io/rows/table_layout.hpp"
 
 namespace lexrow::io::rows {
@@ -41,7 +41,7 @@ class alignas(64) TextBlock {
 
   /// `order` is the stable argsort of each row's keys, and is refined on the way.
   void write(u64* order, const TableLayout& layout, const RowFileOptions& options,
-             core::TextBuffer& text);
+             base::TextBuffer& text);
 
  private:
   /// A value whose key ties with others, and where its tail lies.

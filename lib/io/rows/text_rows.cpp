@@ -7,7 +7,7 @@
 
 #include <lexrow/rows.hpp>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "csv/split.hpp"
 #include "io/rows/table_layout.hpp"
 #include "io/rows/text_block.hpp"
@@ -150,13 +150,13 @@ class BatchSorter {
   void write() {
     request_.phase("write");
     request_.output.write_blocks(
-        blocks_.size(), [&](u64 i, unsigned /*thread*/, core::TextBuffer& text) {
+        blocks_.size(), [&](u64 i, unsigned /*thread*/, base::TextBuffer& text) {
           blocks_[i].write(order_.data() + starts_[i], layout_, request_.options, text);
         });
   }
 
   const Request& request_;
-  core::ThreadPool& pool_;
+  base::ThreadPool& pool_;
   const TableLayout& layout_;
   TextWindow& window_;
   bool has_rows_ = false;

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/text_buffer.hpp"
+#include "base/text_buffer.hpp"
 #include "csv/split.hpp"
 #include "io/input.hpp"
 #include "io/text_decoder.hpp"
@@ -60,7 +60,7 @@ class TextWindow {
 
   Input& input_;
   TextDecoder decoder_;
-  core::TextBuffer buffer_;
+  base::TextBuffer buffer_;
   u64 dropped_ = 0;
   u64 line_ = 1;
   bool reaches_end_ = false;

@@ -9,9 +9,8 @@
 
 #include <lexrow/io/sequences.hpp>
 
-#include "api/checks.hpp"
-#include "core/failure.hpp"
-#include "core/text_buffer.hpp"
+#include "base/failure.hpp"
+#include "base/text_buffer.hpp"
 #include "io/sequences/reader.hpp"
 #include "io/sequences/source.hpp"
 
@@ -33,7 +32,7 @@ class Stream {
  public:
   /// A null `pool` leaves each step to the thread that calls it.
   Stream(std::unique_ptr<Source> source, u64 block_size, const ReadOptions& options,
-         core::ThreadPool* pool)
+         base::ThreadPool* pool)
       : source_(std::move(source)),
         block_size_(block_size),
         pool_(pool != nullptr ? *pool : alone_),
@@ -82,11 +81,11 @@ class Stream {
  private:
   std::unique_ptr<Source> source_;
   u64 block_size_;
-  core::ThreadPool alone_{1};
-  core::ThreadPool& pool_;
+  base::ThreadPool alone_{1};
+  base::ThreadPool& pool_;
   Reader reader_;
-  core::TextBuffer next_;
-  core::TextBuffer current_;
+  base::TextBuffer next_;
+  base::TextBuffer current_;
   std::span<const std::string_view> sequences_;
   u64 records_ = 0;
   bool ended_ = false;
@@ -129,7 +128,7 @@ class Feeder {
   /// One program may fill all the pipes, and would stall if any one of them were left unread. So
   /// each gets a thread, and those take turns to parse, as many at once as the pool has threads.
   void feed_pipes(std::span<const std::string> paths) {
-    core::ThreadPool waiters(paths.size());
+    base::ThreadPool waiters(paths.size());
     waiters.for_each(paths.size(), [&](u64 i, unsigned /*thread*/) {
       try {
         feed_whole({std::make_unique<Source>(paths[i], 1, environment_), block_for(waiters.size()),
@@ -180,7 +179,7 @@ class Feeder {
   KmerCounter& counter_;
   ReadOptions options_;
   const Environment& environment_;
-  core::ThreadPool& pool_;
+  base::ThreadPool& pool_;
   u64 all_blocks_;
   std::atomic<bool> failed_ = false;
   std::vector<std::mutex> turns_ = std::vector<std::mutex>(pool_.size());
@@ -213,8 +212,8 @@ namespace lexrow::io {
 SequenceSummary add_sequences(Context& context, KmerCounter& counter,
                               const std::vector<std::string>& paths,
                               const SequenceOptions& options) {
-  api::require(options.min_quality <= sequences::highest_quality, "`min_quality` is above 93");
-  return api::allocating([&] {
+  require(options.min_quality <= sequences::highest_quality, "`min_quality` is above 93");
+  return allocating([&] {
     Environment environment = environment_of(context);
     if (options.on_note) environment.on_warning = options.on_note;
     const auto totals = sequences::feed_counter(counter, paths, options.min_quality, environment);

@@ -22,7 +22,7 @@ void naming_errors(const std::string& name, const Call& call) {
 
 }  // namespace
 
-Reader::Reader(std::string name, const ReadOptions& options, core::ThreadPool& pool, u64 slice_size)
+Reader::Reader(std::string name, const ReadOptions& options, base::ThreadPool& pool, u64 slice_size)
     : name_(std::move(name)),
       overlap_(options.k - 1),
       pool_(pool),

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/thread_pool.hpp"
+#include "base/thread_pool.hpp"
 #include "io/sequences/parser.hpp"
 #include "io/text_decoder.hpp"
 
@@ -22,7 +22,7 @@ struct ReadOptions {
 class Reader {
  public:
   /// Errors start with `name`. A thread takes about `slice_size` bytes at a time.
-  Reader(std::string name, const ReadOptions& options, core::ThreadPool& pool,
+  Reader(std::string name, const ReadOptions& options, base::ThreadPool& pool,
          u64 slice_size = 256 << 10);
 
   /// A block may end anywhere. The result is valid until the next call.
@@ -50,7 +50,7 @@ class Reader {
 
   std::string name_;
   u64 overlap_;
-  core::ThreadPool& pool_;
+  base::ThreadPool& pool_;
   u64 slice_size_;
   TextDecoder decoder_;
   Parser parser_;

@@ -2,12 +2,12 @@
 
 #include <cstring>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
 namespace lexrow::io::sequences {
 namespace {
 
-void drop_front(core::TextBuffer& buffer, u64 size) {
+void drop_front(base::TextBuffer& buffer, u64 size) {
   std::memmove(buffer.data(), buffer.data() + size, buffer.size() - size);
   buffer.commit(buffer.data() + buffer.size() - size);
 }

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/text_buffer.hpp"
+#include "base/text_buffer.hpp"
 #include "io/sequences/parser.hpp"
 #include "io/sequences/source.hpp"
 #include "io/text_decoder.hpp"
@@ -44,8 +44,8 @@ class Records {
   const Environment& environment_;
   TextDecoder decoder_;
   Parser parser_;
-  core::TextBuffer text_;
-  core::TextBuffer parsed_;
+  base::TextBuffer text_;
+  base::TextBuffer parsed_;
   std::vector<Start> starts_;  // The last is that of an unfinished record, or the end of the file.
   bool ended_ = false;
 };

@@ -7,7 +7,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 #include "io/codecs/bam.hpp"
 #include "io/text_decoder.hpp"
 
@@ -43,7 +43,7 @@ bool Source::is_worth_sharing() const {
          input_.file().size().value_or(smallest_shared_file) >= smallest_shared_file;
 }
 
-u64 Source::read(std::span<char> buffer, core::ThreadPool& pool) {
+u64 Source::read(std::span<char> buffer, base::ThreadPool& pool) {
   return bam_ ? bam_->read(buffer, pool) : input_.read(buffer, pool);
 }
 

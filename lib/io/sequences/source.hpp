@@ -21,7 +21,7 @@ class Source {
   [[nodiscard]] bool is_worth_sharing() const;
 
   /// Fills `buffer` unless the text ends first, and returns the number of bytes.
-  u64 read(std::span<char> buffer, core::ThreadPool& pool);
+  u64 read(std::span<char> buffer, base::ThreadPool& pool);
 
  private:
   Input input_;

@@ -16,9 +16,9 @@
 
 #include <lexrow/lexrow.hpp>
 
+#include "base/thread_pool.hpp"
 #include "bench/cpu_words/peers.hpp"
 #include "bench/word_workloads.hpp"
-#include "core/thread_pool.hpp"
 
 namespace lexrow::bench {
 namespace {
@@ -41,7 +41,7 @@ std::string_view view(const Table& table, u64 begin, u64 size) {
 
 Table generate(const WordWorkload& workload) {
   Table table{.bytes = std::vector<u8>(workload.count * workload.width), .width = workload.width};
-  core::ThreadPool(0).for_ranges(workload.count, 4096, [&](u64 begin, u64 end, unsigned) {
+  base::ThreadPool(0).for_ranges(workload.count, 4096, [&](u64 begin, u64 end, unsigned) {
     for (u64 i = begin; i < end; ++i) workload.write(i, &table.bytes[i * table.width]);
   });
   for (u64 i = 0; i < workload.count; ++i) {
@@ -119,7 +119,7 @@ void time_lexrow(benchmark::State& state, const Table& table, unsigned threads) 
 
 /// Reads each cache line of the table once, in order: the floor that memory sets.
 void time_reading(benchmark::State& state, const Table& table, unsigned threads) {
-  core::ThreadPool pool(threads);
+  base::ThreadPool pool(threads);
   while (state.KeepRunning()) {
     pool.for_ranges(table.bytes.size(), 1 << 20, [&](u64 begin, u64 end, unsigned) {
       u64 sum = 0;

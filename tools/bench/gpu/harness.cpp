@@ -32,7 +32,7 @@ class StateResults final : public Results {
 const Settings& settings() { return chosen; }
 
 const cuda::Workspace& device() {
-  static core::Scratch scratch(std::make_unique<cuda::DeviceMemory>(0), 0);
+  static base::Scratch scratch(std::make_unique<cuda::DeviceMemory>(0), 0);
   static const cuda::Workspace workspace{nullptr, scratch, 0};
   return workspace;
 }

@@ -10,7 +10,7 @@
 
 namespace lexrow::bench {
 
-using core::Buffer;
+using base::Buffer;
 
 struct Settings {
   bool baselines = true;                ///< Cleared by --no-baselines.

@@ -7,23 +7,23 @@
 
 #include <lexrow/lexrow.hpp>
 
+#include "base/host_memory.hpp"
+#include "base/thread_pool.hpp"
 #include "bench/gpu/harness.hpp"
 #include "bench/word_workloads.hpp"
-#include "core/host_memory.hpp"
-#include "core/thread_pool.hpp"
 #include "cuda/engine.hpp"
 #include "cuda/resources.hpp"
 
 namespace lexrow::bench {
 namespace {
 
-core::ThreadPool& pool() {
-  static core::ThreadPool threads(0);
+base::ThreadPool& pool() {
+  static base::ThreadPool threads(0);
   return threads;
 }
 
 Buffer<u8> pageable(u64 bytes) {
-  static core::Scratch scratch(core::make_host_allocator(), 0);
+  static base::Scratch scratch(base::make_host_allocator(), 0);
   return scratch.take<u8>(bytes);
 }
 

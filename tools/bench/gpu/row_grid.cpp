@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "bench/gpu/row_baselines.hpp"
-#include "core/number_keys.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::bench {
 namespace {
@@ -21,7 +21,7 @@ struct Shape {
 class DeviceMatrix {
  public:
   DeviceMatrix(Type type, u64 rows, u64 columns)
-      : bytes_(device().take<u8>(rows * columns * core::size_of(type))),
+      : bytes_(device().take<u8>(rows * columns * jobs::size_of(type))),
         matrix_{{static_cast<void*>(bytes_.data()), type}, rows, columns, 0, Memory::device} {}
 
   const Matrix& operator*() const { return matrix_; }
@@ -33,7 +33,7 @@ class DeviceMatrix {
   Matrix matrix_;
 };
 
-core::Indices indices_of(const Buffer<u64>& order) {
+jobs::Indices indices_of(const Buffer<u64>& order) {
   return {reinterpret_cast<u8*>(order.data()), sizeof(u64)};
 }
 

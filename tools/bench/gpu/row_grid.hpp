@@ -5,7 +5,7 @@
 #include <lexrow/rows.hpp>
 
 #include "bench/gpu/harness.hpp"
-#include "core/indices.hpp"
+#include "jobs/indices.hpp"
 
 namespace lexrow::bench {
 
@@ -18,10 +18,10 @@ void fill(const Matrix& matrix, Values values);
 void read_once(const Matrix& matrix);
 
 /// `order` must hold the first `kept` columns of each row's stable order.
-void check_order(const Matrix& matrix, bool descending, core::Indices order, u64 kept);
+void check_order(const Matrix& matrix, bool descending, jobs::Indices order, u64 kept);
 
 /// `sorted` must hold the values of those columns, in every row.
-void check_values(const Matrix& matrix, core::Indices order, const Matrix& sorted);
+void check_values(const Matrix& matrix, jobs::Indices order, const Matrix& sorted);
 
 /// The one column of `selected` must hold each row's value of that rank.
 void check_rank(const Matrix& matrix, u64 rank, const Matrix& selected);

@@ -2,8 +2,8 @@
 
 #include "bench/gpu/row_grid.hpp"
 #include "bench/word_workloads.hpp"
-#include "core/number_keys.hpp"
 #include "cuda/launch.cuh"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::bench {
 namespace {
@@ -97,13 +97,13 @@ void fill(const Matrix& matrix, Values values) {
 }
 
 void read_once(const Matrix& matrix) {
-  const u64 count = matrix.rows * matrix.columns * core::size_of(matrix.values.type()) / 16;
+  const u64 count = matrix.rows * matrix.columns * jobs::size_of(matrix.values.type()) / 16;
   cuda::launch(device(), read_kernel, cuda::grid_for(divide_up(count, 4)),
                static_cast<const uint4*>(matrix.values.data()), count,
                device().take<u32>(1).data());
 }
 
-void check_order(const Matrix& matrix, bool descending, core::Indices order, u64 kept) {
+void check_order(const Matrix& matrix, bool descending, jobs::Indices order, u64 kept) {
   const Numbers at(matrix);
   const auto precedes = [=] __device__(u64 row, u64 a, u64 b) -> bool {
     return at(row, a) == at(row, b) ? a < b : (at(row, a) > at(row, b)) == descending;
@@ -124,7 +124,7 @@ void check_order(const Matrix& matrix, bool descending, core::Indices order, u64
       [=] __device__(u32 count) { return count == kept - 1; });
 }
 
-void check_values(const Matrix& matrix, core::Indices order, const Matrix& sorted) {
+void check_values(const Matrix& matrix, jobs::Indices order, const Matrix& sorted) {
   const Numbers at(matrix);
   const Numbers result(sorted);
   const auto fault = device().take_zeroed<u32>(1);

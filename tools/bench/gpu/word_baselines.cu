@@ -43,8 +43,8 @@ struct StringsByChunks {
   __device__ bool operator()(const Cached& a, const Cached& b) const {
     if (a.high != b.high) return a.high < b.high;
     if (a.low != b.low) return a.low < b.low;
-    const core::Word left = text[a.word];
-    const core::Word right = text[b.word];
+    const jobs::Word left = text[a.word];
+    const jobs::Word right = text[b.word];
     for (u64 at = 8; at < max(left.size, right.size); at += cuda::vector_size) {
       const cuda::Vector x = cuda::load_vector(text, left, at);
       const cuda::Vector y = cuda::load_vector(text, right, at);

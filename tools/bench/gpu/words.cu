@@ -10,10 +10,10 @@
 
 #include <lexrow/words.hpp>
 
-#include "api/context_state.hpp"
 #include "bench/gpu/word_baselines.hpp"
 #include "bench/word_workloads.hpp"
 #include "cuda/launch.cuh"
+#include "exec/context_state.hpp"
 
 namespace lexrow::bench {
 
@@ -24,10 +24,10 @@ struct DeviceStrings {
   [[nodiscard]] u64 count() const { return offsets.size() - 1; }
 
   [[nodiscard]] cuda::Text text() const {
-    return {{.layout = core::Table::Layout::strings,
+    return {{.layout = jobs::Table::Layout::strings,
              .bytes = bytes.data(),
              .count = count(),
-             .offsets = core::indices_at(offsets.data())},
+             .offsets = jobs::indices_at(offsets.data())},
             bytes.data(),
             bytes.data() + bytes.size()};
   }
@@ -35,15 +35,15 @@ struct DeviceStrings {
 
 /// Strictly rising (word, index) pairs of valid indices can only be the stable permutation. The
 /// order is spoilt afterwards, so that the next contender cannot inherit it.
-void check_order(const core::Table& table, u32* order, const std::string& who) {
+void check_order(const jobs::Table& table, u32* order, const std::string& who) {
   const auto fault = device().take_zeroed<u32>(1);
   cuda::for_each(device(), table.count - 1, [=, fault = fault.data()] __device__(u64 i) {
     if (order[i] >= table.count || order[i + 1] >= table.count) {
       *fault = 1;
       return;
     }
-    const core::Word a = table[order[i]];
-    const core::Word b = table[order[i + 1]];
+    const jobs::Word a = table[order[i]];
+    const jobs::Word b = table[order[i + 1]];
     u64 at = 0;
     while (at < min(a.size, b.size) && a.bytes[at] == b.bytes[at]) ++at;
     const int left = at < a.size ? a.bytes[at] : -1;
@@ -103,7 +103,7 @@ using Baselines = std::vector<std::pair<std::string, std::function<void(u32*)>>>
 
 /// `words` and `table` are the same words, as lexrow's caller and as the check see them.
 template <class View>
-void measure(const View& words, const core::Table& table, const Baselines& baselines,
+void measure(const View& words, const jobs::Table& table, const Baselines& baselines,
              Results& results) {
   const auto order = device().take<u32>(table.count);
   Context context;

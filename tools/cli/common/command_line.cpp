@@ -12,9 +12,9 @@
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
 
+#include "base/failure.hpp"
 #include "cli/common/log.hpp"
 #include "cli/common/quantities.hpp"
-#include "core/failure.hpp"
 #include "io/output.hpp"
 
 namespace lexrow::cli {

@@ -8,7 +8,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
 namespace lexrow::cli {
 namespace {

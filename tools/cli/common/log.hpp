@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/basics.hpp"
+#include "base/basics.hpp"
 
 namespace lexrow::cli {
 

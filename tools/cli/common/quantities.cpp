@@ -3,8 +3,8 @@
 #include <cctype>
 #include <charconv>
 
-#include "core/failure.hpp"
-#include "core/machine.hpp"
+#include "base/failure.hpp"
+#include "base/machine.hpp"
 
 namespace lexrow::cli {
 
@@ -25,7 +25,7 @@ u64 parse_size(std::string_view text) {
   if (unit.empty()) {
     scale = 1024;
   } else if (unit == "%") {
-    scale = core::usable_memory() / 100;
+    scale = base::usable_memory() / 100;
   } else if (unit.size() == 1) {
     const std::size_t power = std::string_view("BKMGTPE").find(std::toupper(u8(unit[0])));
     if (power != std::string_view::npos) scale = u64{1} << (10 * power);

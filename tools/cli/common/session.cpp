@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "api/context_state.hpp"
+#include "exec/context_state.hpp"
 
 namespace lexrow::cli {
 

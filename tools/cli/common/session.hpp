@@ -19,7 +19,7 @@ struct Session {
   const Settings settings;
   Log log;
   Context context;
-  core::ThreadPool& pool;    ///< The context's, and the only one.
+  base::ThreadPool& pool;    ///< The context's, and the only one.
   const io::Environment io;  ///< Reports to `log`.
 };
 

@@ -4,10 +4,10 @@
 #include <climits>
 #include <filesystem>
 
+#include "base/failure.hpp"
+#include "base/file.hpp"
+#include "base/machine.hpp"
 #include "cli/common/quantities.hpp"
-#include "core/failure.hpp"
-#include "core/file.hpp"
-#include "core/machine.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -59,9 +59,9 @@ void add_options(CommandLine& line, Settings& settings) {
 void fill_in_defaults(Settings& settings) {
   settings.files_named = !settings.files.empty();
   if (!settings.files_named) settings.files.emplace_back("-");
-  if (settings.threads == 0) settings.threads = core::usable_cores();
-  settings.memory = core::memory_budget(settings.memory);
-  settings.temporary_directory = core::temporary_directory(settings.temporary_directory);
+  if (settings.threads == 0) settings.threads = base::usable_cores();
+  settings.memory = base::memory_budget(settings.memory);
+  settings.temporary_directory = base::temporary_directory(settings.temporary_directory);
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 #include <lexrow/system.hpp>
 
-#include "core/failure.hpp"
-#include "core/machine.hpp"
+#include "base/failure.hpp"
+#include "base/machine.hpp"
 #include "io/output.hpp"
 
 namespace lexrow::cli {
@@ -23,7 +23,7 @@ std::string verdict(const std::string& problem) {
 std::string describe(const System& system) {
   std::string text = "version: " + system.version + '\n';
   text += "threads: " + std::to_string(system.threads) + '\n';
-  text += "memory: " + format_size(core::usable_memory()) + '\n';
+  text += "memory: " + format_size(base::usable_memory()) + '\n';
   text += "instruction set: " + name_of(system.instruction_set) + '\n';
   text += "back end cpu: usable\n";
   text += "back end cuda: " + verdict(system.cuda_problem) + '\n';

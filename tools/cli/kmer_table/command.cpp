@@ -3,15 +3,15 @@
 #include <array>
 #include <cstdio>
 
+#include "base/failure.hpp"
 #include "cli/kmer_table/request.hpp"
-#include "core/failure.hpp"
 #include "io/sequences/source.hpp"
 
 namespace lexrow::cli {
 namespace kmer_table {
 namespace {
 
-using namespace io::kmers;
+using namespace io::kmer_tables;
 
 /// With six decimals. The share of nothing is NA.
 std::string share(u64 part, u64 whole) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/failure.hpp"
+#include "base/failure.hpp"
 
 namespace lexrow::cli::kmer_table {
 namespace {

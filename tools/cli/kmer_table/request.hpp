@@ -20,7 +20,7 @@ struct Request {
   ResultOptions results;
   CountRule counts = CountRule::automatic;
   std::vector<std::string> kmers;
-  io::kmers::FilterOptions filter;
+  io::kmer_tables::FilterOptions filter;
   std::optional<std::string> mate_output;
 };
 

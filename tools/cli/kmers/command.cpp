@@ -6,12 +6,12 @@
 
 #include <lexrow/kmers.hpp>
 
+#include "base/failure.hpp"
 #include "cli/kmers/results.hpp"
-#include "core/failure.hpp"
-#include "core/kmer_accumulator.hpp"
 #include "io/path_list.hpp"
 #include "io/sequences/feeder.hpp"
 #include "io/sequences/source.hpp"
+#include "kmers/accumulator.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -34,7 +34,7 @@ CommandLine describe(Request& request) {
       "Case is ignored and U reads as T. No k-mer holds another letter or spans two\n"
       "records.");
   line.number("length,k", "K", "the length of the k-mers, from 1 to 255", request.k, 1,
-              core::largest_k);
+              kmers::largest_k);
   line.flag("forward", "count a k-mer apart from its reverse complement", request.forward);
   line.number("quality", "Q", "read bases below this Phred quality as N", request.quality, 0,
               io::sequences::highest_quality);
@@ -50,7 +50,7 @@ std::vector<std::string> list_inputs(const Request& request, const Settings& set
   if (request.lists.empty()) return settings.files;
   std::vector<std::string> paths =
       settings.files_named ? settings.files : std::vector<std::string>();
-  core::ThreadPool alone(1);
+  base::ThreadPool alone(1);
   for (const std::string& list : request.lists) {
     for (std::string& path : io::read_path_list(list, {alone})) paths.push_back(std::move(path));
   }

@@ -2,14 +2,14 @@
 
 #include <filesystem>
 
+#include "base/failure.hpp"
 #include "cli/common/quantities.hpp"
-#include "core/failure.hpp"
 #include "io/sequences/source.hpp"
 
 namespace lexrow::cli {
 namespace {
 
-using io::kmers::OutputFormat;
+using io::kmer_tables::OutputFormat;
 
 OutputFormat parse_format(const std::string& text) {
   if (text == "text") return OutputFormat::text;
@@ -65,7 +65,7 @@ void check_replacement(const std::string& path, Content written, const Session& 
     refuse("holds sequences");
   }
   if (written == Content::table || path == "-") return;
-  if (io::kmers::holds_kff(path, session.io)) refuse("holds a table");
+  if (io::kmer_tables::holds_kff(path, session.io)) refuse("holds a table");
   if (session.settings.reads(path)) reject("will not replace the input " + quote(path));
 }
 
@@ -79,7 +79,7 @@ Results::Results(const ResultOptions& options, Session& session)
 void Results::write(unsigned k, bool canonical, const char* phase, const Count& count) {
   KmerSummary summary;
   const OutputFormat format =
-      options_.format.value_or(io::kmers::format_of_path(session_.settings.output));
+      options_.format.value_or(io::kmer_tables::format_of_path(session_.settings.output));
   write_table(table_, format, k, canonical, session_.io, [&](const KmerCounter::Sink& sink) {
     session_.log.phase(phase);
     summary = count([&](const KmerBatch& batch) {
@@ -89,7 +89,7 @@ void Results::write(unsigned k, bool canonical, const char* phase, const Count& 
     });
     session_.log.phase("write");
   });
-  if (histogram_) io::kmers::write_histogram(*histogram_, summary, options_.histogram_max);
+  if (histogram_) io::kmer_tables::write_histogram(*histogram_, summary, options_.histogram_max);
   session_.log.detail(std::to_string(summary.distinct) + " distinct k-mers, " +
                       std::to_string(summary.total) + " in total");
 }

@@ -15,8 +15,9 @@ struct ResultOptions {
   void add_files(CommandLine& line);
   void check(const Settings& settings) const;
 
-  io::kmers::CountBounds bounds;
-  std::optional<io::kmers::OutputFormat> format;  ///< By the output's name, unless it is given.
+  io::kmer_tables::CountBounds bounds;
+  std::optional<io::kmer_tables::OutputFormat>
+      format;  ///< By the output's name, unless it is given.
   std::optional<std::string> histogram;
   u64 histogram_max = 10'000;
 };

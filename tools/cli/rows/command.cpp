@@ -4,9 +4,9 @@
 
 #include <lexrow/io/rows.hpp>
 
+#include "base/failure.hpp"
 #include "cli/common/quantities.hpp"
 #include "cli/common/session.hpp"
-#include "core/failure.hpp"
 #include "io/rows/request.hpp"
 
 namespace lexrow::cli {

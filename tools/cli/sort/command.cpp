@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/byte_order_marks.hpp"
+#include "base/failure.hpp"
 #include "cli/common/session.hpp"
 #include "cli/sort/options.hpp"
-#include "core/byte_order_marks.hpp"
-#include "core/failure.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
 #include "io/utf8_source.hpp"
@@ -22,12 +22,12 @@ namespace {
 
 constexpr int disorder_status = 1;
 
-class FileSource final : public core::Source {
+class FileSource final : public base::Source {
  public:
   FileSource(const std::string& path, const io::Environment& environment)
       : input(path, io::Decompress::by_name, environment) {}
 
-  u64 read(std::span<char> buffer, core::ThreadPool& pool) override {
+  u64 read(std::span<char> buffer, base::ThreadPool& pool) override {
     return input.read(buffer, pool);
   }
   [[nodiscard]] u64 expected() const override { return input.remaining().value_or(0); }
@@ -39,7 +39,7 @@ runs::Input open(const std::string& path, const lines::Job& job, const Session& 
   auto source = std::make_unique<FileSource>(path, session.io);
   runs::Input input{.name = source->input.name()};
   input.require_whole_records(job.plan().format.layout, source->expected());
-  if (job.options().csv && core::has_utf16_mark(source->input.peek(2))) {
+  if (job.options().csv && base::has_utf16_mark(source->input.peek(2))) {
     input.source = std::make_unique<io::Utf8Source>(std::move(source));
   } else {
     input.source = std::move(source);

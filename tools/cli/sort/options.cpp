@@ -8,8 +8,8 @@
 
 #include <unistd.h>
 
+#include "base/failure.hpp"
 #include "cli/common/quantities.hpp"
-#include "core/failure.hpp"
 #include "keys/key.hpp"
 #include "lines/conflicts.hpp"
 

@@ -5,19 +5,19 @@
 #include <type_traits>
 #include <utility>
 
-#include "core/number_keys.hpp"
 #include "cpu/rows/simd/network.hpp"
 #include "cpu/rows/simd/vector.hpp"
+#include "jobs/number_keys.hpp"
 
 namespace lexrow::cpu::rows::LEXROW_SET {
 
-/// `core::KeyCodec` on vectors, with keys moved into the signed range.
+/// `jobs::KeyCodec` on vectors, with keys moved into the signed range.
 template <class Key>
 class VectorCodec {
  public:
   using Lane = std::make_signed_t<Key>;
 
-  explicit VectorCodec(const core::KeyCodec<Key>& codec)
+  explicit VectorCodec(const jobs::KeyCodec<Key>& codec)
       : negative_flip_(Keys{} + codec.negative_flip),
         flip_(Keys{} + codec.flip),
         rotation_(Keys{} + static_cast<Key>(codec.rotation ^ codec.sign)) {}
@@ -152,7 +152,7 @@ void sort_item_batches(const Batches& batches) {
 }
 
 template <class Key>
-void sort_value_batches(const Batches& batches, const core::KeyCodec<Key>& codec) {
+void sort_value_batches(const Batches& batches, const jobs::KeyCodec<Key>& codec) {
   const bool dense = batches.input_pitch <= 2 * batches.columns * sizeof(Key);
   sort_batches(batches, VectorCodec<Key>(codec), dense);
 }

@@ -4,8 +4,8 @@
 
 #include <type_traits>
 
-#include "core/number_keys.hpp"
 #include "cpu/rows/simd/vector.hpp"
+#include "jobs/number_keys.hpp"
 
 // Without this, a loop whose items lie where its values do would fall back to scalar code.
 #ifdef __clang__
@@ -20,9 +20,9 @@ template <class Item>
 constexpr Item sign_bit = ~largest<Item>;
 
 template <class Key, class Item>
-[[gnu::flatten]] void encode(const core::KeyCodec<Key>& shared, const u8* values, u64 count,
+[[gnu::flatten]] void encode(const jobs::KeyCodec<Key>& shared, const u8* values, u64 count,
                              Item* items) {
-  const core::KeyCodec<Key> codec = shared;
+  const jobs::KeyCodec<Key> codec = shared;
   LEXROW_INDEPENDENT_STEPS
   for (u64 i = 0; i < count; ++i) {
     items[i] =
@@ -31,9 +31,9 @@ template <class Key, class Item>
 }
 
 template <class Key, class Item>
-[[gnu::flatten]] void decode(const core::KeyCodec<Key>& shared, const Item* items, u64 count,
+[[gnu::flatten]] void decode(const jobs::KeyCodec<Key>& shared, const Item* items, u64 count,
                              u8* values) {
-  const core::KeyCodec<Key> codec = shared;
+  const jobs::KeyCodec<Key> codec = shared;
   LEXROW_INDEPENDENT_STEPS
   for (u64 i = 0; i < count; ++i) {
     store(values + i * sizeof(Key), codec.decode(static_cast<Key>(items[i] ^ sign_bit<Item>)));
@@ -41,9 +41,9 @@ template <class Key, class Item>
 }
 
 template <class Key>
-[[gnu::flatten]] KeyRange<Key> key_range(const core::KeyCodec<Key>& shared, const u8* values,
+[[gnu::flatten]] KeyRange<Key> key_range(const jobs::KeyCodec<Key>& shared, const u8* values,
                                          u64 count) {
-  const core::KeyCodec<Key> codec = shared;
+  const jobs::KeyCodec<Key> codec = shared;
   Key least = largest<Key>;
   Key most = 0;
   for (u64 i = 0; i < count; ++i) {
@@ -55,9 +55,9 @@ template <class Key>
 }
 
 template <class Key, class Item>
-[[gnu::flatten]] void pack(const core::KeyCodec<Key>& shared, const Packing<Key>& packing,
+[[gnu::flatten]] void pack(const jobs::KeyCodec<Key>& shared, const Packing<Key>& packing,
                            const u8* row, u64 begin, u64 end, Item* items) {
-  const core::KeyCodec<Key> codec = shared;
+  const jobs::KeyCodec<Key> codec = shared;
   const auto [least, dropped_bits, column_bits] = packing;
   auto column = static_cast<Item>(begin);
   LEXROW_INDEPENDENT_STEPS
@@ -68,9 +68,9 @@ template <class Key, class Item>
 }
 
 template <class Key, class Item>
-[[gnu::flatten]] void pack_rows(const core::KeyCodec<Key>& shared, const Packing<Key>& packing,
+[[gnu::flatten]] void pack_rows(const jobs::KeyCodec<Key>& shared, const Packing<Key>& packing,
                                 const u8* values, const u8* columns, u64 count, Item* items) {
-  const core::KeyCodec<Key> codec = shared;
+  const jobs::KeyCodec<Key> codec = shared;
   const auto [least, dropped_bits, column_bits] = packing;
   LEXROW_INDEPENDENT_STEPS
   for (u64 i = 0; i < count; ++i) {
@@ -97,7 +97,7 @@ u64 find_tie(const Item* items, u64 count, u32 column_bits) {
 }
 
 template <class Item>
-void write_order(const Item* items, u64 count, u32 column_bits, core::Indices order) {
+void write_order(const Item* items, u64 count, u32 column_bits, jobs::Indices order) {
   const auto mask = static_cast<std::make_unsigned_t<Item>>((u64{1} << column_bits) - 1);
   if (order.width == 4) {
     LEXROW_INDEPENDENT_STEPS

@@ -8,9 +8,9 @@ namespace LEXROW_SET {
 namespace {
 
 template <class Key>
-[[gnu::flatten]] void find_minima(const core::KeyCodec<Key>& shared, const u8* values, u64 count,
+[[gnu::flatten]] void find_minima(const jobs::KeyCodec<Key>& shared, const u8* values, u64 count,
                                   Key* __restrict minima, u64 groups) {
-  const core::KeyCodec<Key> codec = shared;
+  const jobs::KeyCodec<Key> codec = shared;
   const auto lower = [&](u64 group, u64 column) {
     const Key key = codec.encode(load<Key>(values + column * sizeof(Key)));
     minima[group] = key < minima[group] ? key : minima[group];
@@ -55,7 +55,7 @@ LEXROW_INLINE u64 append_marked(u64 marks, u64 first, u64* places) {
 }
 
 template <class Key>
-[[gnu::flatten]] void collect(const core::KeyCodec<Key>& codec, const u8* row, u64 end, Key bound,
+[[gnu::flatten]] void collect(const jobs::KeyCodec<Key>& codec, const u8* row, u64 end, Key bound,
                               Collected& found) {
   using Lane = typename VectorCodec<Key>::Lane;
   constexpr u64 block_bytes = scan_block * sizeof(Key);
@@ -89,9 +89,9 @@ template <class Key>
 }
 
 template <class Key>
-[[gnu::flatten]] u32 count_falls(const core::KeyCodec<Key>& shared, const u8* values,
+[[gnu::flatten]] u32 count_falls(const jobs::KeyCodec<Key>& shared, const u8* values,
                                  const u8* next, u32 count) {
-  const core::KeyCodec<Key> codec = shared;
+  const jobs::KeyCodec<Key> codec = shared;
   const auto key = [&](const u8* from, u64 i) {
     return codec.encode_folded(load<Key>(from + i * sizeof(Key)));
   };

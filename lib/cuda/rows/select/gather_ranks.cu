@@ -30,7 +30,7 @@ void gather_ranks(const Batch& batch, std::span<const std::size_t> ranks,
   for (u64 first = 0; first < ranks.size(); first += Ranks::most) {
     Ranks some{.count = static_cast<u32>(std::min<u64>(Ranks::most, ranks.size() - first))};
     std::copy_n(&ranks[first], some.count, some.at);
-    core::with_key_type(batch.type, [&]<class Value>(Value) {
+    jobs::with_key_type(batch.type, [&]<class Value>(Value) {
       launch(workspace, gather_ranks_kernel<Value>, grid_for(batch.rows * some.count), batch, some,
              first);
     });

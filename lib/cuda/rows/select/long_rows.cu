@@ -39,8 +39,8 @@ __global__ __launch_bounds__(1024) void select_long_kernel(const __grid_constant
 
   const u64 place = stretch * batch.kept + band_start;
   Value* sorted = reinterpret_cast<Value*>(to.values) + row.values_in(to) + place;
-  const core::Indices order = to.order + (row.order_in(to) + place);
-  const core::Indices columns = batch.input.order + row.order_in(batch.input);
+  const jobs::Indices order = to.order + (row.order_in(to) + place);
+  const jobs::Indices columns = batch.input.order + row.order_in(batch.input);
   for (u32 i = threadIdx.x; i < count; i += blockDim.x) {
     const u32 column = begin + Format::column(found[i]);
     if (order) order.set(i, columns ? columns[column] : column);
@@ -52,7 +52,7 @@ __global__ __launch_bounds__(1024) void select_long_kernel(const __grid_constant
 
 void select_from_long_rows(const Batch& batch, const SelectPlan& plan, const Arrays& to,
                            const Workspace& workspace) {
-  core::with_key_type(batch.type, [&]<class Key>(Key) {
+  jobs::with_key_type(batch.type, [&]<class Key>(Key) {
     using Format = KeyFormat<Key, 4>;
     const Grid grid{batch.rows * plan.stretches * plan.bands, plan.threads,
                     long_row_shared_bytes(sizeof(Key), plan.threads)};

@@ -106,7 +106,7 @@ __global__ __launch_bounds__(threads,
 
   // 4. A survivor's rank is the number of survivors below it.
   Value* values = reinterpret_cast<Value*>(job.to.values) + tile.row().values_in(job.to);
-  const core::Indices order = job.to.order + tile.row().order_in(job.to);
+  const jobs::Indices order = job.to.order + tile.row().order_in(job.to);
 #pragma unroll 1
   for (u32 i = tile.member(); i < count; i += team) {
     const Item item = survivors[i];
@@ -122,7 +122,7 @@ __global__ __launch_bounds__(threads,
 }  // namespace
 
 void select_from_short_rows(const Batch& batch, u32 team, const Workspace& workspace) {
-  core::with_key_type(batch.type, [&]<class Key>(Key) {
+  jobs::with_key_type(batch.type, [&]<class Key>(Key) {
     using Format = KeyFormat<Key, tile_index_bytes>;
     launch(workspace, select_short_kernel<Format, short_row_items(sizeof(Key))>,
            grid_for(batch.rows * team, threads),

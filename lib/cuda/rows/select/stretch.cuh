@@ -132,7 +132,7 @@ class Stretch {
     }
 
    private:
-    static constexpr Value ones = core::KeyCodec<Value>::ones;
+    static constexpr Value ones = jobs::KeyCodec<Value>::ones;
     Value low_;
     Value high_;
     Value loose_high_;
@@ -159,7 +159,7 @@ class Stretch {
   /// least, so that a large sample costs a small sort.
   __device__ block::Sampled sample_least_items(Item* buffer) const {
     constexpr u32 run = tuning::sampled_run;
-    const core::Sample runs{plan_.sampled_vectors * blockDim.x / run, vectors() / run};
+    const base::Sample runs{plan_.sampled_vectors * blockDim.x / run, vectors() / run};
     Item least = Item::last();
 #pragma unroll 2
     for (u32 draw = threadIdx.x / run; draw < runs.size; draw += blockDim.x / run) {
@@ -175,7 +175,7 @@ class Stretch {
   }
 
   __device__ block::Sampled sample_single_items(Item* buffer) const {
-    const core::Sample columns{plan_.sampled_items * blockDim.x, size_};
+    const base::Sample columns{plan_.sampled_items * blockDim.x, size_};
 #pragma unroll 2
     for (u32 draw = threadIdx.x; draw < columns.size; draw += blockDim.x) {
       const u32 column = columns[draw];

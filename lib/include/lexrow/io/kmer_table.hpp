@@ -19,7 +19,7 @@
 
 namespace lexrow::io {
 
-namespace kmers {
+namespace kmer_tables {
 class Table;
 }
 
@@ -67,9 +67,9 @@ class KmerTable {
   void save(Context& context, const std::string& path) const;
 
  private:
-  explicit KmerTable(std::shared_ptr<const kmers::Table> table);
+  explicit KmerTable(std::shared_ptr<const kmer_tables::Table> table);
 
-  std::shared_ptr<const kmers::Table> table_;
+  std::shared_ptr<const kmer_tables::Table> table_;
 };
 
 /// Finishes the counter, and writes its table to a file.

@@ -1,0 +1,83 @@
+#include "base/machine.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <thread>
+
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace lexrow::base {
+namespace {
+
+constexpr u64 unlimited = ~u64{0};
+
+/// Reads the limit from one group's folder, which may not exist.
+using LimitReader = u64 (*)(const std::string& folder, bool version2);
+
+u64 read_cores(const std::string& folder, bool version2) {
+  std::int64_t quota = 0;  // "max" or -1 if there is none.
+  std::int64_t period = 0;
+  if (version2) {
+    std::ifstream(folder + "/cpu.max") >> quota >> period;
+  } else if (std::ifstream(folder + "/cpu.cfs_quota_us") >> quota) {
+    std::ifstream(folder + "/cpu.cfs_period_us") >> period;
+  }
+  return quota > 0 && period > 0 ? divide_up(quota, period) : unlimited;
+}
+
+u64 read_memory(const std::string& folder, bool version2) {
+  u64 bytes = 0;
+  std::ifstream file(folder + (version2 ? "/memory.max" : "/memory.limit_in_bytes"));
+  return file >> bytes ? bytes : unlimited;
+}
+
+/// Each line of /proc/self/cgroup is ID:CONTROLLERS:GROUP, with no controllers in version 2. A
+/// group is bound by its ancestors' limits too. In a container, only the last few exist.
+u64 tightest_limit(const std::string& root, const std::string& controller, LimitReader read) {
+  u64 limit = unlimited;
+  std::ifstream groups(root + "/proc/self/cgroup");
+  for (std::string id, controllers, group; std::getline(groups, id, ':') &&
+                                           std::getline(groups, controllers, ':') &&
+                                           std::getline(groups, group);) {
+    const bool version2 = controllers.empty();
+    const bool listed = (',' + controllers + ',').find(',' + controller + ',') != std::string::npos;
+    if (!version2 && !listed) continue;
+    const std::string mount = root + "/sys/fs/cgroup/" + (version2 ? "" : controller);
+    for (std::size_t end = group.size(); end != std::string::npos; end = group.rfind('/')) {
+      group.resize(end);
+      limit = std::min(limit, read(mount + group, version2));
+    }
+  }
+  return limit;
+}
+
+}  // namespace
+
+u64 control_group_cores(const std::string& root) { return tightest_limit(root, "cpu", read_cores); }
+
+u64 control_group_memory(const std::string& root) {
+  return tightest_limit(root, "memory", read_memory);
+}
+
+unsigned usable_cores() {
+  cpu_set_t set;
+  const u64 cores = sched_getaffinity(0, sizeof set, &set) == 0
+                        ? CPU_COUNT(&set)
+                        : std::thread::hardware_concurrency();
+  return std::clamp<u64>(cores, 1, control_group_cores());
+}
+
+u64 usable_memory() {
+  u64 bytes = static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    // Stacks, heaps and buffers that are reserved but never touched count against these.
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0) {
+      bytes = std::min<u64>(bytes, limit.rlim_cur / 2);
+    }
+  }
+  return std::min(bytes, control_group_memory());
+}
+
+}  // namespace lexrow::base

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include <lexrow/array.hpp>
+#include <lexrow/context.hpp>
+
+#include "base/thread_pool.hpp"
+#include "exec/cost_model.hpp"
+#include "jobs/engine.hpp"
+
+namespace lexrow::detail {
+
+/// Holds a context's engines, and picks one for each call.
+class ContextState {
+ public:
+  explicit ContextState(const ContextOptions& options);
+
+  static ContextState& of(const Context& context);
+
+  [[nodiscard]] const ContextOptions& options() const { return options_; }
+  base::ThreadPool& pool() { return pool_; }
+  Report& report() { return report_; }
+  /// The last word sort's passes over tied words, for tests and benchmarks.
+  unsigned& rounds() { return rounds_; }
+
+  jobs::Engine& cpu() { return *cpu_; }
+  jobs::Engine& choose_engine(const exec::Work& work);
+  [[nodiscard]] Backend backend_of(const jobs::Engine& engine) const {
+    return &engine == cpu_.get() ? Backend::cpu : Backend::cuda;
+  }
+
+  /// Runs the job on the engine that suits it, and fills in the report.
+  void run(jobs::Job& job);
+
+  void release_scratch();
+
+ private:
+  jobs::Engine& device_engine(int device);
+  jobs::Engine& fleet();
+
+  ContextOptions options_;
+  base::ThreadPool pool_;
+  std::unique_ptr<jobs::Engine> cpu_;
+  // By their first device, which follows the current one unless the options list some.
+  std::map<int, std::unique_ptr<jobs::Engine>> fleets_;
+  std::map<int, std::unique_ptr<jobs::Engine>> device_engines_;
+  Report report_;
+  unsigned rounds_ = 0;
+};
+
+}  // namespace lexrow::detail

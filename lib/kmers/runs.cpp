@@ -1,0 +1,87 @@
+#include "kmers/runs.hpp"
+
+#include <array>
+#include <cstring>
+
+#include "base/failure.hpp"
+
+namespace lexrow::kmers {
+namespace {
+
+constexpr u64 transfer_bytes = 96 << 10;
+using Transfer = std::array<char, transfer_bytes + RecordLayout::slack>;
+
+}  // namespace
+
+KmerSpill::KmerSpill(unsigned k, const std::string& directory)
+    : layout_{k, sizeof(u64)}, file_(base::File::temporary(directory)) {}
+
+void KmerSpill::start_run() { runs_.push_back({&file_, layout_, file_.position()}); }
+
+void KmerSpill::append(const KmerBatch& batch) {
+  Transfer records;
+  const u64 step = transfer_bytes / layout_.size();
+  for (u64 begin = 0; begin < batch.counts.size(); begin += step) {
+    const u64 end = std::min(begin + step, batch.counts.size());
+    layout_.encode(batch, begin, end, records.data());
+    file_.write({records.data(), (end - begin) * layout_.size()});
+  }
+  runs_.back().size += batch.counts.size();
+}
+
+KmerWindow::KmerWindow(const KmerRun& run, u64 capacity, base::Scratch& scratch)
+    : run_(run),
+      limbs_(kmer_limbs(run.layout.k)),
+      kmers_(scratch.take<u64>((capacity + 1) * limbs_)),
+      counts_(scratch.take<u64>(capacity)) {}
+
+void KmerWindow::plan_refill(std::vector<Load>& loads) {
+  const u64 kept = end_ - begin_;
+  if (is_last() || kept > counts_.size() / 2) return;
+  std::memmove(kmers_.data(), &kmers_[begin_ * limbs_], (kept + 1) * limbs_ * sizeof(u64));
+  std::memmove(counts_.data(), count(begin_), kept * sizeof(u64));
+  first_ += begin_;
+  begin_ = 0;
+  end_ = std::min(counts_.size(), run_.size - first_);
+  const u64 step = transfer_bytes / run_.layout.size();
+  for (u64 i = kept; i < end_; i += step) loads.push_back({this, i, std::min(i + step, end_)});
+}
+
+void KmerWindow::Load::run() const {
+  const KmerRun& from = window->run_;
+  const u64 size = from.layout.size();
+  Transfer records;
+  const std::span bytes(records.data(), (end - begin) * size);
+  if (from.file->read_at(from.offset + (window->first_ + begin) * size, bytes) < bytes.size()) {
+    fail_malformed(from.file->name(), "the file shrank while it was being read");
+  }
+  std::fill_n(records.data() + bytes.size(), RecordLayout::slack, 0);
+  const std::span counts = window->counts_.span().subspan(begin, end - begin);
+  if (!from.layout.decode(records.data(), counts.size(),
+                          &window->kmers_[(begin + 1) * window->limbs_], counts.data())) {
+    fail_malformed(from.file->name(), "a k-mer has more bases than k");
+  }
+  if (const auto zero = std::ranges::find(counts, 0); zero != counts.end()) {
+    window->fail(begin + (zero - counts.begin()), "has a count of 0");
+  }
+  window->check_order(begin + 1, end);
+}
+
+void KmerWindow::check_seams(const Load& load) const {
+  if (first_ + load.begin > 0) check_order(load.begin, load.begin + 1);
+}
+
+/// Compares each of the k-mers with the one in front of it.
+void KmerWindow::check_order(u64 begin, u64 end) const {
+  for (u64 i = begin; i < end; ++i) {
+    if (kmer_less(kmer(i) - limbs_, kmer(i), limbs_)) continue;
+    fail(i, "does not sort after the one before it: the table is not sorted");
+  }
+}
+
+void KmerWindow::fail(u64 place, const std::string& problem) const {
+  const u64 offset = run_.offset + (first_ + place) * run_.layout.size();
+  fail_malformed(run_.file->name(), "the k-mer at byte " + std::to_string(offset) + ' ' + problem);
+}
+
+}  // namespace lexrow::kmers

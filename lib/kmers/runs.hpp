@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <lexrow/error.hpp>
+
+#include "base/file.hpp"
+#include "base/scratch.hpp"
+#include "base/thread_pool.hpp"
+#include "kmers/records.hpp"
+
+namespace lexrow::kmers {
+
+/// Records of distinct k-mers in rising order, back to back in a file.
+struct KmerRun {
+  const base::File* file = nullptr;
+  RecordLayout layout{};
+  u64 offset = 0;
+  u64 size = 0;
+  u32 table = 0;  ///< A k-mer's count in a table is the sum of its counts in that table's runs.
+};
+
+/// Collects runs in a temporary file.
+class KmerSpill {
+ public:
+  /// An empty `directory` means the system's.
+  KmerSpill(unsigned k, const std::string& directory);
+  KmerSpill(const KmerSpill&) = delete;
+  KmerSpill& operator=(const KmerSpill&) = delete;
+
+  void start_run();
+  void append(const KmerBatch& batch);
+
+  [[nodiscard]] std::span<const KmerRun> runs() const { return runs_; }
+
+ private:
+  RecordLayout layout_;
+  base::File file_;
+  std::vector<KmerRun> runs_;
+};
+
+inline u64 add_counts(u64 a, u64 b) {
+  if (a + b < a) throw Error(ErrorCode::index_too_small, "the sum of two counts is above 2^64 - 1");
+  return a + b;
+}
+
+inline bool kmer_less(const u64* a, const u64* b, u64 limbs) {
+  return a[0] != b[0] ? a[0] < b[0]
+                      : std::lexicographical_compare(a + 1, a + limbs, b + 1, b + limbs);
+}
+
+/// The k-mers of a run that are in memory. Loading them checks their order.
+class KmerWindow {
+ public:
+  /// A part of a refill, which any thread can load.
+  struct Load {
+    KmerWindow* window;
+    u64 begin;
+    u64 end;
+
+    void run() const;
+  };
+
+  KmerWindow(const KmerRun& run, u64 capacity, base::Scratch& scratch);
+
+  /// If at most half is left, makes room and lists what to load. `check_seams` follows the loads.
+  void plan_refill(std::vector<Load>& loads);
+  void check_seams(const Load& load) const;
+
+  [[nodiscard]] u32 table() const { return run_.table; }
+  [[nodiscard]] u64 begin() const { return begin_; }
+  [[nodiscard]] u64 end() const { return end_; }
+  /// Whether the run has no k-mers beyond these.
+  [[nodiscard]] bool is_last() const { return first_ + end_ == run_.size; }
+  [[nodiscard]] const u64* kmer(u64 place) const { return kmers_.data() + (place + 1) * limbs_; }
+  [[nodiscard]] const u64* count(u64 place) const { return counts_.data() + place; }
+
+  void advance_to(u64 place) { begin_ = place; }
+
+ private:
+  void check_order(u64 begin, u64 end) const;
+  [[noreturn]] void fail(u64 place, const std::string& problem) const;
+
+  KmerRun run_;
+  u64 limbs_;
+  base::Buffer<u64> kmers_;  // The k-mer in front of place 0 comes first.
+  base::Buffer<u64> counts_;
+  u64 first_ = 0;  // The number in the run of place 0.
+  u64 begin_ = 0;
+  u64 end_ = 0;
+};
+
+}  // namespace lexrow::kmers
