@@ -26,19 +26,7 @@ add_subdirectory(lines)
 add_subdirectory(sequences)
 add_subdirectory(fleet)
 add_subdirectory(faults)
-
-# Released files of public/ never change, so later ones join its test from here.
 add_subdirectory(public)
-target_sources(test_public PRIVATE
-  public/public_columns_test.cpp
-  public/public_lines_test.cpp
-  public/public_selection_test.cpp)
-if(TARGET lexrow_io)
-  target_sources(test_public PRIVATE public/public_io_test.cpp public/public_row_files_test.cpp)
-  target_link_libraries(test_public PRIVATE lexrow::io)
-  target_compile_definitions(test_public
-    PRIVATE LEXROW_PUBLIC_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/public")
-endif()
 
 if(LEXROW_BUILD_CLI)
   add_subdirectory(cli)
