@@ -15,6 +15,25 @@
 namespace lexrow::test {
 namespace {
 
+/// Whether some call takes `{pointer, numbers...}` as its last argument, where options may stand.
+template <class Pointer, class... Numbers>
+constexpr bool ends_a_call =
+    requires(Context context, Matrix matrix, Pointer pointer, Numbers... numbers) {
+      sort_rows(context, matrix, {pointer, numbers...});
+    } || requires(Context context, Matrix matrix, Pointer pointer, Numbers... numbers) {
+      argsort_rows(context, matrix, Array{}, {pointer, numbers...});
+    } || requires(Context context, Segments segments, Pointer pointer, Numbers... numbers) {
+      sort_segments(context, segments, {pointer, numbers...});
+    } || requires(Context context, Segments segments, Pointer pointer, Numbers... numbers) {
+      argsort_segments(context, segments, Array{}, {pointer, numbers...});
+    };
+
+static_assert(!ends_a_call<float*> && !ends_a_call<float*, bool> &&
+              !ends_a_call<float*, std::size_t>);
+static_assert(!ends_a_call<void*, bool, std::size_t>);
+static_assert(ends_a_call<bool, bool, std::size_t>, "options");
+static_assert(ends_a_call<float*, std::size_t, std::size_t, std::size_t>, "a matrix with a stride");
+
 class RowArguments : public BackendTest {
  protected:
   void SetUp() override {

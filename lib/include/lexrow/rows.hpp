@@ -79,4 +79,21 @@ void argsort_segments(Context& context, const Segments& segments, Array order,
 void argsort_segments(Context& context, const Segments& segments, Array order, Array sorted,
                       const RowOptions& options);
 
+namespace detail {
+
+/// A pointer converts to `bool`, so an output such as `{pointer, size}` could pass for options, and
+/// the input would be sorted in its place. The overloads below keep such a call from compiling.
+struct OutputNeedsOptionsAfterIt {
+  template <class T, class... Rest>
+    requires(sizeof...(Rest) <= 2)
+  OutputNeedsOptionsAfterIt(T* data, const Rest&... rest);
+};
+
+}  // namespace detail
+
+void sort_rows(Context&, const Matrix&, detail::OutputNeedsOptionsAfterIt) = delete;
+void argsort_rows(Context&, const Matrix&, Array, detail::OutputNeedsOptionsAfterIt) = delete;
+void sort_segments(Context&, const Segments&, detail::OutputNeedsOptionsAfterIt) = delete;
+void argsort_segments(Context&, const Segments&, Array, detail::OutputNeedsOptionsAfterIt) = delete;
+
 }  // namespace lexrow
