@@ -79,7 +79,7 @@ void merge_pair(const Primitives& run, const MergedRun& a, const MergedRun& b, I
 
 template <class Primitives>
 void merge_tables(const Primitives& run, const jobs::MergeJob& job) {
-  std::vector<Table> tables;
+  std::vector<ColumnTable> tables;
   std::vector<MergeInput> inputs;
   std::vector<u64> starts{0};
   for (const jobs::Columns& columns : job.tables) {

@@ -11,7 +11,7 @@
 namespace lexrow::columns {
 
 /// Whether the table's own text can be sorted, with no keys in between.
-inline bool is_plain_text(const Table& table, const Rows& rows) {
+inline bool is_plain_text(const ColumnTable& table, const Rows& rows) {
   const Column& column = table.columns.front();
   return table.columns.size() == 1 && column.is_text && !column.codes && !column.validity &&
          !rows.list;
@@ -34,7 +34,7 @@ void order_small_keys(const Primitives& run, const Encoding& encoding, const Row
 
 /// The order counts the rows of a list from 0.
 template <class Primitives>
-void order_rows(const Primitives& run, const Table& table, const Rows& rows, Indices order) {
+void order_rows(const Primitives& run, const ColumnTable& table, const Rows& rows, Indices order) {
   if (is_plain_text(table, rows)) {
     run.sort({.table = rows.first.values, .descending = rows.first.descending, .order = order});
     return;
@@ -54,7 +54,7 @@ void order_rows(const Primitives& run, const Table& table, const Rows& rows, Ind
 
 /// Writes the positions of the first `kept` of the rows in sorted order.
 template <class Primitives>
-void write_first(const Primitives& run, const Table& table, const Rows& rows, u64 kept,
+void write_first(const Primitives& run, const ColumnTable& table, const Rows& rows, u64 kept,
                  Indices positions) {
   const IndexBuffer buffer(run.scratch(), rows.count, rows.count);
   const Indices order = buffer;
@@ -110,7 +110,7 @@ u64 filter_text(const Primitives& run, const Column& column, u64 threshold, std:
 /// than `kept` rows should reach, and only those are sorted. Returns false if `kept` is too large a
 /// part of the table, or the sample has misled.
 template <class Primitives>
-bool select_first(const Primitives& run, const Table& table, u64 kept, Indices positions) {
+bool select_first(const Primitives& run, const ColumnTable& table, u64 kept, Indices positions) {
   const Rows rows = table.rows;
   const base::Sample sample{static_cast<u64>(4 * std::sqrt(rows.count)), rows.count};
   const double expected = 1.0 * kept * sample.size / rows.count;
@@ -141,7 +141,7 @@ bool select_first(const Primitives& run, const Table& table, u64 kept, Indices p
 
 template <class Primitives>
 void order_table(const Primitives& run, const jobs::OrderJob& job) {
-  const Table table = open_table(run, job.table);
+  const ColumnTable table = open_table(run, job.table);
   if (job.kept == table.rows.count) return order_rows(run, table, table.rows, job.order);
   if (select_first(run, table, job.kept, job.order)) return;
   write_first(run, table, table.rows, job.kept, job.order);
@@ -149,7 +149,7 @@ void order_table(const Primitives& run, const jobs::OrderJob& job) {
 
 template <class Primitives>
 void rank_table(const Primitives& run, const jobs::RankJob& job) {
-  const Table table = open_table(run, job.table);
+  const ColumnTable table = open_table(run, job.table);
   jobs::WordJob words{.table = table.rows.first.values,
                       .descending = table.rows.first.descending,
                       .output = jobs::WordJob::Output::ranks,

@@ -65,7 +65,7 @@ struct Encoding {
 };
 
 template <class Primitives>
-Encoding plan_encoding(const Primitives& run, const Table& table, const Rows& rows) {
+Encoding plan_encoding(const Primitives& run, const ColumnTable& table, const Rows& rows) {
   Encoding encoding{.ranks = std::vector<IndexBuffer>(table.columns.size())};
   std::vector<Field> fields;
   for (const Column& column : table.columns) {

@@ -52,7 +52,7 @@ struct IndexBuffer {
 };
 
 /// A table's columns, and what the back end's loops need to read them.
-struct Table {
+struct ColumnTable {
   std::span<const Column> columns;
   Buffer<Column> later;
   Rows rows;
@@ -60,7 +60,7 @@ struct Table {
 
 /// Checks first that every code points into its dictionary, since no later loop does.
 template <class Primitives>
-Table open_table(const Primitives& run, const jobs::Columns& columns) {
+ColumnTable open_table(const Primitives& run, const jobs::Columns& columns) {
   for (u64 c = 0; c < columns.size(); ++c) {
     const Column column = columns[c];
     if (column.codes == nullptr) continue;
@@ -71,7 +71,7 @@ Table open_table(const Primitives& run, const jobs::Columns& columns) {
     reject("column " + std::to_string(c) + ": code " + std::to_string(fault) +
            " points outside the dictionary");
   }
-  Table table{columns, run.upload(std::span(columns).subspan(1)), {}};
+  ColumnTable table{columns, run.upload(std::span(columns).subspan(1)), {}};
   table.rows = {columns.front(), table.later.data(), columns.size() - 1, columns.front().rows};
   return table;
 }

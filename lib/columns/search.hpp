@@ -141,7 +141,7 @@ void search_by_directory(const Primitives& run, Searcher searcher) {
 /// Sorts the queries, and searches for each only between two others. That is a merge, whose steps
 /// do not depend on how the keys are spread.
 template <class Primitives>
-void search_in_order(const Primitives& run, Searcher searcher, const Table& queries) {
+void search_in_order(const Primitives& run, Searcher searcher, const ColumnTable& queries) {
   const u64 rows = searcher.table.count;
   const u64 count = queries.rows.count;
   const IndexBuffer order_buffer(run.scratch(), count, count);
@@ -161,8 +161,8 @@ void search_in_order(const Primitives& run, Searcher searcher, const Table& quer
 template <class Primitives>
 void search_table(const Primitives& run, const jobs::SearchJob& job) {
   constexpr u64 most_rows_per_query = 64;
-  const Table table = open_table(run, job.table);
-  const Table queries = open_table(run, job.queries);
+  const ColumnTable table = open_table(run, job.table);
+  const ColumnTable queries = open_table(run, job.queries);
   const u64 rows = table.rows.count;
   const Searcher searcher{table.rows.listed(job.order, rows), queries.rows, job.places, job.right,
                           prefix_decides(job)};

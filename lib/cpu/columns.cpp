@@ -7,19 +7,19 @@
 
 namespace lexrow {
 
-void jobs::OrderJob::run(const cpu::Workspace& workspace) const {
+void jobs::OrderJob::run(const cpu::HostWorkspace& workspace) const {
   columns::order_table(cpu::Primitives{workspace}, *this);
 }
 
-void jobs::RankJob::run(const cpu::Workspace& workspace) const {
+void jobs::RankJob::run(const cpu::HostWorkspace& workspace) const {
   columns::rank_table(cpu::Primitives{workspace}, *this);
 }
 
-void jobs::MergeJob::run(const cpu::Workspace& workspace) const {
+void jobs::MergeJob::run(const cpu::HostWorkspace& workspace) const {
   columns::merge_tables(cpu::Primitives{workspace}, *this);
 }
 
-void jobs::SearchJob::run(const cpu::Workspace& workspace) const {
+void jobs::SearchJob::run(const cpu::HostWorkspace& workspace) const {
   columns::search_table(cpu::Primitives{workspace}, *this);
 }
 

@@ -25,7 +25,7 @@ class Engine final : public jobs::Engine {
 
  private:
   base::Scratch scratch_;
-  Workspace workspace_;
+  HostWorkspace workspace_;
 };
 
 }  // namespace

@@ -66,7 +66,7 @@ void copy_strings(const GatherJob job, u64 begin, u64 end, const u64* starts, u6
   }
 }
 
-void gather_strings(const GatherJob& job, const cpu::Workspace& workspace) {
+void gather_strings(const GatherJob& job, const cpu::HostWorkspace& workspace) {
   const auto starts = workspace.scratch.take<u64>(job.count);
   std::vector<u64> task_starts(divide_up(job.count, strings_per_task) + 1);
   workspace.pool.for_ranges(job.count, strings_per_task, [&](u64 begin, u64 end, unsigned) {
@@ -83,7 +83,7 @@ void gather_strings(const GatherJob& job, const cpu::Workspace& workspace) {
 
 }  // namespace
 
-void GatherJob::run(const cpu::Workspace& workspace) const {
+void GatherJob::run(const cpu::HostWorkspace& workspace) const {
   if (!table.fixed_width()) return gather_strings(*this, workspace);
   set_size(count * table.width);
   const auto gather = choose_word_gather(table.width);

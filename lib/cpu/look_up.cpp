@@ -88,7 +88,7 @@ template <bool Plain, Layout TableLayout = Layout::strided>
 
 }  // namespace
 
-void look_up(const Searcher& searcher, const Workspace& workspace) {
+void look_up(const Searcher& searcher, const HostWorkspace& workspace) {
   const auto range = !is_plain(searcher.table) ? look_up_range<false>
                      : searcher.table.first.values.fixed_width()
                          ? look_up_range<true>

@@ -6,6 +6,6 @@
 namespace lexrow::cpu {
 
 /// Runs the searcher's loop, and writes its places.
-void look_up(const columns::Searcher& searcher, const Workspace& workspace);
+void look_up(const columns::Searcher& searcher, const HostWorkspace& workspace);
 
 }  // namespace lexrow::cpu

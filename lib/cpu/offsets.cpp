@@ -57,7 +57,7 @@ u64 check_rising(const jobs::OffsetsJob& job, u64 begin, u64 end) {
 
 }  // namespace
 
-void jobs::OffsetsJob::run(const cpu::Workspace& workspace) const {
+void jobs::OffsetsJob::run(const cpu::HostWorkspace& workspace) const {
   std::vector<u64> largest_gaps(divide_up(count, grain));
   workspace.pool.for_ranges(count, grain, [&](u64 begin, u64 end, unsigned /*thread*/) {
     if (range == nullptr) return check_at_most(*this, begin, end);

@@ -21,7 +21,7 @@ struct Primitives {
   static constexpr u64 most_cached_rows = 1 << 17;
   static constexpr u64 grain = 1 << 14;
 
-  const Workspace& workspace;
+  const HostWorkspace& workspace;
 
   [[nodiscard]] base::Scratch& scratch() const { return workspace.scratch; }
 

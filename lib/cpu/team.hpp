@@ -13,7 +13,7 @@ namespace lexrow::cpu {
 /// takes little memory however large the pool is.
 class Team {
  public:
-  Team(const Workspace& workspace, u64 wanted)
+  Team(const HostWorkspace& workspace, u64 wanted)
       : workspace_(workspace), size_(std::clamp<u64>(wanted, 1, workspace.pool.size())) {}
 
   [[nodiscard]] unsigned size() const { return size_; }
@@ -33,7 +33,7 @@ class Team {
   }
 
  private:
-  const Workspace& workspace_;
+  const HostWorkspace& workspace_;
   unsigned size_;
 };
 
@@ -54,7 +54,7 @@ class TeamBuffers {
 /// Calls `task(state, index)` for each index below `count`. Each member makes its own state, which
 /// takes `state_bytes` of scratch, so the memory limit may make the team smaller.
 template <class MakeState, class Task>
-void for_each_with_state(const Workspace& workspace, u64 count, u64 state_bytes,
+void for_each_with_state(const HostWorkspace& workspace, u64 count, u64 state_bytes,
                          const MakeState& make_state, const Task& task) {
   using State = decltype(make_state());
   const Team team(workspace, std::min<u64>(count, workspace.scratch.available() / state_bytes));

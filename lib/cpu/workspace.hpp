@@ -8,7 +8,7 @@
 namespace lexrow::cpu {
 
 /// What every CPU algorithm works with.
-struct Workspace {
+struct HostWorkspace {
   base::ThreadPool& pool;
   base::Scratch& scratch;
   InstructionSet instruction_set;  ///< Never `automatic`.

@@ -22,7 +22,7 @@ struct OrderJob {
 
   Operands operands();
   [[nodiscard]] Cost cost(InstructionSet set) const;
-  void run(const cpu::Workspace& workspace) const;
+  void run(const cpu::HostWorkspace& workspace) const;
   void run(const cuda::Workspace& workspace) const;
 };
 
@@ -38,7 +38,7 @@ struct RankJob {
 
   Operands operands();
   [[nodiscard]] Cost cost(InstructionSet set) const;
-  void run(const cpu::Workspace& workspace) const;
+  void run(const cpu::HostWorkspace& workspace) const;
   void run(const cuda::Workspace& workspace) const;
 };
 
@@ -55,7 +55,7 @@ struct SearchJob {
 
   Operands operands();
   [[nodiscard]] Cost cost(InstructionSet set) const;
-  void run(const cpu::Workspace& workspace) const;
+  void run(const cpu::HostWorkspace& workspace) const;
   void run(const cuda::Workspace& workspace) const;
 };
 
@@ -70,7 +70,7 @@ struct MergeJob {
 
   Operands operands();
   [[nodiscard]] Cost cost(InstructionSet set) const;
-  void run(const cpu::Workspace& workspace) const;
+  void run(const cpu::HostWorkspace& workspace) const;
   void run(const cuda::Workspace& workspace) const;
 };
 

@@ -44,7 +44,7 @@ struct GatherJob {
     return {.gpu_scratch_bytes = table.fixed_width() ? 0 : (count + 1) * sizeof(u64)};
   }
 
-  void run(const cpu::Workspace& workspace) const;
+  void run(const cpu::HostWorkspace& workspace) const;
   void run(const cuda::Workspace& workspace) const;
 };
 

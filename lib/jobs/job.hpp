@@ -23,7 +23,7 @@ class Job {
   [[nodiscard]] virtual std::unique_ptr<Job> slice(u64 first, u64 count) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Job> copy() const = 0;
 
-  virtual void run(const cpu::Workspace& workspace) const = 0;
+  virtual void run(const cpu::HostWorkspace& workspace) const = 0;
   /// Every array is in device memory, and aligned.
   virtual void run(const cuda::Workspace& workspace) const = 0;
 
@@ -71,7 +71,7 @@ class JobOf final : public Job {
     return std::make_unique<JobOf>(operation_);
   }
 
-  void run(const cpu::Workspace& workspace) const override { operation_.run(workspace); }
+  void run(const cpu::HostWorkspace& workspace) const override { operation_.run(workspace); }
 
   void run([[maybe_unused]] const cuda::Workspace& workspace) const override {
 #ifdef LEXROW_WITH_CUDA  // Without CUDA nothing can make such a workspace.

@@ -24,7 +24,7 @@ struct OffsetsJob {
 
   Operands operands() { return {{noun, Access::read, entries, count}}; }
   [[nodiscard]] static Cost cost(InstructionSet /*set*/) { return {}; }
-  void run(const cpu::Workspace& workspace) const;
+  void run(const cpu::HostWorkspace& workspace) const;
   void run(const cuda::Workspace& workspace) const;
 };
 

@@ -4,7 +4,7 @@
 //   Memory memory;                               // Where all its arrays lie.
 //   Operands operands();                         // Null arrays among them are ignored.
 //   Cost cost(InstructionSet set) const;
-//   void run(const cpu::Workspace&) const;       // Defined in lib/cpu.
+//   void run(const cpu::HostWorkspace&) const;   // Defined in lib/cpu.
 //   void run(const cuda::Workspace&) const;      // Defined in lib/cuda.
 //
 // One that splits by rows also has `rows`, and `slice(first, count)` for a job on some of them.
@@ -18,7 +18,7 @@
 #include "jobs/operand.hpp"
 
 namespace lexrow::cpu {
-struct Workspace;
+struct HostWorkspace;
 }
 namespace lexrow::cuda {
 struct Workspace;

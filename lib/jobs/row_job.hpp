@@ -57,7 +57,7 @@ struct RowJob {
   Operands operands();
   [[nodiscard]] Cost cost(InstructionSet set) const;
   [[nodiscard]] RowJob slice(u64 first, u64 count) const;
-  void run(const cpu::Workspace& workspace) const;
+  void run(const cpu::HostWorkspace& workspace) const;
   void run(const cuda::Workspace& workspace) const;
 };
 

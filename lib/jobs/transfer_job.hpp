@@ -17,7 +17,7 @@ struct TransferJob {
 
   Operands operands() { return {{"values", to_host ? Access::read : Access::write, array, bytes}}; }
   [[nodiscard]] static Cost cost(InstructionSet /*set*/) { return {}; }
-  void run(const cpu::Workspace& /*workspace*/) const {
+  void run(const cpu::HostWorkspace& /*workspace*/) const {
     std::memcpy(to_host ? host : array, to_host ? array : host, bytes);
   }
   void run(const cuda::Workspace& workspace) const;

@@ -39,7 +39,7 @@ struct WordJob {
 
   Operands operands();
   [[nodiscard]] Cost cost(InstructionSet set) const;
-  void run(const cpu::Workspace& workspace) const;
+  void run(const cpu::HostWorkspace& workspace) const;
   void run(const cuda::Workspace& workspace) const;
 };
 

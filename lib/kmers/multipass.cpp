@@ -120,7 +120,7 @@ class Multipass final : public KmerAccumulator {
   u64 table_capacity_;
   base::Scratch scratch_;
   u64 memory_;
-  cpu::Workspace host_;
+  cpu::HostWorkspace host_;
   cpu::PackedReads reads_;
   std::span<u8> buffer_;
 };

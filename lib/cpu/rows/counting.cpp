@@ -85,14 +85,16 @@ void argsort_pairs(const Row row, const jobs::KeyCodec<u16> codec, u16* keys, u3
   for (u64 i = 0; i < row.length; ++i) row.write_value<u16>(i, row.order[i]);
 }
 
-void sort_rows_of_bytes(const jobs::RowJob& job, u64 rows_per_task, const Workspace& workspace) {
+void sort_rows_of_bytes(const jobs::RowJob& job, u64 rows_per_task,
+                        const HostWorkspace& workspace) {
   const jobs::KeyCodec<u8> codec(job.type, job.descending, job.nan_first);
   workspace.pool.for_ranges(job.rows, rows_per_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
     for (u64 row = begin; row < end; ++row) sort_bytes(row_of<u8>(job, row), codec);
   });
 }
 
-void argsort_rows_of_pairs(const jobs::RowJob& job, u64 rows_per_task, const Workspace& workspace) {
+void argsort_rows_of_pairs(const jobs::RowJob& job, u64 rows_per_task,
+                           const HostWorkspace& workspace) {
   const jobs::KeyCodec<u16> codec(job.type, job.descending, job.nan_first);
   base::Scratch& scratch = workspace.scratch;
   for_each_with_state(
@@ -121,7 +123,7 @@ bool suits_counting(const jobs::RowJob& job, unsigned threads) {
          job.columns <= longest_row_of_bytes;
 }
 
-void sort_by_counting(const jobs::RowJob& job, const Workspace& workspace) {
+void sort_by_counting(const jobs::RowJob& job, const HostWorkspace& workspace) {
   const u64 size = jobs::size_of(job.type);
   const u64 rows_per_task = divide_up(counting_gain / size * smallest_task, job.columns);
   (size == 1 ? sort_rows_of_bytes : argsort_rows_of_pairs)(job, rows_per_task, workspace);

@@ -7,6 +7,6 @@
 namespace lexrow::cpu::rows {
 
 bool suits_counting(const jobs::RowJob& job, unsigned threads);
-void sort_by_counting(const jobs::RowJob& job, const Workspace& workspace);
+void sort_by_counting(const jobs::RowJob& job, const HostWorkspace& workspace);
 
 }  // namespace lexrow::cpu::rows

@@ -20,8 +20,8 @@ namespace lexrow::cpu::rows {
 namespace {
 
 template <class Key, class Item>
-void sort_shared_rows(const jobs::RowJob& job, const Plan& plan, const RowCoder<Key, Item>& coder,
-                      const Workspace& workspace) {
+void sort_shared_rows(const jobs::RowJob& job, const RowPlan& plan,
+                      const RowCoder<Key, Item>& coder, const HostWorkspace& workspace) {
   const auto buffer = workspace.scratch.take<Item>(plan.items_in_output ? 0 : plan.longest);
   for (u64 index = 0; index < job.rows; ++index) {
     const Row row = row_of<Key>(job, index);
@@ -32,8 +32,8 @@ void sort_shared_rows(const jobs::RowJob& job, const Plan& plan, const RowCoder<
 }
 
 template <class Key, class Item>
-void sort_unshared_rows(const jobs::RowJob& job, const Plan& plan, const RowCoder<Key, Item>& coder,
-                        const Workspace& workspace) {
+void sort_unshared_rows(const jobs::RowJob& job, const RowPlan& plan,
+                        const RowCoder<Key, Item>& coder, const HostWorkspace& workspace) {
   using Sorter = RangeSorter<Key, Item>;
   const u64 lanes = coder.kernels().sort.lanes;
   const u64 batch = std::max(lanes, coder.kernels().value_lanes) * plan.batch_columns;
@@ -49,7 +49,7 @@ void sort_unshared_rows(const jobs::RowJob& job, const Plan& plan, const RowCode
 }
 
 template <class Key, class Item>
-void sort_as_items(const jobs::RowJob& job, const Plan& plan, const Workspace& workspace) {
+void sort_as_items(const jobs::RowJob& job, const RowPlan& plan, const HostWorkspace& workspace) {
   const RowCoder<Key, Item> coder(job, workspace.instruction_set);
   if (plan.longest >= plan.shared_length) sort_shared_rows(job, plan, coder, workspace);
   if (plan.longest_unshared > 0) sort_unshared_rows(job, plan, coder, workspace);
@@ -58,7 +58,8 @@ void sort_as_items(const jobs::RowJob& job, const Plan& plan, const Workspace& w
 /// Sorts floats in place as the signed integers that have their bits. That spares the two trips
 /// through memory that encode and decode them, and leaves at most a few runs to put right.
 template <class Key, class Item>
-void sort_as_integers(const jobs::RowJob& job, const Plan& plan, const Workspace& workspace) {
+void sort_as_integers(const jobs::RowJob& job, const RowPlan& plan,
+                      const HostWorkspace& workspace) {
   jobs::RowJob integers = job;
   integers.type = sizeof(Key) == 4 ? Type::int32 : Type::int64;
   integers.descending = false;
@@ -77,7 +78,7 @@ void sort_as_integers(const jobs::RowJob& job, const Plan& plan, const Workspace
   });
 }
 
-bool suits_integers(const jobs::RowJob& job, const Plan& plan) {
+bool suits_integers(const jobs::RowJob& job, const RowPlan& plan) {
   return jobs::mantissa_bits(job.type) > 0 && plan.items_in_output && job.output == job.input &&
          !job.offsets && job.columns >= shortest_row_sorted_as_integers &&
          job.columns < plan.shared_length;
@@ -85,9 +86,9 @@ bool suits_integers(const jobs::RowJob& job, const Plan& plan) {
 
 }  // namespace
 
-void sort_whole_rows(const jobs::RowJob& job, const Workspace& workspace) {
+void sort_whole_rows(const jobs::RowJob& job, const HostWorkspace& workspace) {
   if (suits_counting(job, workspace.pool.size())) return sort_by_counting(job, workspace);
-  const Plan plan = make_plan(job, workspace.pool.size());
+  const RowPlan plan = make_plan(job, workspace.pool.size());
   if (suits_integers(job, plan)) {
     return (plan.item_bytes == 4 ? sort_as_integers<u32, i32>
                                  : sort_as_integers<u64, i64>)(job, plan, workspace);

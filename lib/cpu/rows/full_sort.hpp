@@ -6,6 +6,6 @@
 namespace lexrow::cpu::rows {
 
 /// Turns every value into an item, and sorts the items as far as the job's results need.
-void sort_whole_rows(const jobs::RowJob& job, const Workspace& workspace);
+void sort_whole_rows(const jobs::RowJob& job, const HostWorkspace& workspace);
 
 }  // namespace lexrow::cpu::rows

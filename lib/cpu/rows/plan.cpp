@@ -27,8 +27,8 @@ bool suits_network(const jobs::RowJob& job, u32 item_bytes) {
 
 }  // namespace
 
-Plan make_plan(const jobs::RowJob& job, unsigned threads) {
-  Plan plan;
+RowPlan make_plan(const jobs::RowJob& job, unsigned threads) {
+  RowPlan plan;
   plan.values = job.values();
   plan.shared_length = std::clamp(plan.values / threads + 1, shortest_shared_row,
                                   job.order ? longest_argsort : longest_sort);

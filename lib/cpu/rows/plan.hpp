@@ -5,7 +5,7 @@
 
 namespace lexrow::cpu::rows {
 
-struct Plan {
+struct RowPlan {
   u64 values = 0;  ///< In all rows together.
   /// Rows from this length on would leave threads idle, so all threads sort each of them together.
   u64 shared_length = 0;
@@ -21,7 +21,7 @@ struct Plan {
   bool items_in_output = false;
 };
 
-Plan make_plan(const jobs::RowJob& job, unsigned threads);
+RowPlan make_plan(const jobs::RowJob& job, unsigned threads);
 
 /// The first row that starts `values` or more into the job, or the number of rows.
 u64 first_row_from(const jobs::RowJob& job, u64 values);

@@ -37,7 +37,7 @@ void write_in_order(const Row row, u64 begin, u64 end, bool reversed) {
 }
 
 template <class Key>
-bool write_if_presorted(const jobs::RowJob& job, const Workspace& workspace) {
+bool write_if_presorted(const jobs::RowJob& job, const HostWorkspace& workspace) {
   const jobs::KeyCodec<Key> codec(job.type, job.descending, job.nan_first);
   const auto count_falls = scan_kernels_for<Key>(workspace.instruction_set).count_falls;
   std::atomic<bool> falls = false;
@@ -68,7 +68,7 @@ bool write_if_presorted(const jobs::RowJob& job, const Workspace& workspace) {
 
 }  // namespace
 
-bool write_if_presorted(const jobs::RowJob& job, const Workspace& workspace) {
+bool write_if_presorted(const jobs::RowJob& job, const HostWorkspace& workspace) {
   if (!job.order || job.kept < job.columns || job.columns < shortest_presorted_row) return false;
   bool written = false;
   jobs::with_key_type(job.type,

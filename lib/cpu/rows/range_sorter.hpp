@@ -19,7 +19,8 @@ class RangeSorter {
  public:
   using Coder = RowCoder<Key, Item>;
 
-  RangeSorter(const jobs::RowJob& job, const Plan& plan, const Coder& coder, base::Scratch& scratch)
+  RangeSorter(const jobs::RowJob& job, const RowPlan& plan, const Coder& coder,
+              base::Scratch& scratch)
       : job_(job),
         plan_(plan),
         coder_(coder),
@@ -33,7 +34,7 @@ class RangeSorter {
     }
   }
 
-  static u64 scratch_bytes(const Plan& plan, u64 lanes) {
+  static u64 scratch_bytes(const RowPlan& plan, u64 lanes) {
     return ItemSorter<Item>::scratch_bytes(lanes, plan.longest_unshared, plan.batch_columns) +
            group_capacity(plan, lanes) *
                ((plan.items_in_output ? 0 : sizeof(Item)) + (plan.packs_groups ? 1 : 0));
@@ -49,7 +50,7 @@ class RangeSorter {
   }
 
  private:
-  static u64 group_capacity(const Plan& plan, u64 lanes) {
+  static u64 group_capacity(const RowPlan& plan, u64 lanes) {
     const u64 batch = lanes * plan.batch_columns;
     const u64 wanted = batch > 0 ? round_up(group_items, batch) : group_items;
     return std::min(plan.values, std::max(wanted, plan.longest_unshared));
@@ -149,7 +150,7 @@ class RangeSorter {
   }
 
   const jobs::RowJob& job_;
-  const Plan& plan_;
+  const RowPlan& plan_;
   const Coder& coder_;
   u64 lanes_;
   u64 capacity_;  // In items. Only a shared row is longer, and it is a group of its own.

@@ -44,7 +44,7 @@ std::vector<std::span<Item>> cut_between_ties(const Row& row, std::span<Item> it
 
 template <class Key, class Item>
 void sort_shared_row(const Row& row, Item* items, const RowCoder<Key, Item>& coder,
-                     const Workspace& workspace) {
+                     const HostWorkspace& workspace) {
   base::ThreadPool& pool = workspace.pool;
   const SortKernels<Item>& kernels = coder.kernels().sort;
   const u64 sorter_bytes = ItemSorter<Item>::scratch_bytes(kernels.lanes, row.length, 0);

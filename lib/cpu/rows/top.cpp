@@ -15,7 +15,7 @@ namespace {
 template <class Key>
 class TopSelector {
  public:
-  TopSelector(const jobs::RowJob& job, const Workspace& workspace)
+  TopSelector(const jobs::RowJob& job, const HostWorkspace& workspace)
       : job_(job),
         workspace_(workspace),
         codec_(job.type, job.descending, job.nan_first),
@@ -107,7 +107,7 @@ class TopSelector {
   }
 
   const jobs::RowJob& job_;
-  const Workspace& workspace_;
+  const HostWorkspace& workspace_;
   jobs::KeyCodec<Key> codec_;
   u64 kept_;
   u64 most_;
@@ -128,7 +128,7 @@ bool suits_filtering(const jobs::RowJob& job) {
          job.columns / values_per_kept >= job.kept;
 }
 
-void filter_and_sort(const jobs::RowJob& job, const Workspace& workspace) {
+void filter_and_sort(const jobs::RowJob& job, const HostWorkspace& workspace) {
   jobs::with_key_type(job.type, [&]<class Key>(Key) { TopSelector<Key>(job, workspace).run(); });
 }
 

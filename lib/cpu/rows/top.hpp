@@ -7,6 +7,6 @@
 namespace lexrow::cpu::rows {
 
 bool suits_filtering(const jobs::RowJob& job);
-void filter_and_sort(const jobs::RowJob& job, const Workspace& workspace);
+void filter_and_sort(const jobs::RowJob& job, const HostWorkspace& workspace);
 
 }  // namespace lexrow::cpu::rows

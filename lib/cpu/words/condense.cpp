@@ -105,7 +105,7 @@ u64 condense_stretch(const jobs::Table table, u64 first, u64 size, Entry* cache,
 
 }  // namespace
 
-bool worth_condensing(const jobs::Table& table, const Workspace& workspace) {
+bool worth_condensing(const jobs::Table& table, const HostWorkspace& workspace) {
   if (table.count < tuning::condense_words_per_thread ||
       table.count > std::numeric_limits<u32>::max() ||
       table.count > workspace.scratch.available() / most_bytes_per_word) {
@@ -119,7 +119,7 @@ bool worth_condensing(const jobs::Table& table, const Workspace& workspace) {
          tuning::condense_trial_words / 2;
 }
 
-Condensed condense(const jobs::Table& table, bool with_stand_ins, const Workspace& workspace) {
+Condensed condense(const jobs::Table& table, bool with_stand_ins, const HostWorkspace& workspace) {
   Condensed all{.indices = workspace.scratch.take<u32>(table.count),
                 .weights = workspace.scratch.take<u32>(table.count),
                 .stand_ins = workspace.scratch.take<u32>(with_stand_ins ? table.count : 0)};

@@ -16,8 +16,8 @@ struct Condensed {
 };
 
 /// Goes by a trial on a stretch of the table.
-bool worth_condensing(const jobs::Table& table, const Workspace& workspace);
+bool worth_condensing(const jobs::Table& table, const HostWorkspace& workspace);
 
-Condensed condense(const jobs::Table& table, bool with_stand_ins, const Workspace& workspace);
+Condensed condense(const jobs::Table& table, bool with_stand_ins, const HostWorkspace& workspace);
 
 }  // namespace lexrow::cpu

@@ -25,7 +25,7 @@ struct OutsideAlphabet {};
 
 class MsdRadixSort {
  public:
-  MsdRadixSort(const ChunkKeys& keys, u64 count, const Order& order, const Workspace& workspace)
+  MsdRadixSort(const ChunkKeys& keys, u64 count, const Order& order, const HostWorkspace& workspace)
       : keys_(keys),
         count_(count),
         order_(order),
@@ -195,7 +195,7 @@ class MsdRadixSort {
   ChunkKeys keys_;
   u64 count_;
   Order order_;
-  const Workspace& workspace_;
+  const HostWorkspace& workspace_;
   RadixSorter<KeyPointerPair> sorter_;
   std::vector<Tie> next_ties_;
 };
@@ -203,7 +203,7 @@ class MsdRadixSort {
 }  // namespace
 
 unsigned find_order(const jobs::Table& table, bool descending, const Order& order,
-                    const Workspace& workspace) {
+                    const HostWorkspace& workspace) {
   if (table.count > KeyPointerPair::payload_mask) {
     throw Error(ErrorCode::invalid_argument, "the CPU back end sorts at most " +
                                                  std::to_string(KeyPointerPair::payload_mask) +

@@ -15,6 +15,6 @@ struct Order {
 
 /// Returns the rounds that the most persistent tie took.
 unsigned find_order(const jobs::Table& table, bool descending, const Order& order,
-                    const Workspace& workspace);
+                    const HostWorkspace& workspace);
 
 }  // namespace lexrow::cpu

@@ -24,7 +24,7 @@ jobs::Word sample_prefix(const jobs::Table& table) {
 
 }  // namespace
 
-jobs::Table without_shared_prefix(const jobs::Table& table, const Workspace& workspace) {
+jobs::Table without_shared_prefix(const jobs::Table& table, const HostWorkspace& workspace) {
   if (table.count <= tuning::largest_undivided) return table;
   const jobs::Word prefix = sample_prefix(table);
   if (prefix.size < tuning::shortest_skipped_prefix || prefix.size == table.width) return table;

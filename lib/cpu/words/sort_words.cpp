@@ -21,7 +21,7 @@ namespace {
 using Output = jobs::WordJob::Output;
 
 void gather(const jobs::Table& table, jobs::Indices order, u8* sorted, jobs::Indices sorted_offsets,
-            const Workspace& workspace) {
+            const HostWorkspace& workspace) {
   jobs::GatherJob{.table = table,
                   .positions = order,
                   .count = table.count,
@@ -31,7 +31,7 @@ void gather(const jobs::Table& table, jobs::Indices order, u8* sorted, jobs::Ind
       .run(workspace);
 }
 
-void permute(u8* items, u64 width, jobs::Indices order, u64 count, const Workspace& workspace) {
+void permute(u8* items, u64 width, jobs::Indices order, u64 count, const HostWorkspace& workspace) {
   constexpr u64 task_bytes = 1 << 18;
   const base::Buffer<u8> copy = workspace.scratch.take<u8>(count * width);
   workspace.pool.for_ranges(copy.size(), task_bytes, [&](u64 begin, u64 end, unsigned) {
@@ -42,7 +42,8 @@ void permute(u8* items, u64 width, jobs::Indices order, u64 count, const Workspa
 }
 
 /// Writes the order of a table that is sorted already. It gives up at the first word that is not.
-bool order_as_it_stands(const jobs::WordJob& job, const Order& order, const Workspace& workspace) {
+bool order_as_it_stands(const jobs::WordJob& job, const Order& order,
+                        const HostWorkspace& workspace) {
   const jobs::Table table = job.table;
   // A memory limit that refuses a table should do so whatever the order of its words.
   if (workspace.scratch.available() / sizeof(KeyPointerPair) < table.count) return false;
@@ -89,7 +90,7 @@ u64 for_each_distinct(const jobs::WordJob& job, const Order& order, u64 count,
 }
 
 /// Sorts only the words that stand for the others.
-jobs::WordResult sort_condensed(const jobs::WordJob& job, const Workspace& workspace) {
+jobs::WordResult sort_condensed(const jobs::WordJob& job, const HostWorkspace& workspace) {
   const bool ranked = job.output == Output::ranks;
   const Condensed words = condense(job.table, ranked, workspace);
   const base::Buffer<u8> repeats = workspace.scratch.take<u8>(words.count);
@@ -130,7 +131,7 @@ bool finds_repeats(const jobs::WordJob& job) {
 
 }  // namespace
 
-jobs::WordResult write_outputs(const jobs::WordJob& job, const Workspace& workspace,
+jobs::WordResult write_outputs(const jobs::WordJob& job, const HostWorkspace& workspace,
                                const std::function<unsigned(const Order&)>& find) {
   const jobs::Table& table = job.table;
   const auto find_unless_sorted = [&](const Order& order) {
@@ -160,7 +161,7 @@ jobs::WordResult write_outputs(const jobs::WordJob& job, const Workspace& worksp
   return result;
 }
 
-jobs::WordResult sort_words(const jobs::WordJob& job, const Workspace& workspace) {
+jobs::WordResult sort_words(const jobs::WordJob& job, const HostWorkspace& workspace) {
   if (finds_repeats(job) && worth_condensing(job.table, workspace)) {
     return sort_condensed(job, workspace);
   }
@@ -171,6 +172,6 @@ jobs::WordResult sort_words(const jobs::WordJob& job, const Workspace& workspace
 
 }  // namespace lexrow::cpu
 
-void lexrow::jobs::WordJob::run(const cpu::Workspace& workspace) const {
+void lexrow::jobs::WordJob::run(const cpu::HostWorkspace& workspace) const {
   *result = cpu::sort_words(*this, workspace);
 }

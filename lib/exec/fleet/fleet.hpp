@@ -57,7 +57,7 @@ class Fleet final : public jobs::Engine {
   std::vector<Worker> workers_;
   base::ThreadPool dealers_;
   base::Scratch host_scratch_;
-  cpu::Workspace host_;
+  cpu::HostWorkspace host_;
 };
 
 }  // namespace lexrow::exec

@@ -25,7 +25,7 @@ class KeyRanges {
  public:
   /// Makes at least `parts` ranges if it can. One weighs over `limit` only if it is a single item.
   KeyRanges(const Items& items, u64 count, u64 weight, u64 parts, u64 limit,
-            const cpu::Workspace& host)
+            const cpu::HostWorkspace& host)
       : items_(items), host_(host), members_(host.scratch.take<u64>(count)) {
     host.pool.for_ranges(count, grain, [&](u64 begin, u64 end, unsigned /*thread*/) {
       std::iota(&members_[begin], members_.data() + end, begin);
@@ -112,7 +112,7 @@ class KeyRanges {
   }
 
   const Items& items_;
-  const cpu::Workspace& host_;
+  const cpu::HostWorkspace& host_;
   base::Buffer<u64> members_;
   std::vector<KeyRange> ranges_;
 };

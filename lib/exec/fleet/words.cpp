@@ -32,7 +32,7 @@ struct WordItems {
 
 /// Returns the rounds that it took.
 unsigned sort_range(const WordItems& words, const KeyRange& range, jobs::Indices order,
-                    jobs::Engine& engine, const cpu::Workspace& host) {
+                    jobs::Engine& engine, const cpu::HostWorkspace& host) {
   const u64 count = range.members.size();
   if (count == 1) {  // It may be larger than the engine's memory.
     order.set(range.first_rank, range.members[0]);

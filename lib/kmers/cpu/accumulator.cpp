@@ -15,7 +15,7 @@ constexpr u64 most_passes = 128;
 
 class Accumulator final : public kmers::KmerAccumulator {
  public:
-  Accumulator(const kmers::KmerJob& job, const Workspace& workspace)
+  Accumulator(const kmers::KmerJob& job, const HostWorkspace& workspace)
       : job_(job),
         workspace_(workspace),
         memory_(counting_memory(workspace.scratch)),
@@ -42,7 +42,7 @@ class Accumulator final : public kmers::KmerAccumulator {
 
  private:
   kmers::KmerJob job_;
-  const Workspace& workspace_;
+  const HostWorkspace& workspace_;
   u64 memory_;
   PackedReads reads_;
   std::span<u8> buffer_;
@@ -51,7 +51,7 @@ class Accumulator final : public kmers::KmerAccumulator {
 }  // namespace
 
 std::unique_ptr<kmers::KmerAccumulator> make_kmer_accumulator(const kmers::KmerJob& job,
-                                                              const Workspace& workspace) {
+                                                              const HostWorkspace& workspace) {
   return std::make_unique<Accumulator>(job, workspace);
 }
 

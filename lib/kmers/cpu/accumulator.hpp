@@ -8,6 +8,6 @@
 namespace lexrow::cpu {
 
 std::unique_ptr<kmers::KmerAccumulator> make_kmer_accumulator(const kmers::KmerJob& job,
-                                                              const Workspace& workspace);
+                                                              const HostWorkspace& workspace);
 
 }  // namespace lexrow::cpu

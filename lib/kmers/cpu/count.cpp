@@ -36,7 +36,7 @@ void with_limbs(unsigned k, const Function& function) {
 /// Draws places evenly, so that about `size` of them have a k-mer, and keeps those of the job.
 template <unsigned Limbs>
 std::vector<Record<Limbs>> sorted_sample(const PackedReads& reads, const kmers::KmerJob& job,
-                                         u64 size, const Workspace& workspace) {
+                                         u64 size, const HostWorkspace& workspace) {
   const u64 places = reads.blocks() * PackedBlock::letters;
   const double share = std::min(static_cast<double>(size) / reads.kmers(), 1.0);
   const base::Sample draws{std::clamp<u64>(share * places, 1, u64{1} << 32), places};
@@ -80,7 +80,7 @@ Record<Limbs> predecessor(Record<Limbs> key) {
 
 template <unsigned Limbs>
 void count_in_passes(const PackedReads& reads, const kmers::KmerJob& job, u64 capacity,
-                     const Workspace& workspace, const KmerCounter::Sink& sink) {
+                     const HostWorkspace& workspace, const KmerCounter::Sink& sink) {
   using Kmer = Record<Limbs>;
   const u64 passes = reads.kmers() <= capacity ? 1 : 1 + reads.kmers() / (planned_load * capacity);
   const u64 samples = std::min(KmerPass<Limbs>::samples_for(capacity) * passes, reads.kmers());
@@ -124,7 +124,7 @@ u64 pass_capacity(unsigned k, u64 memory) {
 }
 
 void count_kmers(const PackedReads& reads, const kmers::KmerJob& job, u64 memory,
-                 const Workspace& workspace, const KmerCounter::Sink& sink) {
+                 const HostWorkspace& workspace, const KmerCounter::Sink& sink) {
   if (reads.kmers() == 0) return;
   const u64 chosen = std::max(reads.kmers() / passes_by_choice, smallest_pass_by_choice);
   const u64 capacity = std::min({pass_capacity(job.k, memory), chosen, reads.kmers()});
@@ -134,7 +134,7 @@ void count_kmers(const PackedReads& reads, const kmers::KmerJob& job, u64 memory
 }
 
 std::vector<u64> sample_first_limbs(const PackedReads& reads, const kmers::KmerJob& job, u64 size,
-                                    const Workspace& workspace) {
+                                    const HostWorkspace& workspace) {
   std::vector<u64> firsts;
   with_limbs(job.k, [&](auto limbs) {
     for (const auto& kmer : sorted_sample<limbs()>(reads, job, size, workspace)) {

@@ -16,10 +16,10 @@ u64 pass_capacity(unsigned k, u64 memory);
 
 /// Passes the table of the reads to `sink`, in as many passes as `memory` asks for.
 void count_kmers(const PackedReads& reads, const kmers::KmerJob& job, u64 memory,
-                 const Workspace& workspace, const KmerCounter::Sink& sink);
+                 const HostWorkspace& workspace, const KmerCounter::Sink& sink);
 
 /// The first limbs of about `size` of the job's k-mers, in rising order.
 std::vector<u64> sample_first_limbs(const PackedReads& reads, const kmers::KmerJob& job, u64 size,
-                                    const Workspace& workspace);
+                                    const HostWorkspace& workspace);
 
 }  // namespace lexrow::cpu

@@ -16,7 +16,7 @@ constexpr u64 blocks_per_task = 128;
 
 }  // namespace
 
-PackedReads::PackedReads(const kmers::KmerJob& job, u64 memory, const Workspace& workspace)
+PackedReads::PackedReads(const kmers::KmerJob& job, u64 memory, const HostWorkspace& workspace)
     : job_(job),
       memory_(memory),
       slab_blocks_(std::max<u64>(std::min(memory / 4, largest_slab) / sizeof(PackedBlock), 1)),

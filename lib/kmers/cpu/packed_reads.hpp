@@ -18,7 +18,7 @@ using kmers::PackedBlock;
 class PackedReads {
  public:
   /// It holds at most `memory` bytes of the workspace's scratch, half as much again for a buffer.
-  PackedReads(const kmers::KmerJob& job, u64 memory, const Workspace& workspace);
+  PackedReads(const kmers::KmerJob& job, u64 memory, const HostWorkspace& workspace);
 
   /// A place for the caller to collect text in.
   std::span<u8> buffer();
@@ -56,7 +56,7 @@ class PackedReads {
   const kmers::KmerJob job_;
   const u64 memory_;
   const u64 slab_blocks_;
-  const Workspace& workspace_;
+  const HostWorkspace& workspace_;
   base::Buffer<u8> buffer_;
   base::File file_;                               // The first `spilled_` blocks.
   std::vector<base::Buffer<PackedBlock>> slabs_;  // The others.

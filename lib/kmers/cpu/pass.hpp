@@ -36,7 +36,7 @@ class KmerPass {
 
   /// Reads all the k-mers in, unless there are more than `capacity`.
   KmerPass(const PackedReads& reads, const kmers::KmerJob& job, const KmerRange<Limbs>& range,
-           std::vector<Kmer> sample, u64 capacity, const Workspace& workspace)
+           std::vector<Kmer> sample, u64 capacity, const HostWorkspace& workspace)
       : reads_(reads),
         job_(job),
         range_(range),
@@ -173,7 +173,7 @@ class KmerPass {
   const kmers::KmerJob& job_;
   KmerRange<Limbs> range_;
   u64 capacity_;
-  const Workspace& workspace_;
+  const HostWorkspace& workspace_;
   u64 stride_;
   u64 full_tile_;
   std::atomic<u64> next_block_ = 0;

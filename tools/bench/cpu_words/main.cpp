@@ -23,7 +23,7 @@
 namespace lexrow::bench {
 namespace {
 
-struct Table {
+struct WordList {
   std::vector<u8> bytes;
   u64 width = 0;             ///< 0 for lines.
   std::vector<u32> offsets;  ///< Of lines.
@@ -32,15 +32,16 @@ struct Table {
 
 struct Workload {
   std::string name;
-  std::function<Table()> make;
+  std::function<WordList()> make;
 };
 
-std::string_view view(const Table& table, u64 begin, u64 size) {
+std::string_view view(const WordList& table, u64 begin, u64 size) {
   return {reinterpret_cast<const char*>(&table.bytes[begin]), size};
 }
 
-Table generate(const WordWorkload& workload) {
-  Table table{.bytes = std::vector<u8>(workload.count * workload.width), .width = workload.width};
+WordList generate(const WordWorkload& workload) {
+  WordList table{.bytes = std::vector<u8>(workload.count * workload.width),
+                 .width = workload.width};
   base::ThreadPool(0).for_ranges(workload.count, 4096, [&](u64 begin, u64 end, unsigned) {
     for (u64 i = begin; i < end; ++i) workload.write(i, &table.bytes[i * table.width]);
   });
@@ -50,13 +51,13 @@ Table generate(const WordWorkload& workload) {
   return table;
 }
 
-Table read_shuffled(const std::string& path) {
+WordList read_shuffled(const std::string& path) {
   std::vector<std::string> lines;
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) lines.push_back(line + '\n');
   if (lines.empty()) throw std::runtime_error("cannot read words from " + path);
   std::ranges::shuffle(lines, std::mt19937_64(1));
-  Table table{.offsets = {0}};
+  WordList table{.offsets = {0}};
   for (const std::string& line : lines) {
     table.bytes.insert(table.bytes.end(), line.begin(), line.end());
     table.offsets.push_back(table.bytes.size());
@@ -72,7 +73,7 @@ class Tables {
  public:
   explicit Tables(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  const Table& get(const Workload& workload) {
+  const WordList& get(const Workload& workload) {
     if (name_ == workload.name) return table_;
     name_ = workload.name;
     table_ = workload.make();
@@ -86,11 +87,11 @@ class Tables {
  private:
   std::filesystem::path folder_;
   std::string name_;
-  Table table_;
+  WordList table_;
 };
 
 template <class IndexAt>
-void check_stable(benchmark::State& state, const Table& table, const IndexAt& index_at) {
+void check_stable(benchmark::State& state, const WordList& table, const IndexAt& index_at) {
   for (u64 i = 1; i < table.words.size(); ++i) {
     const u64 a = index_at(i - 1);
     const u64 b = index_at(i);
@@ -100,7 +101,7 @@ void check_stable(benchmark::State& state, const Table& table, const IndexAt& in
   }
 }
 
-void time_lexrow(benchmark::State& state, const Table& table, unsigned threads) {
+void time_lexrow(benchmark::State& state, const WordList& table, unsigned threads) {
   Context context({.backend = Backend::cpu, .threads = threads});
   std::vector<u32> order(table.words.size());
   const auto call = [&] {
@@ -118,7 +119,7 @@ void time_lexrow(benchmark::State& state, const Table& table, unsigned threads) 
 }
 
 /// Reads each cache line of the table once, in order: the floor that memory sets.
-void time_reading(benchmark::State& state, const Table& table, unsigned threads) {
+void time_reading(benchmark::State& state, const WordList& table, unsigned threads) {
   base::ThreadPool pool(threads);
   while (state.KeepRunning()) {
     pool.for_ranges(table.bytes.size(), 1 << 20, [&](u64 begin, u64 end, unsigned) {
@@ -129,13 +130,13 @@ void time_reading(benchmark::State& state, const Table& table, unsigned threads)
   }
 }
 
-void time_ips4o(benchmark::State& state, const Table& table) {
+void time_ips4o(benchmark::State& state, const WordList& table) {
   std::vector<CachedWord> items(table.words.size());
   while (state.KeepRunning()) ips4o_argsort(table.words, items);
   check_stable(state, table, [&](u64 i) { return items[i].index; });
 }
 
-void time_boost(benchmark::State& state, const Table& table) {
+void time_boost(benchmark::State& state, const WordList& table) {
   std::vector<std::string_view> words = table.words;
   while (state.KeepRunning()) {
     state.PauseTiming();
