@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(lexrow VERSION 0.2.0 LANGUAGES CXX
+project(lexrow VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Sorts string tables, matrix rows and k-mers on the GPU and the CPU")
 
 include(cmake/Toolchain.cmake)

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(lexrow_examples CXX)
 
 if(NOT TARGET lexrow::lexrow)
-  find_package(lexrow 0.2 REQUIRED)
+  find_package(lexrow 0.3 REQUIRED)
 endif()
 
 foreach(name IN ITEMS kmers lines ptr_array strings word_index)

@@ -4,7 +4,6 @@
 #include <lexrow/system.hpp>
 
 #include "api/checks.hpp"
-#include "base/machine.hpp"
 #include "cpu/instruction_set.hpp"
 #include "cuda/engine.hpp"
 
@@ -13,7 +12,7 @@ namespace {
 
 System probe_system() {
   System system{.version = LEXROW_VERSION,
-                .threads = base::usable_cores(),
+                .threads = usable_cores(),
                 .instruction_set = cpu::best_instruction_set()};
   try {
     system.gpus = cuda::list_gpus();

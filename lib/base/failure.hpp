@@ -12,12 +12,6 @@
 
 namespace lexrow {
 
-/// The user's text in quotes, for a message: control bytes are escaped and a long text is cut.
-std::string quote(std::string_view text);
-
-/// Such as "1.5 GiB".
-std::string format_size(u64 bytes);
-
 /// An argument or an option is wrong.
 [[noreturn]] void reject(const std::string& message);
 

@@ -27,10 +27,16 @@ u64 read_cores(const std::string& folder, bool version2) {
   return quota > 0 && period > 0 ? divide_up(quota, period) : unlimited;
 }
 
-u64 read_memory(const std::string& folder, bool version2) {
+u64 read_bytes(const std::string& path) {
   u64 bytes = 0;
-  std::ifstream file(folder + (version2 ? "/memory.max" : "/memory.limit_in_bytes"));
+  std::ifstream file(path);
   return file >> bytes ? bytes : unlimited;
+}
+
+// Past `memory.high` a process is not killed, but slowed to a crawl.
+u64 read_memory(const std::string& folder, bool version2) {
+  if (!version2) return read_bytes(folder + "/memory.limit_in_bytes");
+  return std::min(read_bytes(folder + "/memory.max"), read_bytes(folder + "/memory.high"));
 }
 
 /// Each line of /proc/self/cgroup is ID:CONTROLLERS:GROUP, with no controllers in version 2. A
@@ -61,15 +67,19 @@ u64 control_group_memory(const std::string& root) {
   return tightest_limit(root, "memory", read_memory);
 }
 
+}  // namespace lexrow::base
+
+namespace lexrow {
+
 unsigned usable_cores() {
   cpu_set_t set;
   const u64 cores = sched_getaffinity(0, sizeof set, &set) == 0
                         ? CPU_COUNT(&set)
                         : std::thread::hardware_concurrency();
-  return std::clamp<u64>(cores, 1, control_group_cores());
+  return std::clamp<u64>(cores, 1, base::control_group_cores());
 }
 
-u64 usable_memory() {
+std::size_t usable_memory() {
   u64 bytes = static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     // Stacks, heaps and buffers that are reserved but never touched count against these.
@@ -77,7 +87,7 @@ u64 usable_memory() {
       bytes = std::min<u64>(bytes, limit.rlim_cur / 2);
     }
   }
-  return std::min(bytes, control_group_memory());
+  return std::min(bytes, base::control_group_memory());
 }
 
-}  // namespace lexrow::base
+}  // namespace lexrow

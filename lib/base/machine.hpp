@@ -3,15 +3,13 @@
 
 #include <string>
 
+#include <lexrow/system.hpp>
+
 #include "base/basics.hpp"
 
 namespace lexrow::base {
 
-/// By the affinity mask and the control groups' CPU quotas.
-unsigned usable_cores();
-
-/// The machine's memory in bytes, cut down to the control groups' limits and the resource limits.
-u64 usable_memory();
+using lexrow::usable_memory;
 
 /// What a job that can spill may take: the limit, or if that is 0, half of the usable memory.
 inline u64 memory_budget(u64 limit = 0) { return limit > 0 ? limit : usable_memory() / 2; }

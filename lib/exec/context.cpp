@@ -5,6 +5,7 @@
 #include <lexrow/error.hpp>
 
 #include "base/failure.hpp"
+#include "base/machine.hpp"
 #include "cpu/engine.hpp"
 #include "cuda/engine.hpp"
 #include "exec/context_state.hpp"
@@ -27,6 +28,8 @@ Context::Context(Context&&) noexcept = default;
 Context& Context::operator=(Context&&) noexcept = default;
 Context::~Context() = default;
 
+const ContextOptions& Context::options() const { return ContextState::of(*this).options(); }
+
 Report Context::last_call() const { return ContextState::of(*this).report(); }
 
 void Context::release_scratch() { ContextState::of(*this).release_scratch(); }
@@ -34,7 +37,13 @@ void Context::release_scratch() { ContextState::of(*this).release_scratch(); }
 ContextState::ContextState(const ContextOptions& options)
     : options_(options), pool_(options.threads), cpu_(cpu::make_engine(options, pool_)) {
   require(options.threads <= most_threads, "a context takes at most 4096 threads");
+  if (options.observer) pool_.check_between_tasks([this] { options_.observer->on_progress(); });
   if (options.backend == Backend::cuda) fleet();
+}
+
+u64 ContextState::memory_budget() {
+  if (memory_budget_ == 0) memory_budget_ = base::memory_budget(options_.memory_limit);
+  return memory_budget_;
 }
 
 ContextState& ContextState::of(const Context& context) {

@@ -21,6 +21,10 @@ class ContextState {
 
   [[nodiscard]] const ContextOptions& options() const { return options_; }
   base::ThreadPool& pool() { return pool_; }
+  /// The options' observer, or one that does nothing.
+  Observer& observer() { return options_.observer ? *options_.observer : silent_; }
+  /// What a job that can spill may take: the limit, or else half of the usable memory.
+  u64 memory_budget();
   Report& report() { return report_; }
   /// The last word sort's passes over tied words, for tests and benchmarks.
   unsigned& rounds() { return rounds_; }
@@ -46,6 +50,8 @@ class ContextState {
   // By their first device, which follows the current one unless the options list some.
   std::map<int, std::unique_ptr<jobs::Engine>> fleets_;
   std::map<int, std::unique_ptr<jobs::Engine>> device_engines_;
+  Observer silent_;
+  u64 memory_budget_ = 0;  // Found on first use, since that reads files.
   Report report_;
   unsigned rounds_ = 0;
 };

@@ -1,8 +1,12 @@
 # Sources, safe outputs and the users' file formats, which stay out of liblexrow.a.
 add_library(lexrow_io_objects OBJECT EXCLUDE_FROM_ALL
+  codecs/bgzf_encoder.cpp
   codecs/codec.cpp
+  codecs/decoder.cpp
+  codecs/encoder.cpp
   environment.cpp
   files.cpp
+  guard.cpp
   input.cpp
   mapped_draft.cpp
   output.cpp
@@ -15,35 +19,49 @@ target_link_libraries(lexrow_io_objects PRIVATE lexrow)
 add_subdirectory(kmers)
 add_subdirectory(sequences)
 
-# Without the codecs it needs nothing but a compiler, as the Python package must.
+# Other libraries are loaded on first use, so SOURCE needs only their headers. It is told the folders
+# of those that lie outside the system's, each as a string and a comma.
+function(lexrow_loads target source)
+  target_sources(${target} PRIVATE ${source})
+  foreach(header_folder IN LISTS ARGN)
+    target_include_directories(${target} SYSTEM PRIVATE ${header_folder})
+    cmake_path(GET header_folder PARENT_PATH prefix)
+    foreach(folder ${prefix}/lib ${prefix}/lib64 ${prefix}/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+      if(IS_DIRECTORY ${folder} AND NOT prefix STREQUAL /usr)
+        list(APPEND folders "\"${folder}/\",")
+      endif()
+    endforeach()
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  list(JOIN folders "" folders)
+  set_property(SOURCE ${source} PROPERTY COMPILE_DEFINITIONS "LEXROW_LIBRARY_FOLDERS=${folders}")
+endfunction()
+
+find_path(LEXROW_HTSLIB htslib/sam.h DOC "The folder of htslib's headers; OFF leaves BAM out")
+if(LEXROW_HTSLIB)
+  lexrow_loads(lexrow_io_objects codecs/bam.cpp ${LEXROW_HTSLIB})
+else()
+  target_sources(lexrow_io_objects PRIVATE codecs/bam_not_built.cpp)
+endif()
+
+# With lent codecs it needs nothing but a compiler, as the Python package must.
 add_library(lexrow_io_plain STATIC EXCLUDE_FROM_ALL
-  $<TARGET_OBJECTS:lexrow_io_objects> codecs/bam_not_built.cpp codecs/not_built.cpp)
+  $<TARGET_OBJECTS:lexrow_io_objects> codecs/not_built.cpp)
 lexrow_configure(lexrow_io_plain)
-target_link_libraries(lexrow_io_plain PUBLIC lexrow)
+target_link_libraries(lexrow_io_plain PUBLIC lexrow PRIVATE ${CMAKE_DL_LIBS})
 
 if(LEXROW_BUILD_IO OR LEXROW_BUILD_CLI)
-  add_library(lexrow_io STATIC $<TARGET_OBJECTS:lexrow_io_objects>
-    codecs/deflater.cpp
-    codecs/inflater.cpp
-    codecs/streams.cpp
-    codecs/transform.cpp)
+  add_library(lexrow_io STATIC $<TARGET_OBJECTS:lexrow_io_objects>)
   add_library(lexrow::io ALIAS lexrow_io)
   lexrow_configure(lexrow_io)
   set_target_properties(lexrow_io PROPERTIES EXPORT_NAME io)
   target_link_libraries(lexrow_io PUBLIC lexrow PRIVATE ${CMAKE_DL_LIBS})
   add_subdirectory(rows)
 
-  # The codecs are loaded on first use, so only their headers are needed here.
   foreach(header isa-l/igzip_lib.h zstd.h lzma.h bzlib.h)
     string(MAKE_C_IDENTIFIER LEXROW_${header} folder)
     find_path(${folder} ${header} REQUIRED)
-    target_include_directories(lexrow_io SYSTEM PRIVATE ${${folder}})
+    list(APPEND codec_folders ${${folder}})
   endforeach()
-  find_path(LEXROW_HTSLIB htslib/sam.h DOC "The folder of htslib's headers; OFF leaves BAM out")
-  if(LEXROW_HTSLIB)
-    target_include_directories(lexrow_io SYSTEM PRIVATE ${LEXROW_HTSLIB})
-    target_sources(lexrow_io PRIVATE codecs/bam.cpp)
-  else()
-    target_sources(lexrow_io PRIVATE codecs/bam_not_built.cpp)
-  endif()
+  lexrow_loads(lexrow_io codecs/built_in.cpp ${codec_folders})
 endif()

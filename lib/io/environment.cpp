@@ -1,16 +1,20 @@
 #include "io/environment.hpp"
 
-#include "base/machine.hpp"
 #include "exec/context_state.hpp"
+#include "io/codecs/codec.hpp"
 
 namespace lexrow::io {
 
 Environment environment_of(Context& context) {
   detail::ContextState& state = detail::ContextState::of(context);
-  const u64 limit = state.options().memory_limit;
+  const ContextOptions& options = state.options();
+  Observer& observer = state.observer();
   return {.pool = state.pool(),
-          .memory = base::memory_budget(limit),
-          .temporary_directory = state.options().temporary_directory};
+          .observer = observer,
+          .codecs = options.codecs ? *options.codecs : built_in_codecs(),
+          .memory = state.memory_budget(),
+          .temporary_directory = options.temporary_directory,
+          .on_warning = [&observer](std::string_view message) { observer.on_warning(message); }};
 }
 
 }  // namespace lexrow::io

@@ -45,10 +45,11 @@ std::size_t InputFile::read(std::span<char> buffer) {
 }
 
 struct OutputFile::State {
-  State(Context& context, const std::string& path)
-      : environment(environment_of(context)), output(path, environment) {}
+  State(Context& context, const std::string& path, const OutputOptions& options)
+      : environment(environment_of(context)), output(path, environment, options) {}
 
   void flush() {
+    if (buffer.size() == 0) return;
     output.write(buffer.view());
     buffer.clear();
   }
@@ -58,18 +59,21 @@ struct OutputFile::State {
   base::TextBuffer buffer;
 };
 
-OutputFile::OutputFile(Context& context, const std::string& path)
-    : state_(allocating([&] { return std::make_unique<State>(context, path); })) {}
+OutputFile::OutputFile(Context& context, const std::string& path, const OutputOptions& options)
+    : state_(allocating([&] { return std::make_unique<State>(context, path, options); })) {}
 OutputFile::OutputFile(OutputFile&&) noexcept = default;
 OutputFile& OutputFile::operator=(OutputFile&&) noexcept = default;
 OutputFile::~OutputFile() = default;
 
 void OutputFile::write(std::string_view bytes) {
   with_state(state_, [&](State& state) {
+    require(bool(state.output.file()), "the file is closed");
     if (state.buffer.size() + bytes.size() > output_buffer_size) state.flush();
     bytes.size() > output_buffer_size ? state.output.write(bytes) : state.buffer.append(bytes);
   });
 }
+
+void OutputFile::close() { Output::borrow(*this, &Output::close); }
 
 void OutputFile::commit() {
   with_state(state_, [](State& state) {
@@ -77,6 +81,14 @@ void OutputFile::commit() {
     state.output.commit();
   });
   state_.reset();
+}
+
+void Output::borrow(OutputFile& file, const std::function<void(Output&)>& call) {
+  with_state(file.state_, [&](OutputFile::State& state) {
+    require(bool(state.output.file()), "the file is closed");
+    state.flush();
+    call(state.output);
+  });
 }
 
 }  // namespace lexrow::io

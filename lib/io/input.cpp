@@ -1,7 +1,6 @@
 #include "io/input.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include <fcntl.h>
@@ -31,9 +30,20 @@ u64 pass_on(std::string& held, std::span<char> buffer) {
 Input::Input(const std::string& path, Decompress decompress, const Environment& environment)
     : file_(path == "-" ? base::File::duplicate(STDIN_FILENO, "standard input")
                         : base::File::open(path, O_RDONLY)),
-      environment_(environment) {
+      name_(file_.name()),
+      environment_(environment),
+      opened_size_(file_.size()) {
   file_.widen_pipe();
-  if (isatty(file_.descriptor()) != 0) environment.on_terminal();
+  if (isatty(file_.descriptor()) != 0) environment.observer.on_terminal();
+  start_decoder(path, decompress);
+}
+
+Input::Input(Stream& stream, const Environment& environment)
+    : stream_(&stream), name_(stream.name()), environment_(environment) {
+  start_decoder({}, Decompress::by_content);
+}
+
+void Input::start_decoder(const std::string& path, Decompress decompress) {
   peek(std::max(longest_magic, bgzf_header_size));
   start_.swap(peeked_);
   const Codec codec = choose_codec(path, decompress);
@@ -42,7 +52,7 @@ Input::Input(const std::string& path, Decompress decompress, const Environment& 
   const auto source = [this](std::span<char> buffer, base::ThreadPool& pool) {
     return read_stored(buffer, pool);
   };
-  decoder_ = make_decoder(codec, source, name());
+  decoder_ = make_decoder(codec, source, name(), environment_.codecs);
 }
 
 Codec Input::choose_codec(const std::string& path, Decompress decompress) const {
@@ -85,7 +95,20 @@ u64 Input::read(std::span<char> buffer) {
 u64 Input::read(std::span<char> buffer, base::ThreadPool& pool) {
   const u64 done = pass_on(peeked_, buffer);
   buffer = buffer.subspan(done);
-  return done + (decoder_ ? decoder_->read(buffer, pool) : read_stored(buffer, pool));
+  if (!decoder_) return done + read_stored(buffer, pool);
+  const u64 decoded = decoder_->read(buffer, pool);
+  check_end_block();
+  return done + decoded;
+}
+
+void Input::check_end_block() {
+  if (!decoder_->lacks_end_block()) return;
+  if (needs_end_block_) {
+    fail_malformed(name(), "the BGZF stream is truncated: it lacks the empty block that ends it");
+  }
+  if (std::exchange(end_checked_, true)) return;
+  environment_.on_warning(name() + " lacks the empty block that ends BGZF: either bcl2fastq " +
+                          "wrote it, or it is truncated");
 }
 
 u64 Input::read_stored(std::span<char> buffer, base::ThreadPool& pool) {
@@ -93,10 +116,11 @@ u64 Input::read_stored(std::span<char> buffer, base::ThreadPool& pool) {
   done += read_in_parallel(buffer.subspan(done), pool);
   while (done < buffer.size() && !ended_) {
     const u64 wanted = std::min(buffer.size() - done, read_step);
-    const u64 got = file_.read(buffer.subspan(done, wanted));
-    environment_.on_read(got);
+    const std::span<char> room = buffer.subspan(done, wanted);
+    const u64 got = stream_ != nullptr ? stream_->read(room) : file_.read(room);
+    environment_.observer.on_read(got);
     done += got;
-    ended_ = got < wanted;
+    ended_ = stream_ != nullptr ? got == 0 : got < wanted;
     // Files under /sys end before their size too, but that size does not change.
     if (ended_ && opened_size_ && file_.position() < *opened_size_ &&
         file_.size() != opened_size_) {
@@ -115,7 +139,7 @@ u64 Input::read_in_parallel(std::span<char> buffer, base::ThreadPool& pool) {
   pool.for_ranges(size, step, [&](u64 begin, u64 end, unsigned /*thread*/) {
     const std::span<char> part = buffer.subspan(begin, end - begin);
     if (file_.read_at(position + begin, part) < part.size()) fail_shrunk();
-    environment_.on_read(part.size());
+    environment_.observer.on_read(part.size());
   });
   file_.seek(position + size);
   return size;
@@ -123,20 +147,6 @@ u64 Input::read_in_parallel(std::span<char> buffer, base::ThreadPool& pool) {
 
 void Input::fail_shrunk() const {
   fail_malformed(name(), "the file shrank while it was being read");
-}
-
-bool starts_like(const std::string& path, const Environment& environment,
-                 const std::function<bool(Input&)>& test) {
-  std::error_code ignored;
-  if (path == "-" || !std::filesystem::is_regular_file(path, ignored)) return false;
-  if (access(path.c_str(), R_OK) != 0) return false;
-  try {
-    Input input(path, Decompress::by_content, environment);
-    return test(input);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::malformed_input) throw;
-    return false;
-  }
 }
 
 }  // namespace lexrow::io

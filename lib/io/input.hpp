@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include <lexrow/io/files.hpp>
+
 #include "base/file.hpp"
 #include "base/thread_pool.hpp"
 #include "io/codecs/codec.hpp"
@@ -22,18 +24,23 @@ enum class Decompress {
   by_content,
 };
 
-/// The bytes of a file or of standard input. A file that shrinks while it is read is an error.
-/// Separate inputs may be read from separate threads.
+/// The bytes of a file, of standard input or of a stream. A file that shrinks while it is read is
+/// an error. Separate inputs may be read from separate threads.
 class Input {
  public:
   /// "-" is standard input. The environment outlives the input.
   Input(const std::string& path, Decompress decompress, const Environment& environment);
+  /// It is decompressed by its content, and outlives the input.
+  Input(Stream& stream, const Environment& environment);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
 
   /// For messages: the path in quotes, or "standard input".
-  [[nodiscard]] const std::string& name() const { return file_.name(); }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Not open for a stream.
   [[nodiscard]] const base::File& file() const { return file_; }
+  /// The size of a regular file when it was opened.
+  [[nodiscard]] std::optional<u64> stored_size() const { return opened_size_; }
 
   /// The bytes still to come, known for a regular file that is not compressed. It is a hint: a file
   /// may grow, and those under /proc claim to be empty.
@@ -41,6 +48,10 @@ class Input {
 
   /// Whether several threads read it faster than one: it is a plain regular file, or BGZF.
   [[nodiscard]] bool reads_in_parallel() const { return bgzf_ || remaining(); }
+
+  /// BGZF that lacks its end block then gets a warning, in place of an error. It is for a format
+  /// that shows a cut by itself.
+  void allow_missing_end_block() { needs_end_block_ = false; }
 
   /// The next `size` bytes, or all that are left. They stay to be read.
   std::string_view peek(u64 size);
@@ -51,24 +62,25 @@ class Input {
   u64 read(std::span<char> buffer, base::ThreadPool& pool);
 
  private:
+  void start_decoder(const std::string& path, Decompress decompress);
+  void check_end_block();
   Codec choose_codec(const std::string& path, Decompress decompress) const;
   u64 read_stored(std::span<char> buffer, base::ThreadPool& pool);
   u64 read_in_parallel(std::span<char> buffer, base::ThreadPool& pool);
   [[noreturn]] void fail_shrunk() const;
 
   base::File file_;
+  Stream* stream_ = nullptr;
+  std::string name_;
   const Environment& environment_;
-  std::optional<u64> opened_size_ = file_.size();
+  std::optional<u64> opened_size_;
   std::string start_;   // Read from the file to tell its codec, and not yet passed on.
   std::string peeked_;  // The same for `peek`, after the decoder.
   bool ended_ = false;  // A terminal would wait for more after its end.
   bool bgzf_ = false;
+  bool needs_end_block_ = true;
+  bool end_checked_ = false;
   std::unique_ptr<Decoder> decoder_;
 };
-
-/// Whether `path` is a regular file whose content passes the test. One that is damaged does not,
-/// nor one that cannot be read.
-bool starts_like(const std::string& path, const Environment& environment,
-                 const std::function<bool(Input&)>& test);
 
 }  // namespace lexrow::io

@@ -14,6 +14,9 @@
 namespace lexrow::io {
 namespace {
 
+/// MADV_POPULATE_WRITE, which glibc names only from 2.35. Linux before 5.14 refuses it.
+constexpr int populate_write = 23;
+
 /// A mapping clears each page before it is written, so it takes more work in all.
 constexpr unsigned fewest_threads = 4;
 constexpr u64 huge_page = 2 << 20;
@@ -47,12 +50,12 @@ bool MappedDraft::suits(const base::File& file, unsigned threads, u64 memory) {
 bool MappedDraft::write_at(u64 position, std::string_view bytes) {
   const u64 end = position + bytes.size();
   if (position < first_mapped || !reserve(end + lead_)) return false;
-  if (!advise(position, end, MADV_POPULATE_WRITE)) return false;
+  if (!advise(position, end, populate_write)) return false;
   std::memcpy(bytes_ + position, bytes.data(), bytes.size());
 
   // Neighbouring writers would queue for one page, so each prepares a different one further on.
   for (u64 page = position / huge_page * huge_page; page + huge_page <= end; page += huge_page) {
-    advise(page + lead_, page + lead_ + huge_page, MADV_POPULATE_WRITE);
+    advise(page + lead_, page + lead_ + huge_page, populate_write);
     if (page >= lead_) advise(page - lead_, page - lead_ + huge_page, MADV_DONTNEED);
   }
   return true;

@@ -8,6 +8,7 @@
 
 #include "base/failure.hpp"
 #include "io/codecs/codec.hpp"
+#include "io/guard.hpp"
 #include "io/mapped_draft.hpp"
 #include "io/replacement.hpp"
 
@@ -38,11 +39,10 @@ fs::path follow_links(const std::string& start) {
 
 }  // namespace
 
-void print(std::string_view text) { standard_output().write(text); }
-
-Output::Output(const std::string& path, const Environment& environment)
-    : Sink(environment.pool), environment_(environment) {
-  open(path);
+Output::Output(const std::string& path, const Environment& environment,
+               const OutputOptions& options)
+    : Sink(environment.pool), environment_(environment), path_(path) {
+  open(options);
   file_.widen_pipe();
   if (const Codec codec = codec_of_path(path); codec != Codec::none) {
     const auto target = [this](std::string_view bytes) { store(bytes); };
@@ -58,20 +58,23 @@ Output::Output(const base::File& file, const Environment& environment)
 
 Output::~Output() = default;
 
-void Output::open(const std::string& path) {
-  if (path == "-") {
+void Output::open(const OutputOptions& options) {
+  if (path_ == "-") {
     file_ = standard_output();
     return;
   }
-  const fs::path target = follow_links(path);
+  const fs::path target = follow_links(path_);
   std::error_code ignored;
   if (fs::is_symlink(target, ignored)) {
-    file_ = base::File::duplicate(std::stoi(target.filename()), quote(path));
+    file_ = base::File::duplicate(std::stoi(target.filename()), quote(path_));
   } else if (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored)) {
-    file_ = base::File::open(path, O_WRONLY);
+    file_ = base::File::open(path_, O_WRONLY);
   } else {
+    const bool is_input = options.inputs && is_among(path_, *options.inputs);
+    check_replacement(path_, options.content, is_input, environment_);
     is_new_ = true;
-    replacement_ = std::make_unique<Replacement>(target, quote(path), environment_);
+    replacement_ = std::make_unique<Replacement>(target, quote(path_), is_input || !options.inputs,
+                                                 environment_.temporary_directory);
     file_ = base::File::duplicate(replacement_->draft().descriptor(), replacement_->draft().name());
     if (MappedDraft::suits(file_, environment_.pool.size(), environment_.memory)) {
       mapped_ = std::make_unique<MappedDraft>(file_, environment_.pool.size());
@@ -85,9 +88,9 @@ void Output::write(std::string_view bytes) { encoder_ ? encoder_->write(bytes) :
 
 void Output::store(std::string_view bytes) {
   // Results on the terminal, even by way of a pipe, must not run into the progress line.
-  if (!file_.size()) environment_.on_terminal();
+  if (!file_.size()) environment_.observer.on_terminal();
   file_.write(bytes);
-  environment_.on_written(bytes.size());
+  environment_.observer.on_written(bytes.size());
 }
 
 const base::File* Output::seekable_file() const {
@@ -97,7 +100,7 @@ const base::File* Output::seekable_file() const {
 
 void Output::write_at(u64 position, std::string_view bytes) {
   if (!mapped_ || !mapped_->write_at(position, bytes)) file_.write_at(position, bytes);
-  environment_.on_written(bytes.size());
+  environment_.observer.on_written(bytes.size());
 }
 
 void Output::close() {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
+
+#include <lexrow/io/files.hpp>
 
 #include "base/file.hpp"
 #include "base/stream.hpp"
@@ -14,9 +17,6 @@ class Encoder;
 class MappedDraft;
 class Replacement;
 
-/// Writes a short text, such as the help, to standard output.
-void print(std::string_view text);
-
 /// Where a result goes. A regular file changes only on `commit`, so it may also be an input, and a
 /// failure or a signal leaves it as it was. Pipes, devices and descriptors are written directly.
 ///
@@ -26,10 +26,17 @@ void print(std::string_view text);
 class Output final : public base::Sink {
  public:
   /// "-" is standard output. The environment outlives the output.
-  Output(const std::string& path, const Environment& environment);
+  Output(const std::string& path, const Environment& environment,
+         const OutputOptions& options = {});
   /// Writes on from the position of a file that the caller has made.
   Output(const base::File& file, const Environment& environment);
   ~Output() override;
+
+  /// Lends `call` the output behind a public file, which takes no more calls if that throws.
+  static void borrow(OutputFile& file, const std::function<void(Output&)>& call);
+
+  /// As it was given. Empty for a file that the caller has made.
+  [[nodiscard]] const std::string& path() const { return path_; }
 
   /// Unbuffered: each call is a system call.
   void write(std::string_view bytes) override;
@@ -48,12 +55,13 @@ class Output final : public base::Sink {
   void commit();
 
  private:
-  void open(const std::string& path);
+  void open(const OutputOptions& options);
   void store(std::string_view bytes);
   [[nodiscard]] const base::File* seekable_file() const override;
   void write_at(u64 position, std::string_view bytes) override;
 
   const Environment& environment_;
+  std::string path_;
   std::unique_ptr<Replacement> replacement_;
   base::File file_;
   bool is_new_ = false;

@@ -1,15 +1,16 @@
-#include "io/path_list.hpp"
-
 #include <algorithm>
 #include <array>
+
+#include <lexrow/io/files.hpp>
 
 #include "base/failure.hpp"
 #include "io/input.hpp"
 #include "io/text_decoder.hpp"
 
 namespace lexrow::io {
+namespace {
 
-std::vector<std::string> read_path_list(const std::string& path, const Environment& environment) {
+std::vector<std::string> read_paths(const std::string& path, const Environment& environment) {
   Input input(path, Decompress::by_content, environment);
   TextDecoder decoder;
   std::string text;
@@ -31,6 +32,12 @@ std::vector<std::string> read_path_list(const std::string& path, const Environme
   }
   if (paths.empty()) fail_malformed(input.name(), "it names no file");
   return paths;
+}
+
+}  // namespace
+
+std::vector<std::string> read_path_list(Context& context, const std::string& path) {
+  return allocating([&] { return read_paths(path, environment_of(context)); });
 }
 
 }  // namespace lexrow::io

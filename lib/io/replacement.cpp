@@ -57,35 +57,35 @@ void sync(const base::File& file) {
 
 }  // namespace
 
-Replacement::Replacement(std::filesystem::path path, const std::string& name,
-                         const Environment& environment)
-    : path_(std::move(path)) {
+Replacement::Replacement(std::filesystem::path path, const std::string& name, bool durable,
+                         const std::string& temporary_directory)
+    : path_(std::move(path)), durable_(durable) {
   const int original = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   if (original < 0 && errno != ENOENT) fail_system("write", name);
   original_ = base::File(original, name);
-  replaces_input_ = original_ && environment.is_input(path_);
   if (create_draft(path_.parent_path(), name)) {
     by_renaming_ = !original_ || draft_can_pass_for_original();
     return;
   }
   if (!original_) fail_system("create", name);
-  const std::string directory = base::temporary_directory(environment.temporary_directory);
+  const std::string directory = base::temporary_directory(temporary_directory);
   const std::string draft_name = "a temporary file in " + quote(directory);
   if (!create_draft(directory, draft_name)) fail_system("create", draft_name);
   by_renaming_ = false;
 }
 
 void Replacement::prepare() {
-  // Other results can be made again, so they need not wait for the disk.
-  if (replaces_input_) sync(draft_);
-  name_draft();
+  if (durable_ && original_) sync(draft_);
+  spare_path_ = unused_path();
   if (!by_renaming_) prepare_to_copy();
 }
 
 void Replacement::install() {
   const DeferSignals until_installed;
   if (by_renaming_) {
-    if (draft_path_ && std::rename(draft_path_->c_str(), path_.c_str()) == 0) return;
+    if (!original_ && !draft_path_ && link_draft(path_.c_str())) return;
+    name_draft();
+    if (std::rename(draft_path_->c_str(), path_.c_str()) == 0) return;
     prepare_to_copy();
   }
   try {
@@ -132,19 +132,23 @@ std::string Replacement::unused_path() const {
                              std::to_string(u64{random()} << 32 | random()));
 }
 
+bool Replacement::link_draft(const char* path) const {
+  std::array<char, 32> link;
+  std::snprintf(link.data(), link.size(), "/proc/self/fd/%d", draft_.descriptor());
+  return linkat(AT_FDCWD, link.data(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
 void Replacement::name_draft() {
   if (draft_path_) return;
-  const std::string link = "/proc/self/fd/" + std::to_string(draft_.descriptor());
-  draft_path_.emplace(unused_path());
-  if (linkat(AT_FDCWD, link.c_str(), AT_FDCWD, draft_path_->c_str(), AT_SYMLINK_FOLLOW) != 0) {
-    fail_system("create", draft_.name());
-  }
+  draft_path_.emplace(std::move(spare_path_));
+  if (!link_draft(draft_path_->c_str())) fail_system("create", draft_.name());
 }
 
 // Claims the space, so that a full disk is found before the old contents are touched.
 void Replacement::prepare_to_copy() {
   if (!original_) fail_system("create", draft_.name());
   sync(draft_);
+  name_draft();
   const u64 size = draft_.size().value_or(0);
   if (size > 0 && fallocate(original_.descriptor(), FALLOC_FL_KEEP_SIZE, 0, size) != 0 &&
       errno != EOPNOTSUPP) {

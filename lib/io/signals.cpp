@@ -7,6 +7,8 @@
 
 #include <unistd.h>
 
+#include <lexrow/io/files.hpp>
+
 namespace lexrow::io {
 namespace {
 
@@ -30,7 +32,7 @@ void on_fatal_signal(int number) {
 
 }  // namespace
 
-void set_up_signals() {
+void clean_up_on_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
   struct sigaction handler{};
   handler.sa_handler = on_fatal_signal;

@@ -5,10 +5,6 @@
 
 namespace lexrow::io {
 
-/// Call once, first; the library never does. A closed pipe then ends the process silently, and a
-/// file that outgrows its limit is a write error.
-void set_up_signals();
-
 /// While one exists, a signal that would end the process waits, whichever thread receives it.
 class DeferSignals {
  public:

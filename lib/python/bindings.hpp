@@ -20,7 +20,11 @@ using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 template <class T>
 using Vector = nb::ndarray<T, nb::ndim<1>, nb::c_contig>;
 
+/// `access` is PyBUF_READ or PyBUF_WRITE. Python must not keep it beyond the bytes.
+nb::object memory_view(const char* data, std::size_t size, int access);
+
 void bind_columns(nb::module_& module);
+void bind_context(nb::module_& module);
 void bind_dlpack(nb::module_& module);
 void bind_kmers(nb::module_& module);
 void bind_lists(nb::module_& module);

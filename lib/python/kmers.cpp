@@ -145,7 +145,7 @@ void bind_kmers(nb::module_& module) {
       .def("read", &Reader::read, WithoutGil())
       .def("finish", &Reader::finish);
   module.def("decode_kmers", decode_kmers, WithoutGil());
-  module.def("usable_cores", base::usable_cores);
+  module.def("usable_cores", usable_cores);
 }
 
 }  // namespace lexrow::python

@@ -1,4 +1,3 @@
-#include <chrono>
 #include <exception>
 #include <string>
 #include <vector>
@@ -8,7 +7,6 @@
 
 #include <lexrow/lexrow.hpp>
 
-#include "exec/context_state.hpp"
 #include "python/bindings.hpp"
 
 #ifdef LEXROW_WITH_CUDA
@@ -61,46 +59,6 @@ void wait_for_default_stream([[maybe_unused]] int device) {
   const cuda::DeviceScope scope(device);
   cuda::check(cudaStreamSynchronize(nullptr));
 #endif
-}
-
-/// Lets Ctrl-C end a call. Python handles signals in its main thread alone, and taking the GIL may
-/// mean a wait, so only that thread looks for them, and seldom.
-class SignalCheck {
- public:
-  explicit SignalCheck(unsigned long main_thread) : main_thread_(main_thread) {}
-
-  void operator()() {
-    if (PyThread_get_thread_ident() != main_thread_ || Clock::now() < next_) return;
-    const nb::gil_scoped_acquire for_the_handlers;
-    next_ = Clock::now() + std::chrono::milliseconds(100);
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  unsigned long main_thread_;
-  Clock::time_point next_;
-};
-
-void bind_context(nb::module_& module) {
-  nb::enum_<Backend>(module, "Backend")
-      .value("auto", Backend::automatic)
-      .value("cpu", Backend::cpu)
-      .value("cuda", Backend::cuda);
-  nb::class_<Context>(module, "Context")
-      .def("__init__", [](Context* self, Backend backend, const std::vector<int>& devices,
-                          Address stream, unsigned threads, size_t memory_limit,
-                          const std::string& temporary_directory, unsigned long main_thread) {
-        const nb::gil_scoped_release starting_cuda_is_slow;
-        new (self) Context({.backend = backend,
-                            .devices = devices,
-                            .stream = static_cast<CUstream_st*>(pointer(stream)),
-                            .threads = threads,
-                            .memory_limit = memory_limit,
-                            .temporary_directory = temporary_directory});
-        detail::ContextState::of(*self).pool().check_between_tasks(SignalCheck(main_thread));
-      });
 }
 
 void bind_views(nb::module_& module) {

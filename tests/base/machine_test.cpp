@@ -34,6 +34,9 @@ TEST_F(ControlGroups, AnAncestorBindsInVersion2) {
   write("/sys/fs/cgroup/memory.max", "1000000");
   EXPECT_EQ(control_group_cores(root), 3);
   EXPECT_EQ(control_group_memory(root), 1'000'000);
+  write("/sys/fs/cgroup/slice/job/memory.high", "600000");
+  write("/sys/fs/cgroup/slice/job/step/memory.high", "max");
+  EXPECT_EQ(control_group_memory(root), 600'000);
 }
 
 TEST_F(ControlGroups, AContainerSeesOnlyItsOwnGroupInVersion1) {

@@ -147,7 +147,7 @@ def test_no_output_replaces_sequences(lexrow, tmp_path, option, data):
 
 @pytest.mark.parametrize("option", ["--histogram", "-o"])
 def test_no_output_replaces_an_input(lexrow, tmp_path, option):
-    (tmp_path / "empty").touch()
+    (tmp_path / "empty").write_bytes(b"\n")
     os.link(tmp_path / "empty", tmp_path / "link")
     assert "the input" in lexrow.error("kmers", option, "link", "empty", cwd=tmp_path)
     (tmp_path / "r.FQ").write_bytes(b"@r\nAC\n+\nII\n")

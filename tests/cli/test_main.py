@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 
 def test_help_lists_the_commands(lexrow):
     assert re.search(rb"^  info +list", lexrow("--help"), re.MULTILINE)
@@ -35,3 +37,8 @@ def test_version_is_an_option_like_any_other(lexrow, tmp_path):
         assert lexrow(command, "--version") == lexrow("--version")
     (tmp_path / "--version").write_bytes(b"v10\nv9\n")
     assert lexrow("sort", "--version-sort", "--", "--version", cwd=tmp_path) == b"v9\nv10\n"
+
+
+@pytest.mark.parametrize("options", ["--k=2 --t=.", "--ke 2 --te . --o=-", "--k=2 --u --st"])
+def test_sort_reads_shortened_names_as_gnu_does(lexrow, options):
+    assert lexrow("sort", *options.split(), stdin=b"a 2\nb 1\n") == b"b 1\na 2\n"

@@ -147,8 +147,9 @@ def test_shared_options(command, given, expected):
         assert output(f"{command} {options}", given) == expected
     for flag in "-o", "--output":
         Path("data").write_bytes(given)
-        assert output(f"{command} data {flag} data") == b""
-        assert Path("data").read_bytes() == expected
+        result = "table" if command.startswith("kmers") else "data"
+        assert output(f"{command} data {flag} {result}") == b""
+        assert Path(result).read_bytes() == expected
     verbose = run(f"{command} --backend cpu --verbose", given)
     assert verbose.stdout == expected
     assert b"cpu" in verbose.stderr

@@ -71,12 +71,6 @@ def test_new_options_of_kmers():
     assert gzip.decompress(Path("table.gz").read_bytes()) == TEXT
 
 
-@pytest.mark.parametrize("forward", ["--f", "--fo", "--for"])
-def test_shortened_names_keep_their_meaning(forward):
-    assert output(f"kmers -k2 {forward} --hist=spectrum", b">a\nTT\n") == b"TT\t1\n"
-    assert Path("spectrum").read_bytes() == b"1 1\n"
-
-
 def test_python():
     lexrow = pytest.importorskip("lexrow")
     table = lexrow.read_kmers("table.kff")

@@ -11,7 +11,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/failure.hpp"
+#include <lexrow/io/files.hpp>
+
 #include "cli/common/command_line.hpp"
 #include "cli/common/log.hpp"
 #include "cli/info/command.hpp"
@@ -19,8 +20,6 @@
 #include "cli/kmers/command.hpp"
 #include "cli/rows/command.hpp"
 #include "cli/sort/command.hpp"
-#include "io/output.hpp"
-#include "io/signals.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -91,7 +90,7 @@ int dispatch(Arguments arguments) {
     if (subcommand.name == name) return subcommand.run(arguments.subspan(1));
   }
   if (name == "--help" || name == "-h") {
-    io::print(overview());
+    print(overview());
   } else if (name == "--version") {
     print_version();
   } else {
@@ -107,7 +106,7 @@ int main(int argc, char** argv) {
   using namespace lexrow::cli;
   try {
     reserve_standard_streams();
-    lexrow::io::set_up_signals();
+    lexrow::io::clean_up_on_signals();
     return_large_blocks();
     save_address_space();
     return dispatch({argv + 1, argv + argc});

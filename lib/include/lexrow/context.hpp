@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 struct CUstream_st;  // What cudaStream_t points to.
@@ -11,6 +13,10 @@ namespace lexrow {
 
 namespace detail {
 class ContextState;
+}
+
+namespace io {
+class Codecs;
 }
 
 enum class Backend { automatic, cpu, cuda };
@@ -32,6 +38,28 @@ class DeviceAllocator {
   virtual void deallocate(void* block, std::size_t bytes) noexcept = 0;
 };
 
+/// Follows a context's calls, and may cancel them: what a function throws ends the call and passes
+/// through, and the context stays usable. The functions must not use the context. Any of its
+/// threads may call them, and several at once.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  /// Called between two pieces of work on the CPU, mostly a few milliseconds apart.
+  virtual void on_progress() {}
+  /// A job on lines or files goes on to a step such as "read", "sort" or "write".
+  virtual void on_phase(std::string_view /*name*/) {}
+  /// So many more bytes of a file, as it is stored, have been read or written.
+  virtual void on_read(std::uint64_t /*bytes*/) {}
+  virtual void on_written(std::uint64_t /*bytes*/) {}
+  /// Data comes from a terminal or may go to one, where a progress line would be in its way.
+  virtual void on_terminal() {}
+  /// The call goes on, but its input may not be what was meant.
+  virtual void on_warning(std::string_view /*message*/) {}
+  /// Says how the work is being done, for a log.
+  virtual void on_detail(std::string_view /*message*/) {}
+};
+
 struct ContextOptions {
   Backend backend = Backend::automatic;
   /// The GPUs that sort host data; empty means the current one. Device data is sorted where it is.
@@ -48,6 +76,9 @@ struct ContextOptions {
   InstructionSet instruction_set = InstructionSet::automatic;
   /// Null means `cudaMalloc`.
   std::shared_ptr<DeviceAllocator> device_allocator{};
+  std::shared_ptr<Observer> observer{};
+  /// Takes the place of the codecs that lexrow::io would load. See <lexrow/io/codecs.hpp>.
+  std::shared_ptr<io::Codecs> codecs{};
 };
 
 /// What one call did.
@@ -67,6 +98,7 @@ class Context {
   Context& operator=(Context&&) noexcept;
   ~Context();
 
+  [[nodiscard]] const ContextOptions& options() const;
   [[nodiscard]] Report last_call() const;
 
   /// Frees the scratch memory that earlier calls left for reuse.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace lexrow {
 
@@ -25,5 +27,11 @@ class Error : public std::runtime_error {
  private:
   ErrorCode code_;
 };
+
+/// A text in quotes, as messages show it: control bytes are escaped, and a long text is cut.
+std::string quote(std::string_view text);
+
+/// A number of bytes as messages show it, such as "1.5 GiB".
+std::string format_size(std::uint64_t bytes);
 
 }  // namespace lexrow

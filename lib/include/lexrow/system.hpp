@@ -27,4 +27,9 @@ struct System {
 /// What this build can use on this machine. It starts CUDA where there is a driver.
 System describe_system();
 
+/// The cores and the bytes of memory that this process may use, by the machine, the affinity mask,
+/// the resource limits and the limits of its container. They start no CUDA.
+unsigned usable_cores();
+std::size_t usable_memory();
+
 }  // namespace lexrow

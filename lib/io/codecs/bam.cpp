@@ -20,7 +20,7 @@ namespace lexrow::io {
 namespace {
 
 struct Htslib : SharedLibrary {
-  Htslib() : SharedLibrary("libhts.so.3") { hts_set_log_level(HTS_LOG_OFF); }
+  Htslib() : SharedLibrary({"libhts.so.3"}) { hts_set_log_level(HTS_LOG_OFF); }
   LEXROW_IMPORT(bam_destroy1);
   LEXROW_IMPORT(bam_hdr_read);
   LEXROW_IMPORT(bam_init1);

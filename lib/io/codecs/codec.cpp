@@ -27,8 +27,9 @@ Codec codec_of_path(std::string_view path) {
 
 Codec codec_of_content(std::string_view start) {
   if (start.starts_with("\x1F\x8B")) return Codec::gzip;
-  // The second is a frame to be skipped, with which pzstd starts.
-  if (start.starts_with("\x28\xB5\x2F\xFD") || start.starts_with("\x50\x2A\x4D\x18")) {
+  if (start.starts_with("\x28\xB5\x2F\xFD")) return Codec::zstd;
+  // A frame to be skipped, such as pzstd starts with, has any of 16 numbers.
+  if (start.size() >= 4 && (start[0] & 0xF0) == 0x50 && start.substr(1, 3) == "\x2A\x4D\x18") {
     return Codec::zstd;
   }
   if (start.starts_with("\xFD\x37zXZ\0"sv)) return Codec::xz;

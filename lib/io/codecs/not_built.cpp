@@ -4,24 +4,9 @@
 #include "io/codecs/codec.hpp"
 
 namespace lexrow::io {
-namespace {
 
-[[noreturn]] void fail(Codec codec, const std::string& name) {
-  throw Error(ErrorCode::unavailable, name + ": this build has no " + name_of(codec) + " codec");
+Codecs& built_in_codecs() {
+  throw Error(ErrorCode::unavailable, "this build has no codecs, so the context has to lend them");
 }
-
-}  // namespace
-
-// NOLINTBEGIN(performance-unnecessary-value-param): the real functions keep them.
-std::unique_ptr<Decoder> make_decoder(Codec codec, Decoder::Source /*source*/,
-                                      const std::string& name) {
-  fail(codec, name);
-}
-
-std::unique_ptr<Encoder> make_encoder(Codec codec, Encoder::Target /*target*/,
-                                      const std::string& name, const Environment& /*environment*/) {
-  fail(codec, name);
-}
-// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace lexrow::io

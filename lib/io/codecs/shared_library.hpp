@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string>
 
 #include <dlfcn.h>
@@ -17,7 +18,14 @@ namespace lexrow::io {
 /// The base of a struct of `LEXROW_IMPORT`s. The library stays loaded until the process ends.
 class SharedLibrary {
  public:
-  explicit SharedLibrary(const char* file) : file_(file), handle_(dlopen(file, RTLD_LAZY)) {
+  /// Distributions may differ in the file's name. The folders in which the build found libraries
+  /// are tried before the system's.
+  explicit SharedLibrary(std::initializer_list<const char*> files) : file_(*files.begin()) {
+    for (const std::string folder : {LEXROW_LIBRARY_FOLDERS ""}) {
+      for (const char* file : files) {
+        if (handle_ == nullptr) handle_ = dlopen((folder + file).c_str(), RTLD_LAZY);
+      }
+    }
     if (handle_ == nullptr) fail();
   }
 
@@ -35,7 +43,7 @@ class SharedLibrary {
   }
 
   const char* file_;
-  void* handle_;
+  void* handle_ = nullptr;
 };
 
 /// Loads the library on the first call.

@@ -118,10 +118,6 @@ TablePointer open_kff(base::File file, Workspace& workspace) {
 
 }  // namespace
 
-bool holds_kff(const std::string& path, const Environment& environment) {
-  return starts_like(path, environment, starts_like_kff);
-}
-
 TablePointer Table::open(const std::string& path, std::optional<bool> canonical,
                          Workspace& workspace) {
   Input input(path, Decompress::by_content, workspace.environment);

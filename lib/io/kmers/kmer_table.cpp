@@ -25,7 +25,7 @@ auto with_workspace(Context& context, const Call& call) {
 
 void save_table(Workspace& workspace, const std::string& path, unsigned k, bool canonical,
                 const kmer_tables::Producer& produce) {
-  Output output(path, workspace.environment);
+  Output output(path, workspace.environment, {.content = Content::kmer_table});
   write_table(output, kmer_tables::format_of_path(path), k, canonical, workspace.environment,
               produce);
   output.commit();

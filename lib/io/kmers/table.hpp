@@ -79,9 +79,6 @@ class Table {
 /// How many k-mers to look up at once.
 u64 lookup_batch_size(unsigned k, const Environment& environment);
 
-/// Whether `path` is a regular file that starts like KFF.
-bool holds_kff(const std::string& path, const Environment& environment);
-
 /// Such as "'a.kff' holds canonical 31-mers".
 std::string describe(const Table::Kind& kind);
 

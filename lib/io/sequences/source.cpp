@@ -4,12 +4,10 @@
 #include <filesystem>
 #include <utility>
 
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/failure.hpp"
 #include "io/codecs/bam.hpp"
-#include "io/text_decoder.hpp"
 
 namespace lexrow::io::sequences {
 namespace {
@@ -40,7 +38,7 @@ Source::Source(const std::string& path, unsigned threads, const Environment& env
 
 bool Source::is_worth_sharing() const {
   return !bam_ && input_.reads_in_parallel() &&
-         input_.file().size().value_or(smallest_shared_file) >= smallest_shared_file;
+         input_.stored_size().value_or(smallest_shared_file) >= smallest_shared_file;
 }
 
 u64 Source::read(std::span<char> buffer, base::ThreadPool& pool) {
@@ -60,28 +58,6 @@ void require_readable(std::span<const std::string> paths) {
       fail_system("open", quote(path), code);
     }
   }
-}
-
-bool holds_sequences(const std::string& path, const Environment& environment) {
-  return starts_like(path, environment, [](Input& input) {
-    if (input.peek(4) == bam_magic || input.peek(4) == cram_magic) return true;
-    // A little at a time, since the stream may be damaged further on.
-    TextDecoder decoder;
-    for (char bytes[4]; const u64 size = input.read(bytes);) {
-      const std::string_view text = decoder.decode({bytes, size});
-      const u64 first = text.find_first_not_of(" \t\r\n");
-      if (first != std::string_view::npos) return text.find_first_of(">@;") == first;
-    }
-    return false;
-  });
-}
-
-bool has_sequence_suffix(const std::string& path) {
-  constexpr const char* suffixes[] = {".bam",   ".fa",  ".fas", ".fasta",
-                                      ".fastq", ".ffn", ".fna", ".fq"};
-  const std::string suffix = std::filesystem::path(path).extension();
-  const auto matches = [&](const char* known) { return strcasecmp(known, suffix.c_str()) == 0; };
-  return codec_of_path(path) != Codec::none || std::ranges::any_of(suffixes, matches);
 }
 
 u64 estimate_bases(const std::string& path) {

@@ -34,12 +34,6 @@ void refuse_other_formats(std::string_view start, const std::string& name);
 /// Finds a mistyped name before the files in front of it have been read.
 void require_readable(std::span<const std::string> paths);
 
-/// Whether `path` is a regular file that starts like one of sequences.
-bool holds_sequences(const std::string& path, const Environment& environment);
-
-/// Whether the name ends like that of a sequence file, or of a compressed one.
-bool has_sequence_suffix(const std::string& path);
-
 /// A rough figure from the name and the size alone. A pipe counts for nothing.
 u64 estimate_bases(const std::string& path);
 

@@ -3,7 +3,9 @@
 import functools
 import operator
 import os
+import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
@@ -87,6 +89,14 @@ class _Loan:
     def __exit__(self, exception_type: object, *_: object) -> None:
         if exception_type is None:  # A traceback may hold on to a user of the context.
             self._idle.append(self._native)
+
+
+def warn(message: bytes) -> None:
+    """Gives a warning of the library's, at the line that called the package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message.decode(errors="replace"), stacklevel=level)
 
 
 @functools.cache

@@ -10,6 +10,12 @@ class Backend(enum.Enum):
     cpu = 1
     cuda = 2
 
+class Codec(enum.Enum):
+    gzip = 1
+    zstd = 2
+    xz = 3
+    bzip2 = 4
+
 class Memory(enum.Enum):
     host = 0
     device = 1
@@ -40,6 +46,7 @@ class Context:
         main_thread: int,
         /,
     ) -> None: ...
+    def cancel(self) -> None: ...
 
 class Array:
     def __init__(self, address: int, type: Type, size: int, /) -> None: ...

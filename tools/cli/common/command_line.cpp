@@ -1,10 +1,13 @@
 #include "cli/common/command_line.hpp"
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <new>
 #include <sstream>
+#include <system_error>
 #include <utility>
 
 #include <boost/program_options/errors.hpp>
@@ -12,10 +15,8 @@
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
 
-#include "base/failure.hpp"
 #include "cli/common/log.hpp"
 #include "cli/common/quantities.hpp"
-#include "io/output.hpp"
 
 namespace lexrow::cli {
 
@@ -41,7 +42,13 @@ class ExitWithoutMemory {
 
 }  // namespace
 
-void print_version() { io::print("lexrow " LEXROW_VERSION "\n"); }
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) < text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write standard output");
+  }
+}
+
+void print_version() { print("lexrow " LEXROW_VERSION "\n"); }
 
 /// Boost splits the arguments and lays out the help. Its variables_map would refuse a repeated
 /// flag and forget the order of the options, so the parsed options are walked here.
@@ -63,7 +70,7 @@ class CommandLine::Parser {
     std::vector<std::string> operands;
     for (const po::option& given : split(arguments)) {
       if (given.string_key == "help" || given.string_key == "version") {
-        given.string_key == "help" ? io::print(help()) : print_version();
+        given.string_key == "help" ? print(help()) : print_version();
         return std::nullopt;
       }
       if (given.string_key.empty()) {
@@ -96,26 +103,21 @@ class CommandLine::Parser {
     by_key_[group.options().back()->key("")] = &option;
   }
 
-  /// Completes a shortened name that later options would make ambiguous.
-  void spell_out(std::string& token) const {
+  /// Gives a shortened name the meaning that it has in the imitated program, if it has one.
+  void complete(std::string& token) const {
     if (!token.starts_with("--") || token == "--") return;
     const std::string prefix = token.substr(2, token.find('=') - 2);
-    std::vector<std::string> earlier;
-    for (const auto& option : all_.options()) {
-      const std::string& name = option->long_name();
-      if (name == prefix) return;
-      if (name.starts_with(prefix) && std::ranges::count(command_line_.later_, name) == 0) {
-        earlier.push_back(name);
-      }
-    }
-    if (earlier.size() == 1) token.replace(2, prefix.size(), earlier.front());
+    const auto fits = [&](std::string_view name) { return name.starts_with(prefix); };
+    const std::span<const std::string_view> names = command_line_.imitated_;
+    if (std::ranges::count_if(names, fits) != 1) return;
+    token.replace(2, prefix.size(), *std::ranges::find_if(names, fits));
   }
 
   [[nodiscard]] std::vector<po::option> split(Arguments arguments) const {
     try {
       const std::vector<std::string> tokens(arguments.begin(), arguments.end());
       const auto before_boost = [this](std::vector<std::string>& rest) {
-        spell_out(rest.front());
+        complete(rest.front());
         return std::vector<po::option>();
       };
       po::command_line_parser parser(tokens);

@@ -4,10 +4,10 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <utility>
+#include <string_view>
 #include <vector>
 
-#include "base/basics.hpp"
+#include "cli/common/basics.hpp"
 
 namespace lexrow::cli {
 
@@ -46,9 +46,9 @@ class CommandLine {
   void number(std::string names, std::string value_name, std::string help, u64& target,
               u64 least = 0, u64 most = ~u64{0});
 
-  /// Names the options that the first release lacked. A shortened name that fits just one of the
-  /// others keeps that meaning.
-  void added_later(std::vector<std::string> long_names) { later_ = std::move(long_names); }
+  /// Takes all the long names of a program whose command lines must mean the same here. A shortened
+  /// name that fits just one of them stands for that, whatever other options it fits.
+  void imitate(std::span<const std::string_view> long_names) { imitated_ = long_names; }
 
   /// Applies the options and returns the other arguments, or nothing after --help or --version.
   [[nodiscard]] std::optional<std::vector<std::string>> parse(Arguments arguments) const;
@@ -73,9 +73,11 @@ class CommandLine {
   std::string about_;
   std::string notes_;
   std::vector<Section> sections_;
-  std::vector<std::string> later_;
+  std::span<const std::string_view> imitated_;
 };
 
+/// Writes a short text, such as the help, to standard output.
+void print(std::string_view text);
 void print_version();
 
 }  // namespace lexrow::cli

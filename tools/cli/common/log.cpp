@@ -8,8 +8,6 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "base/failure.hpp"
-
 namespace lexrow::cli {
 namespace {
 
@@ -23,8 +21,8 @@ void erase_progress() {
   if (progress_on_screen.exchange(false)) std::fputs(erase_line, stderr);
 }
 
-void print_time(const std::string& name, std::chrono::duration<double> time) {
-  std::fprintf(stderr, "lexrow: %-10s %8.3f s\n", name.c_str(), time.count());
+void print_time(const char* name, std::chrono::duration<double> time) {
+  std::fprintf(stderr, "lexrow: %-10s %8.3f s\n", name, time.count());
 }
 
 }  // namespace
@@ -46,53 +44,51 @@ Log::Log(bool verbose)
 
 Log::~Log() { erase_progress(); }
 
-void Log::detail(std::string_view message) const {
+void Log::on_detail(std::string_view message) {
   if (verbose_) note(message);
 }
 
-void Log::phase(std::string_view name) {
+void Log::on_warning(std::string_view message) { note("warning: " + std::string(message)); }
+
+void Log::on_phase(std::string_view name) {
   {
     const std::lock_guard lock(mutex_);
     end_phase();
-    phase_ = name;
+    phase_ =
+        std::ranges::find(phases_, name, &decltype(phases_)::value_type::first) - phases_.begin();
+    if (phase_ == phases_.size()) phases_.emplace_back(name, Clock::duration::zero());
   }
   show_progress();
 }
 
-void Log::count_read(u64 bytes) {
+void Log::on_read(u64 bytes) {
   read_ += bytes;
   show_progress();
 }
 
-void Log::count_written(u64 bytes) {
+void Log::on_written(u64 bytes) {
   written_ += bytes;
   show_progress();
 }
 
-void Log::hide_progress() {
+void Log::on_terminal() {
   const std::lock_guard lock(mutex_);
   progress_wanted_ = false;
   erase_progress();
 }
 
-void Log::finish() {
-  hide_progress();
+void Log::finish() noexcept {
+  on_terminal();
   end_phase();
   if (!verbose_) return;
-  for (const auto& [name, time] : phases_) print_time(name, time);
+  for (const auto& [name, time] : phases_) print_time(name.c_str(), time);
   print_time("total", Clock::now() - start_);
 }
 
 void Log::end_phase() {
   const Clock::time_point now = Clock::now();
   const Clock::duration time = now - std::exchange(phase_start_, now);
-  if (phase_.empty()) return;
-  const auto known = std::ranges::find(phases_, phase_, &decltype(phases_)::value_type::first);
-  if (known == phases_.end()) {
-    phases_.emplace_back(phase_, time);
-  } else {
-    known->second += time;
-  }
+  if (phase_ < phases_.size()) phases_[phase_].second += time;
 }
 
 void Log::show_progress() {
@@ -103,7 +99,8 @@ void Log::show_progress() {
   next_progress_ = now + progress_interval;
   progress_on_screen = true;
   std::fprintf(stderr, "%slexrow: %s read, %s written (%s)", erase_line, format_size(read_).c_str(),
-               format_size(written_).c_str(), phase_.c_str());
+               format_size(written_).c_str(),
+               phases_.empty() ? "start" : phases_[phase_].first.c_str());
 }
 
 }  // namespace lexrow::cli

@@ -9,7 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "base/basics.hpp"
+#include <lexrow/context.hpp>
+
+#include "cli/common/basics.hpp"
 
 namespace lexrow::cli {
 
@@ -17,26 +19,23 @@ namespace lexrow::cli {
 void note(std::string_view message);
 
 /// Times the phases of a job for --verbose, and shows its progress on a terminal.
-class Log {
+class Log final : public Observer {
  public:
   explicit Log(bool verbose);
-  ~Log();
-
-  /// Prints a note under --verbose.
-  void detail(std::string_view message) const;
+  ~Log() override;
 
   /// Ends the phase before. The times of phases with one name add up.
-  void phase(std::string_view name);
-
-  /// Counts bytes towards the progress line. Any thread may call these.
-  void count_read(u64 bytes);
-  void count_written(u64 bytes);
-
-  /// Takes the progress line off the terminal for good, as results that go there need.
-  void hide_progress();
+  void on_phase(std::string_view name) override;
+  void on_read(u64 bytes) override;
+  void on_written(u64 bytes) override;
+  /// Takes the progress line off the terminal for good.
+  void on_terminal() override;
+  void on_warning(std::string_view message) override;
+  /// Prints it under --verbose.
+  void on_detail(std::string_view message) override;
 
   /// Ends the last phase, and prints the times under --verbose.
-  void finish();
+  void finish() noexcept;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -47,7 +46,7 @@ class Log {
   bool verbose_;
   std::mutex mutex_;
   std::vector<std::pair<std::string, Clock::duration>> phases_;
-  std::string phase_;
+  std::size_t phase_ = 0;  // The current one's place, if there are any.
   Clock::time_point start_ = Clock::now();
   Clock::time_point phase_start_ = start_;
   Clock::time_point next_progress_;

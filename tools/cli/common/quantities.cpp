@@ -3,8 +3,7 @@
 #include <cctype>
 #include <charconv>
 
-#include "base/failure.hpp"
-#include "base/machine.hpp"
+#include <lexrow/system.hpp>
 
 namespace lexrow::cli {
 
@@ -25,7 +24,7 @@ u64 parse_size(std::string_view text) {
   if (unit.empty()) {
     scale = 1024;
   } else if (unit == "%") {
-    scale = base::usable_memory() / 100;
+    scale = usable_memory() / 100;
   } else if (unit.size() == 1) {
     const std::size_t power = std::string_view("BKMGTPE").find(std::toupper(u8(unit[0])));
     if (power != std::string_view::npos) scale = u64{1} << (10 * power);

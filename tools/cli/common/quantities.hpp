@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/basics.hpp"
+#include "cli/common/basics.hpp"
 
 namespace lexrow::cli {
 

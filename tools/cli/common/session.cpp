@@ -1,9 +1,8 @@
 #include "cli/common/session.hpp"
 
-#include <string>
+#include <array>
+#include <cstdio>
 #include <utility>
-
-#include "exec/context_state.hpp"
 
 namespace lexrow::cli {
 
@@ -14,21 +13,18 @@ Session::Session(Settings given, u64 memory_limit)
                .devices = settings.devices,
                .threads = settings.threads,
                .memory_limit = memory_limit,
-               .temporary_directory = settings.temporary_directory}),
-      pool(detail::ContextState::of(context).pool()),
-      io{.pool = pool,
-         .memory = settings.memory,
-         .temporary_directory = settings.temporary_directory,
-         .on_warning = [](std::string_view text) { note("warning: " + std::string(text)); },
-         .on_read = [this](u64 bytes) { log.count_read(bytes); },
-         .on_written = [this](u64 bytes) { log.count_written(bytes); },
-         .on_terminal = [this] { log.hide_progress(); },
-         .is_input = [this](const std::string& path) { return settings.reads(path); }} {}
+               .temporary_directory = settings.temporary_directory,
+               .observer = {std::shared_ptr<void>(), &log}}),
+      io(io::environment_of(context)) {
+  io.memory = settings.memory;
+}
 
-void Session::finish() {
-  const bool on_gpu = context.last_call().backend == Backend::cuda;
-  log.detail(std::string("back end ") + (on_gpu ? "cuda" : "cpu") + ", " +
-             std::to_string(settings.threads) + (settings.threads == 1 ? " thread" : " threads"));
+void Session::finish() noexcept {
+  std::array<char, 64> text;
+  std::snprintf(text.data(), text.size(), "back end %s, %u thread%s",
+                context.last_call().backend == Backend::cuda ? "cuda" : "cpu", settings.threads,
+                settings.threads == 1 ? "" : "s");
+  log.on_detail(text.data());
   log.finish();
 }
 

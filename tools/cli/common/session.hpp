@@ -13,14 +13,14 @@ struct Session {
   /// How much of `settings.memory` the context may use is for the subcommand to say. 0 is no limit.
   explicit Session(Settings given, u64 memory_limit = 0);
 
-  /// Under --verbose, prints the back end of the context's last call and the time of each phase.
-  void finish();
+  /// Under --verbose, prints the back end of the context's last call and the time of each phase. It
+  /// cannot fail, so it may follow the commit of an output.
+  void finish() noexcept;
 
   const Settings settings;
   Log log;
-  Context context;
-  base::ThreadPool& pool;    ///< The context's, and the only one.
-  const io::Environment io;  ///< Reports to `log`.
+  Context context;  ///< Reports to `log`.
+  io::Environment io;
 };
 
 }  // namespace lexrow::cli

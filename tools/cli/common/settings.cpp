@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <climits>
-#include <filesystem>
 
-#include "base/failure.hpp"
-#include "base/file.hpp"
-#include "base/machine.hpp"
+#include <lexrow/system.hpp>
+
 #include "cli/common/quantities.hpp"
 
 namespace lexrow::cli {
@@ -59,20 +57,11 @@ void add_options(CommandLine& line, Settings& settings) {
 void fill_in_defaults(Settings& settings) {
   settings.files_named = !settings.files.empty();
   if (!settings.files_named) settings.files.emplace_back("-");
-  if (settings.threads == 0) settings.threads = base::usable_cores();
-  settings.memory = base::memory_budget(settings.memory);
-  settings.temporary_directory = base::temporary_directory(settings.temporary_directory);
+  if (settings.threads == 0) settings.threads = usable_cores();
+  if (settings.memory == 0) settings.memory = usable_memory() / 2;
 }
 
 }  // namespace
-
-bool Settings::reads(const std::string& path) const {
-  return std::ranges::any_of(files, [&](const std::string& file) {
-    std::error_code ignored;
-    return std::filesystem::is_regular_file(path, ignored) &&
-           std::filesystem::equivalent(file == "-" ? "/dev/stdin" : file, path, ignored);
-  });
-}
 
 std::optional<Settings> parse_settings(CommandLine& command_line, Arguments arguments) {
   Settings settings;

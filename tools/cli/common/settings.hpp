@@ -20,12 +20,9 @@ struct Settings {
   Backend backend = Backend::automatic;
   std::vector<int> devices;
   unsigned threads = 0;
-  u64 memory = 0;  ///< In bytes. It is what the user asked for, so it may be tiny.
-  std::string temporary_directory;
+  u64 memory = 0;                   ///< In bytes. It is what the user asked for, so it may be tiny.
+  std::string temporary_directory;  ///< Empty means the system's.
   bool verbose = false;
-
-  /// Whether `path` is a regular file that is one of `files`, under any name.
-  [[nodiscard]] bool reads(const std::string& path) const;
 };
 
 /// Adds the shared options to a subcommand's own and parses them all. Returns nothing if it printed

@@ -4,10 +4,6 @@
 
 #include <lexrow/system.hpp>
 
-#include "base/failure.hpp"
-#include "base/machine.hpp"
-#include "io/output.hpp"
-
 namespace lexrow::cli {
 namespace {
 
@@ -23,7 +19,7 @@ std::string verdict(const std::string& problem) {
 std::string describe(const System& system) {
   std::string text = "version: " + system.version + '\n';
   text += "threads: " + std::to_string(system.threads) + '\n';
-  text += "memory: " + format_size(base::usable_memory()) + '\n';
+  text += "memory: " + format_size(usable_memory()) + '\n';
   text += "instruction set: " + name_of(system.instruction_set) + '\n';
   text += "back end cpu: usable\n";
   text += "back end cuda: " + verdict(system.cuda_problem) + '\n';
@@ -43,7 +39,7 @@ int run_info(Arguments arguments) {
   const auto operands = command_line.parse(arguments);
   if (!operands) return 0;
   if (!operands->empty()) reject("info takes no arguments, but got " + quote(operands->front()));
-  io::print(describe(describe_system()));
+  print(describe(describe_system()));
   return 0;
 }
 

@@ -47,7 +47,7 @@ class Command {
 
  private:
   void open_tables() {
-    session_.log.phase("open");
+    session_.log.on_phase("open");
     io::sequences::require_readable(session_.settings.files);
     const auto canonical = request_.forward ? std::optional(false) : std::nullopt;
     for (const std::string& path : request_.tables) {
@@ -56,7 +56,6 @@ class Command {
   }
 
   void write(std::optional<SetOperation> operation) {
-    check_replacement(session_.settings.output, Content::table, session_);
     Results results(request_.results, session_);
     open_tables();
     const Table::Kind kind = common_kind(tables_);
@@ -71,10 +70,10 @@ class Command {
   }
 
   void report(void (Command::*action)(io::Output&)) {
-    check_replacement(session_.settings.output, Content::report, session_);
-    io::Output output(session_.settings.output, session_.io);
+    io::Output output(session_.settings.output, session_.io,
+                      {io::Content::report, session_.settings.files});
     open_tables();
-    session_.log.phase("read");
+    session_.log.on_phase("read");
     (this->*action)(output);
     session_.finish();
     output.commit();
@@ -132,16 +131,16 @@ class Command {
     std::array<std::optional<io::Output>, 2> owned;
     std::vector<io::Output*> outputs;
     for (const std::string& path : paths) {
-      check_replacement(path, Content::sequences, session_);
       if (path.ends_with(".bam")) reject("filter writes FASTA or FASTQ, so not " + quote(path));
-      outputs.push_back(&owned[outputs.size()].emplace(path, session_.io));
+      outputs.push_back(&owned[outputs.size()].emplace(
+          path, session_.io, io::OutputOptions{io::Content::sequences, session_.settings.files}));
     }
     open_tables();
-    session_.log.phase("filter");
+    session_.log.on_phase("filter");
     const FilterSummary summary =
         filter_records(*tables_.front(), request_.filter, request_.sequences, outputs, workspace_);
-    session_.log.detail(std::to_string(summary.kept) + " of " + std::to_string(summary.records) +
-                        " records kept");
+    session_.log.on_detail(std::to_string(summary.kept) + " of " + std::to_string(summary.records) +
+                           " records kept");
     session_.finish();
     for (io::Output* output : outputs) output->close();
     for (io::Output* output : outputs) output->commit();

@@ -112,7 +112,7 @@ void sort_operands(Request& request, const Usage& usage) {
 std::optional<Request> parse_request(Arguments arguments) {
   const std::string_view name = arguments.empty() ? "" : arguments.front();
   if (name == "--help" || name == "-h" || name == "--version") {
-    name == "--version" ? print_version() : io::print(overview());
+    name == "--version" ? print_version() : print(overview());
     return std::nullopt;
   }
   const Usage* const usage = std::ranges::find(usages, name, &Usage::name);

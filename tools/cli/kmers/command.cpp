@@ -8,7 +8,6 @@
 
 #include "base/failure.hpp"
 #include "cli/kmers/results.hpp"
-#include "io/path_list.hpp"
 #include "io/sequences/feeder.hpp"
 #include "io/sequences/source.hpp"
 #include "kmers/accumulator.hpp"
@@ -42,7 +41,6 @@ CommandLine describe(Request& request) {
              [&](const std::string& path) { request.lists.push_back(path); });
   request.results.add_bounds(line);
   request.results.add_files(line);
-  line.added_later({"files-from", "format", "histogram-max", "quality"});
   return line;
 }
 
@@ -50,24 +48,14 @@ std::vector<std::string> list_inputs(const Request& request, const Settings& set
   if (request.lists.empty()) return settings.files;
   std::vector<std::string> paths =
       settings.files_named ? settings.files : std::vector<std::string>();
-  base::ThreadPool alone(1);
+  Context alone({.backend = Backend::cpu, .threads = 1});
   for (const std::string& list : request.lists) {
-    for (std::string& path : io::read_path_list(list, {alone})) paths.push_back(std::move(path));
+    for (std::string& path : io::read_path_list(alone, list)) paths.push_back(std::move(path));
   }
   if (std::ranges::count(request.lists, "-") > 0 && std::ranges::count(paths, "-") > 0) {
     reject("standard input is named more than once");
   }
   return paths;
-}
-
-/// The first release let `-o` name the input, and scripts that convert a scratch file in place keep
-/// working. Under a name such as reads.fq that is taken for a mistake.
-void protect_reads(const std::vector<std::string>& paths, const Session& session) {
-  const std::string& output = session.settings.output;
-  if (output == "-") return;
-  if (paths == std::vector{output} && !io::sequences::has_sequence_suffix(output)) return;
-  check_replacement(output, Content::table, session);
-  if (session.settings.reads(output)) reject("will not replace the input " + quote(output));
 }
 
 }  // namespace
@@ -92,13 +80,13 @@ int run_kmers(Arguments arguments) {
 
   // The eighth that the library does not get is for reading and writing.
   Session session(*settings, std::max(settings->memory / 8 * 7, least_library_memory));
-  protect_reads(paths, session);
   Results results(request.results, session);
   KmerCounter counter(session.context, options);
-  session.log.phase("read");
+  session.log.on_phase("read");
   const auto totals = io::sequences::feed_counter(counter, paths, request.quality, session.io);
-  session.log.detail(std::to_string(totals.records) + " records, " + std::to_string(totals.bases) +
-                     " bases, " + std::to_string(totals.skipped) + " skipped bases");
+  session.log.on_detail(std::to_string(totals.records) + " records, " +
+                        std::to_string(totals.bases) + " bases, " + std::to_string(totals.skipped) +
+                        " skipped bases");
   results.write(options.k, options.canonical, "count",
                 [&](const KmerCounter::Sink& sink) { return counter.finish(sink); });
   results.commit();

@@ -56,24 +56,14 @@ bool same_output(const std::string& a, const std::string& b) {
   return fs::absolute(a).lexically_normal() == fs::absolute(b).lexically_normal();
 }
 
-void check_replacement(const std::string& path, Content written, const Session& session) {
-  const auto refuse = [&](const char* what) {
-    reject("will not replace " + quote(path) + ", which " + what +
-           "; is an output's name missing?");
-  };
-  if (written != Content::sequences && io::sequences::holds_sequences(path, session.io)) {
-    refuse("holds sequences");
-  }
-  if (written == Content::table || path == "-") return;
-  if (io::kmer_tables::holds_kff(path, session.io)) refuse("holds a table");
-  if (session.settings.reads(path)) reject("will not replace the input " + quote(path));
-}
-
 Results::Results(const ResultOptions& options, Session& session)
-    : options_(options), session_(session), table_(session.settings.output, session.io) {
+    : options_(options),
+      session_(session),
+      table_(session.settings.output, session.io,
+             {io::Content::kmer_table, session.settings.files}) {
   if (!options.histogram) return;
-  check_replacement(*options.histogram, Content::report, session);
-  histogram_.emplace(*options.histogram, session.io);
+  histogram_.emplace(*options.histogram, session.io,
+                     io::OutputOptions{io::Content::report, session.settings.files});
 }
 
 void Results::write(unsigned k, bool canonical, const char* phase, const Count& count) {
@@ -81,17 +71,17 @@ void Results::write(unsigned k, bool canonical, const char* phase, const Count& 
   const OutputFormat format =
       options_.format.value_or(io::kmer_tables::format_of_path(session_.settings.output));
   write_table(table_, format, k, canonical, session_.io, [&](const KmerCounter::Sink& sink) {
-    session_.log.phase(phase);
+    session_.log.on_phase(phase);
     summary = count([&](const KmerBatch& batch) {
-      session_.log.phase("write");
+      session_.log.on_phase("write");
       sink(batch);
-      session_.log.phase(phase);
+      session_.log.on_phase(phase);
     });
-    session_.log.phase("write");
+    session_.log.on_phase("write");
   });
   if (histogram_) io::kmer_tables::write_histogram(*histogram_, summary, options_.histogram_max);
-  session_.log.detail(std::to_string(summary.distinct) + " distinct k-mers, " +
-                      std::to_string(summary.total) + " in total");
+  session_.log.on_detail(std::to_string(summary.distinct) + " distinct k-mers, " +
+                         std::to_string(summary.total) + " in total");
 }
 
 void Results::commit() {

@@ -25,14 +25,7 @@ struct ResultOptions {
 /// Whether two outputs would overwrite one another.
 bool same_output(const std::string& a, const std::string& b);
 
-enum class Content { table, sequences, report };
-
-/// A forgotten name makes an output of the file after it. So a table or sequences may only be
-/// replaced by their like, and an input only by a table.
-void check_replacement(const std::string& path, Content written, const Session& session);
-
-/// Opens the outputs early, and changes them only when both are complete. Whether the table may
-/// replace its file is for the caller to check.
+/// Opens the outputs early, and changes them only when both are complete.
 class Results {
  public:
   using Count = std::function<KmerSummary(const KmerCounter::Sink&)>;

@@ -46,7 +46,6 @@ CommandLine describe(io::RowFileOptions& options) {
              [&](const std::string& text) { table.separator = parse_separator(text); });
   line.value("decimal", "CHAR", "the decimal mark, '.' or ','", "detected",
              [&](const std::string& text) { table.decimal_mark = parse_decimal_mark(text); });
-  line.added_later({"no-header", "no-labels", "no-comments", "keep-empty"});
   return line;
 }
 
@@ -61,9 +60,9 @@ int run_rows(Arguments arguments) {
 
   Session session(*settings);
   io::Input input(settings->files.front(), io::Decompress::by_content, session.io);
-  io::Output output(settings->output, session.io);
+  io::Output output(settings->output, session.io, {.inputs = session.settings.files});
   io::rows::sort_input({options, session.context, session.io, input, output,
-                        [&](std::string_view phase) { session.log.phase(phase); }});
+                        [&](std::string_view phase) { session.log.on_phase(phase); }});
   session.finish();
   output.commit();
   return 0;

@@ -71,7 +71,7 @@ void write_files(bool merge, lines::Job& job, Session& session) {
     // In a merge, two readers of standard input would each get a part of it.
     if (!merge || path != "-" || std::ranges::count(paths, path) == 0) paths.push_back(path);
   }
-  io::Output output(session.settings.output, session.io);
+  io::Output output(session.settings.output, session.io, {.inputs = session.settings.files});
   const lines::Files files{.count = paths.size(),
                            .open = [&](u64 i) { return open(paths[i], job, session); },
                            .include_output = merge && writes_to_an_input(output, paths)};
@@ -97,8 +97,8 @@ int run(const Options& options) {
   const lines::Task task = options.merge ? lines::Task::merge : lines::Task::sort;
   lines::Job job(session.context, options.lines, options.check ? lines::Task::check : task,
                  options.settings.memory);
-  job.on_phase = [&](std::string_view name) { session.log.phase(name); };
-  job.on_detail = [&](std::string_view message) { session.log.detail(message); };
+  job.on_phase = [&](std::string_view name) { session.log.on_phase(name); };
+  job.on_detail = [&](std::string_view message) { session.log.on_detail(message); };
   require_readable(options.settings.files);
   if (options.check) return check_file(*options.check, job, session);
   write_files(options.merge, job, session);

@@ -28,6 +28,38 @@ constexpr const char* notes =
     "Under --csv, fields are columns, and ties keep their input order.\n\n"
     "The exit status is 0, 1 if -c or -C finds disorder, or 2 on an error.";
 
+/// The long options of GNU sort 9.
+constexpr std::string_view gnu_names[] = {"batch-size",
+                                          "buffer-size",
+                                          "check",
+                                          "compress-program",
+                                          "debug",
+                                          "dictionary-order",
+                                          "field-separator",
+                                          "files0-from",
+                                          "general-numeric-sort",
+                                          "help",
+                                          "human-numeric-sort",
+                                          "ignore-case",
+                                          "ignore-leading-blanks",
+                                          "ignore-nonprinting",
+                                          "key",
+                                          "merge",
+                                          "month-sort",
+                                          "numeric-sort",
+                                          "output",
+                                          "parallel",
+                                          "random-sort",
+                                          "random-source",
+                                          "reverse",
+                                          "sort",
+                                          "stable",
+                                          "temporary-directory",
+                                          "unique",
+                                          "version",
+                                          "version-sort",
+                                          "zero-terminated"};
+
 struct Modifier {
   char letter;
   const char* name;
@@ -196,8 +228,7 @@ std::optional<Options> parse_options(Arguments arguments) {
   add_output_options(line, options.lines);
   add_task_options(line, options, parallel);
   add_input_options(line, options.lines);
-  line.added_later(
-      {"by", "comments", "csv", "decimal", "frequent", "input-order", "locale", "top"});
+  line.imitate(gnu_names);
   refuse_obsolete_keys(arguments);
   std::optional<Settings> settings = parse_settings(line, arguments);
   if (!settings) return std::nullopt;

@@ -1,20 +1,28 @@
-#include "io/codecs/transform.hpp"
-
-#include <algorithm>
+// ISA-L, zstd, xz and bzip2. The last three compress at their own commands' default levels.
 #include <new>
 
 #include <bzlib.h>
+#include <isa-l/igzip_lib.h>
 #include <lzma.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "io/codecs/codec.hpp"
 #include "io/codecs/shared_library.hpp"
 
 namespace lexrow::io {
 namespace {
 
+struct Isal : SharedLibrary {
+  Isal() : SharedLibrary({"libisal.so.2"}) {}
+  LEXROW_IMPORT(isal_deflate_stateless);
+  LEXROW_IMPORT(isal_deflate_stateless_init);
+  LEXROW_IMPORT(isal_inflate);
+  LEXROW_IMPORT(isal_inflate_init);
+};
+
 struct Zstd : SharedLibrary {
-  Zstd() : SharedLibrary("libzstd.so.1") {}
+  Zstd() : SharedLibrary({"libzstd.so.1"}) {}
   LEXROW_IMPORT(ZSTD_CCtx_setParameter);
   LEXROW_IMPORT(ZSTD_DCtx_setParameter);
   LEXROW_IMPORT(ZSTD_compressStream2);
@@ -27,7 +35,7 @@ struct Zstd : SharedLibrary {
 };
 
 struct Lzma : SharedLibrary {
-  Lzma() : SharedLibrary("liblzma.so.5") {}
+  Lzma() : SharedLibrary({"liblzma.so.5"}) {}
   LEXROW_IMPORT(lzma_code);
   LEXROW_IMPORT(lzma_end);
   LEXROW_IMPORT(lzma_stream_decoder);
@@ -35,7 +43,7 @@ struct Lzma : SharedLibrary {
 };
 
 struct Bzip2 : SharedLibrary {
-  Bzip2() : SharedLibrary("libbz2.so.1") {}
+  Bzip2() : SharedLibrary({"libbz2.so.1.0", "libbz2.so.1"}) {}
   LEXROW_IMPORT(BZ2_bzCompress);
   LEXROW_IMPORT(BZ2_bzCompressEnd);
   LEXROW_IMPORT(BZ2_bzCompressInit);
@@ -44,15 +52,64 @@ struct Bzip2 : SharedLibrary {
   LEXROW_IMPORT(BZ2_bzDecompressInit);
 };
 
-/// What a thread of each compressor takes, roughly.
-constexpr u64 zstd_thread_bytes = 24 << 20;
-constexpr u64 xz_thread_bytes = 170 << 20;
-
 void require_memory(bool found) {
   if (!found) throw std::bad_alloc();
 }
 
-/// In the three classes, 0 `threads` means decompression.
+/// Points a stream of ISA-L, liblzma or libbz2 at the buffers, calls `run`, and shortens them.
+template <class Stream, class Run>
+auto run_on(Stream& stream, std::string_view& input, std::span<char>& output, const Run& run) {
+  stream.next_in = reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(input.data()));
+  stream.avail_in = input.size();
+  stream.next_out = reinterpret_cast<decltype(stream.next_out)>(output.data());
+  stream.avail_out = output.size();
+  const auto status = run();
+  input.remove_prefix(input.size() - stream.avail_in);
+  output = output.last(stream.avail_out);
+  return status;
+}
+
+class Inflater final : public Transform {
+ public:
+  Inflater() {
+    isal_.isal_inflate_init(&state_);
+    state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
+  }
+
+  Status step(std::string_view& input, std::span<char>& output, bool /*last*/) override {
+    const int status = run_on(state_, input, output, [&] { return isal_.isal_inflate(&state_); });
+    if (status != ISAL_DECOMP_OK) return Status::corrupt;
+    return state_.block_state == ISAL_BLOCK_FINISH ? Status::finished : Status::unfinished;
+  }
+
+ private:
+  const Isal& isal_ = loaded<Isal>();
+  inflate_state state_;
+};
+
+class Deflater final : public Transform {
+ public:
+  Deflater() {
+    isal_.isal_deflate_stateless_init(&stream_);
+    stream_.level = 2;
+    stream_.level_buf = table_;
+    stream_.level_buf_size = sizeof table_;
+    stream_.gzip_flag = IGZIP_GZIP_NO_HDR;
+    stream_.end_of_stream = 1;
+  }
+
+  Status step(std::string_view& input, std::span<char>& output, bool /*last*/) override {
+    const auto run = [&] { return isal_.isal_deflate_stateless(&stream_); };
+    return run_on(stream_, input, output, run) == COMP_OK ? Status::finished : Status::corrupt;
+  }
+
+ private:
+  const Isal& isal_ = loaded<Isal>();
+  isal_zstream stream_;
+  alignas(16) u8 table_[ISAL_DEF_LVL2_DEFAULT];
+};
+
+/// In the next three classes, 0 `threads` means decompression.
 class ZstdTransform final : public Transform {
  public:
   explicit ZstdTransform(unsigned threads)
@@ -99,20 +156,15 @@ class XzTransform final : public Transform {
     const lzma_mt options{
         .threads = threads, .preset = LZMA_PRESET_DEFAULT, .check = LZMA_CHECK_CRC64};
     require_memory(LZMA_OK == (threads > 0 ? lzma_.lzma_stream_encoder_mt(&stream_, &options)
-                                           : lzma_.lzma_stream_decoder(&stream_, UINT64_MAX,
-                                                                       LZMA_CONCATENATED)));
+                                           : lzma_.lzma_stream_decoder(&stream_, UINT64_MAX, 0)));
   }
 
   ~XzTransform() override { lzma_.lzma_end(&stream_); }
 
   Status step(std::string_view& input, std::span<char>& output, bool last) override {
-    stream_.next_in = reinterpret_cast<const u8*>(input.data());
-    stream_.avail_in = input.size();
-    stream_.next_out = reinterpret_cast<u8*>(output.data());
-    stream_.avail_out = output.size();
-    const lzma_ret status = lzma_.lzma_code(&stream_, last ? LZMA_FINISH : LZMA_RUN);
-    input.remove_prefix(input.size() - stream_.avail_in);
-    output = output.last(stream_.avail_out);
+    const lzma_ret status = run_on(stream_, input, output, [&] {
+      return lzma_.lzma_code(&stream_, last ? LZMA_FINISH : LZMA_RUN);
+    });
     require_memory(status != LZMA_MEM_ERROR);
     if (status == LZMA_STREAM_END) return Status::finished;
     return status == LZMA_OK || status == LZMA_BUF_ERROR ? Status::unfinished : Status::corrupt;
@@ -135,14 +187,10 @@ class Bzip2Transform final : public Transform {
   }
 
   Status step(std::string_view& input, std::span<char>& output, bool last) override {
-    stream_.next_in = const_cast<char*>(input.data());
-    stream_.avail_in = input.size();
-    stream_.next_out = output.data();
-    stream_.avail_out = output.size();
-    const int status = compresses_ ? bzip2_.BZ2_bzCompress(&stream_, last ? BZ_FINISH : BZ_RUN)
-                                   : bzip2_.BZ2_bzDecompress(&stream_);
-    input.remove_prefix(input.size() - stream_.avail_in);
-    output = output.last(stream_.avail_out);
+    const int status = run_on(stream_, input, output, [&] {
+      return compresses_ ? bzip2_.BZ2_bzCompress(&stream_, last ? BZ_FINISH : BZ_RUN)
+                         : bzip2_.BZ2_bzDecompress(&stream_);
+    });
     require_memory(status != BZ_MEM_ERROR);
     if (status == BZ_STREAM_END) return Status::finished;
     return status >= 0 ? Status::unfinished : Status::corrupt;
@@ -154,19 +202,28 @@ class Bzip2Transform final : public Transform {
   bz_stream stream_{};
 };
 
-std::unique_ptr<Transform> make_transform(Codec codec, unsigned threads) {
-  if (codec == Codec::zstd) return std::make_unique<ZstdTransform>(threads);
-  if (codec == Codec::xz) return std::make_unique<XzTransform>(threads);
-  return std::make_unique<Bzip2Transform>(threads);
-}
+class BuiltIn final : public Codecs {
+ public:
+  std::unique_ptr<Transform> decompressor(Codec codec) override {
+    return codec == Codec::gzip ? std::make_unique<Inflater>() : make(codec, 0);
+  }
+  std::unique_ptr<Transform> compressor(Codec codec, unsigned threads) override {
+    return codec == Codec::gzip ? std::make_unique<Deflater>() : make(codec, threads);
+  }
+
+ private:
+  static std::unique_ptr<Transform> make(Codec codec, unsigned threads) {
+    if (codec == Codec::zstd) return std::make_unique<ZstdTransform>(threads);
+    if (codec == Codec::xz) return std::make_unique<XzTransform>(threads);
+    return std::make_unique<Bzip2Transform>(threads);
+  }
+};
 
 }  // namespace
 
-std::unique_ptr<Transform> make_decompressor(Codec codec) { return make_transform(codec, 0); }
-
-std::unique_ptr<Transform> make_compressor(Codec codec, unsigned threads, u64 memory) {
-  const u64 thread_bytes = codec == Codec::xz ? xz_thread_bytes : zstd_thread_bytes;
-  return make_transform(codec, std::clamp<u64>(memory / thread_bytes, 1, threads));
+Codecs& built_in_codecs() {
+  static BuiltIn codecs;
+  return codecs;
 }
 
 }  // namespace lexrow::io
