@@ -14,7 +14,6 @@ std::ostream& operator<<(std::ostream& out, const Setup& setup) { return out << 
 std::vector<Setup> setups() {
   std::vector<Setup> all;
   const auto add_cpu = [&](const char* name, InstructionSet set, unsigned threads) {
-    if (set > cpu::best_instruction_set()) return;
     all.push_back({name, {.backend = Backend::cpu, .threads = threads, .instruction_set = set}});
   };
   add_cpu("cpu_portable", InstructionSet::portable, 1);
@@ -36,6 +35,9 @@ void require_gpu() {
 }
 
 void BackendTest::SetUp() {
+  if (GetParam().options.instruction_set > cpu::best_instruction_set()) {
+    GTEST_SKIP() << "this processor lacks the instruction set";
+  }
   if (on_gpu()) require_gpu();
   if (!IsSkipped() && !HasFatalFailure()) context_ = Context(GetParam().options);
 }

@@ -23,7 +23,7 @@ struct Setup {
 
 std::ostream& operator<<(std::ostream& out, const Setup& setup);
 
-/// Each instruction set of this processor, one and several threads, the GPU on both memories, and
+/// Each instruction set, one and several threads, the GPU on both memories, and
 /// the GPU listed three times with little memory. The names of the GPU's begin with `cuda`.
 std::vector<Setup> setups();
 inline auto all_setups() { return testing::ValuesIn(setups()); }

@@ -71,7 +71,7 @@ TEST_P(WordOutputs, SortedTablesTakeNoRounds) {
 
 // A GPU looks for order only in a large table.
 TEST_P(WordOutputs, LargeSortedTablesTakeNoRoundsOnAGpu) {
-  if (memory() == Memory::host) return;
+  if (memory() == Memory::host) GTEST_SKIP() << "it needs device memory";
   constexpr u64 count = 9'000'000;
   WordTable table{std::vector<u8>(count * 72, 'p'), 72};
   for (const bool descending : {false, true}) {
