@@ -1,12 +1,13 @@
 target_sources(lexrow PRIVATE
   checks.cpp
+  column_checks.cpp
   columns.cpp
   gather.cpp
+  index.cpp
   rows.cpp
   strings.cpp
   system.cpp
   tables.cpp
-  text_codes.cpp
   words.cpp)
 
 set_source_files_properties(system.cpp TARGET_DIRECTORY lexrow

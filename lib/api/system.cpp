@@ -29,4 +29,8 @@ System probe_system() {
 
 System describe_system() { return allocating(probe_system); }
 
+void synchronize(const Context& context, int device) {
+  allocating([&] { cuda::wait_for(device, context.options().stream); });
+}
+
 }  // namespace lexrow

@@ -147,21 +147,26 @@ void order_table(const Primitives& run, const jobs::OrderJob& job) {
   write_first(run, table, table.rows, job.kept, job.order);
 }
 
+/// Gives the rows to the word sorter for the outputs of `words`, and returns how many are distinct.
 template <class Primitives>
-void rank_table(const Primitives& run, const jobs::RankJob& job) {
-  const ColumnTable table = open_table(run, job.table);
-  jobs::WordJob words{.table = table.rows.first.values,
-                      .descending = table.rows.first.descending,
-                      .output = jobs::WordJob::Output::ranks,
-                      .first = job.first,
-                      .ranks = job.ranks};
+u64 find_distinct(const Primitives& run, const jobs::Columns& columns, jobs::WordJob words) {
+  const ColumnTable table = open_table(run, columns);
   RowKeys keys;
-  if (!is_plain_text(table, table.rows)) {
+  if (is_plain_text(table, table.rows)) {
+    words.table = table.rows.first.values;
+    words.descending = table.rows.first.descending;
+  } else {
     keys = pack_keys(run, plan_encoding(run, table, table.rows), table.rows);
     words.table = keys.words;
-    words.descending = false;
   }
-  *job.distinct = run.sort(words).distinct;
+  return run.sort(words).distinct;
+}
+
+template <class Primitives>
+void rank_table(const Primitives& run, const jobs::RankJob& job) {
+  *job.distinct = find_distinct(
+      run, job.table,
+      {.output = jobs::WordJob::Output::ranks, .first = job.first, .ranks = job.ranks});
 }
 
 }  // namespace lexrow::columns

@@ -63,7 +63,7 @@ template <class Primitives>
 ColumnTable open_table(const Primitives& run, const jobs::Columns& columns) {
   for (u64 c = 0; c < columns.size(); ++c) {
     const Column column = columns[c];
-    if (column.codes == nullptr) continue;
+    if (column.codes == nullptr || column.codes_are_checked) continue;
     const u64 fault = run.find_first(column.rows, [=] LEXROW_HOST_DEVICE(u64 row) {
       return !column.is_null(row) && column.entry(row) >= column.code_limit;
     });

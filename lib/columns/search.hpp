@@ -157,6 +157,17 @@ void search_in_order(const Primitives& run, Searcher searcher, const ColumnTable
   run.for_each(count, [=] LEXROW_HOST_DEVICE(u64 i) { places.set(order[i], slots[i + 1]); });
 }
 
+/// After a search for the left side.
+template <class Primitives>
+void mark_found(const Primitives& run, const Searcher& searcher, u8* found) {
+  const Rows table = searcher.table;
+  const Rows queries = searcher.queries;
+  const Indices places = searcher.places;
+  run.for_each(queries.count, [=] LEXROW_HOST_DEVICE(u64 i) {
+    found[i] = places[i] < table.count && compare(table, table[places[i]], queries, i) == 0;
+  });
+}
+
 /// Each back end has its own loop of searches, `look_up(searcher, workspace)`.
 template <class Primitives>
 void search_table(const Primitives& run, const jobs::SearchJob& job) {
@@ -164,7 +175,9 @@ void search_table(const Primitives& run, const jobs::SearchJob& job) {
   const ColumnTable table = open_table(run, job.table);
   const ColumnTable queries = open_table(run, job.queries);
   const u64 rows = table.rows.count;
-  const Searcher searcher{table.rows.listed(job.order, rows), queries.rows, job.places, job.right,
+  const IndexBuffer own_places(run.scratch(), job.places ? 0 : queries.rows.count, rows);
+  const Searcher searcher{table.rows.listed(job.order, rows), queries.rows,
+                          job.places ? job.places : Indices(own_places), job.right,
                           prefix_decides(job)};
   // Longer keys are mostly text, which is too skewed for the directory.
   if (!searcher.prefix_decides && rows > Primitives::most_cached_rows &&
@@ -173,6 +186,7 @@ void search_table(const Primitives& run, const jobs::SearchJob& job) {
   } else {
     search_by_directory(run, searcher);
   }
+  if (job.found != nullptr) mark_found(run, searcher, job.found);
 }
 
 }  // namespace lexrow::columns

@@ -1,6 +1,9 @@
 // The operations on columns, on a GPU.
+#include "columns/groups.hpp"
+#include "columns/members.hpp"
 #include "columns/merge.hpp"
 #include "columns/order.hpp"
+#include "columns/prefixes.hpp"
 #include "columns/search.hpp"
 #include "cuda/primitives.cuh"
 
@@ -25,6 +28,26 @@ void jobs::OrderJob::run(const cuda::Workspace& workspace) const {
 
 void jobs::RankJob::run(const cuda::Workspace& workspace) const {
   columns::rank_table(cuda::Primitives{workspace}, *this);
+}
+
+void jobs::DistinctJob::run(const cuda::Workspace& workspace) const {
+  columns::list_distinct(cuda::Primitives{workspace}, *this);
+}
+
+void jobs::GroupJob::run(const cuda::Workspace& workspace) const {
+  columns::group_table(cuda::Primitives{workspace}, *this);
+}
+
+void jobs::SortedJob::run(const cuda::Workspace& workspace) const {
+  columns::check_order(cuda::Primitives{workspace}, *this);
+}
+
+void jobs::MemberJob::run(const cuda::Workspace& workspace) const {
+  columns::find_members(cuda::Primitives{workspace}, *this);
+}
+
+void jobs::PrefixJob::run(const cuda::Workspace& workspace) const {
+  columns::find_prefixes(cuda::Primitives{workspace}, *this);
 }
 
 void jobs::MergeJob::run(const cuda::Workspace& workspace) const {

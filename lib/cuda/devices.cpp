@@ -77,6 +77,11 @@ int device_of(const void* data) {
   return current_device();
 }
 
+void wait_for(int device, CUstream_st* stream) {
+  const DeviceScope scope(device);
+  check(cudaStreamSynchronize(stream));
+}
+
 bool is_running() {
   for (int device = 0; const std::optional<bool> started = has_context(device); ++device) {
     if (*started) return true;

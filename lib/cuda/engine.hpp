@@ -26,6 +26,8 @@ bool is_running();
 /// Whether the link can reach host memory without a copy. It starts CUDA.
 bool is_pinned(const void* data);
 
+void wait_for(int device, CUstream_st* stream);
+
 /// An engine for jobs in that GPU's memory.
 std::unique_ptr<jobs::Engine> make_device_engine(int device, const ContextOptions& options);
 

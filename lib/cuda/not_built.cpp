@@ -28,6 +28,8 @@ int current_device() { refuse(); }
 
 int device_of(const void* /*data*/) { refuse(); }
 
+void wait_for(int /*device*/, CUstream_st* /*stream*/) { refuse(); }
+
 bool is_running() { return false; }
 
 bool is_pinned(const void* /*data*/) { return false; }

@@ -61,6 +61,7 @@ struct Primitives {
   static constexpr bool counts_small_keys = false;
   static constexpr u64 merge_tile_size = 16;
   static constexpr u64 most_cached_rows = 1 << 22;
+  static constexpr u64 probe_tile_size = 1;
 
   const Workspace& workspace;
 

@@ -109,6 +109,7 @@ struct Column {
 
   const u8* codes = nullptr;  ///< If set, `values` is a dictionary.
   u32 code_bytes = 0;
+  bool codes_are_checked = false;
   u64 code_limit = 0;  ///< Every valid code is below it.
 
   const u8* validity = nullptr;

@@ -35,6 +35,13 @@ Cost cost_of_sorting(const Columns& table) {
   return cost;
 }
 
+/// Of a job that does little but compare rows.
+Cost cost_of_comparing(double comparisons, u64 scratch_bytes) {
+  return {.cpu_seconds = comparisons * cpu_comparison,
+          .gpu_seconds = 100 * microsecond + comparisons * gpu_comparison,
+          .gpu_scratch_bytes = scratch_bytes};
+}
+
 }  // namespace
 
 Operands OrderJob::operands() {
@@ -62,21 +69,80 @@ Operands RankJob::operands() {
 
 Cost RankJob::cost(InstructionSet /*set*/) const { return cost_of_sorting(table); }
 
+Operands DistinctJob::operands() {
+  const u64 rows = table.front().rows;
+  Operands all{Operand("first", Access::write, first, rows).filled_to(*distinct),
+               Operand("counts", Access::write, counts, rows).filled_to(*distinct)};
+  declare(table, all);
+  return all;
+}
+
+Cost DistinctJob::cost(InstructionSet /*set*/) const {
+  Cost cost = cost_of_sorting(table);
+  cost.gpu_scratch_bytes += counts ? 0 : table.front().rows * sizeof(u32);
+  return cost;
+}
+
+Operands GroupJob::operands() {
+  const u64 rows = table.front().rows;
+  Operands all{{"order", Access::write, order, rows},
+               Operand("bounds", Access::write, bounds, rows + 1).filled_to(*bound_count)};
+  declare(table, all);
+  return all;
+}
+
+Cost GroupJob::cost(InstructionSet /*set*/) const { return cost_of_sorting(table); }
+
+Operands SortedJob::operands() {
+  Operands all{{"order", Access::read, order, table.front().rows}};
+  declare(table, all);
+  return all;
+}
+
+Cost SortedJob::cost(InstructionSet /*set*/) const {
+  return cost_of_comparing(table.front().rows, 2 * table.size() * sizeof(Column));
+}
+
+Operands MemberJob::operands() {
+  Operands all{{"found", Access::write, found, queries.front().rows}};
+  declare(table, all);
+  declare(queries, all);
+  return all;
+}
+
+Cost MemberJob::cost(InstructionSet /*set*/) const {
+  const u64 rows = table.front().rows;
+  return cost_of_comparing(2.0 * (rows + queries.front().rows),
+                           4 * (rows + 1) * sizeof(u64) + 4 * table.size() * sizeof(Column));
+}
+
+Operands PrefixJob::operands() {
+  Operands all{{"order", Access::read, order, text.rows},
+               {"begins", Access::write, begins, prefixes.front().rows},
+               {"ends", Access::write, ends, prefixes.front().rows}};
+  text.declare(all);
+  declare(prefixes, all);
+  return all;
+}
+
+Cost PrefixJob::cost(InstructionSet /*set*/) const {
+  return cost_of_comparing(2 * prefixes.front().rows * std::log2(text.rows + 2), sizeof(Column));
+}
+
 Operands SearchJob::operands() {
   Operands all;
   declare(table, all);
   declare(queries, all);
   all.emplace_back("order", Access::read, order, table.front().rows);
   all.emplace_back("places", Access::write, places, queries.front().rows);
+  all.emplace_back("found", Access::write, found, queries.front().rows);
   return all;
 }
 
 Cost SearchJob::cost(InstructionSet /*set*/) const {
-  const double comparisons = queries.front().rows * std::log2(table.front().rows + 2) / 2;
-  return {
-      .cpu_seconds = comparisons * cpu_comparison,
-      .gpu_seconds = 100 * microsecond + comparisons * gpu_comparison,
-      .gpu_scratch_bytes = cost_of_sorting(queries).gpu_scratch_bytes + 16 * queries.front().rows};
+  const u64 count = queries.front().rows;
+  return cost_of_comparing(count * std::log2(table.front().rows + 2) / 2,
+                           cost_of_sorting(queries).gpu_scratch_bytes + 20 * count);
 }
 
 Operands MergeJob::operands() {

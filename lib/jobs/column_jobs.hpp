@@ -42,6 +42,86 @@ struct RankJob {
   void run(const cuda::Workspace& workspace) const;
 };
 
+/// Finds the distinct ones among at least one row.
+struct DistinctJob {
+  static constexpr Split split = Split::none;
+
+  Columns table;
+  Memory memory = Memory::host;
+  Indices first{};
+  Indices counts{};          ///< Optional.
+  bool input_order = false;  ///< Sorts `first`, and so goes without `counts`.
+  u64* distinct = nullptr;
+
+  Operands operands();
+  [[nodiscard]] Cost cost(InstructionSet set) const;
+  void run(const cpu::HostWorkspace& workspace) const;
+  void run(const cuda::Workspace& workspace) const;
+};
+
+/// Writes the order of the rows, and the bounds of its groups of equal rows.
+struct GroupJob {
+  static constexpr Split split = Split::none;
+
+  Columns table;
+  Memory memory = Memory::host;
+  Indices order{};
+  Indices bounds{};
+  u64* bound_count = nullptr;  ///< Gets one more than there are groups.
+
+  Operands operands();
+  [[nodiscard]] Cost cost(InstructionSet set) const;
+  void run(const cpu::HostWorkspace& workspace) const;
+  void run(const cuda::Workspace& workspace) const;
+};
+
+/// Tells whether at least one row is sorted.
+struct SortedJob {
+  static constexpr Split split = Split::none;
+
+  Columns table;
+  Memory memory = Memory::host;
+  Indices order{};  ///< Optional, and checked.
+  bool* sorted = nullptr;
+
+  Operands operands();
+  [[nodiscard]] Cost cost(InstructionSet set) const;
+  void run(const cpu::HostWorkspace& workspace) const;
+  void run(const cuda::Workspace& workspace) const;
+};
+
+/// Tells for at least one query whether a table in any order has it.
+struct MemberJob {
+  static constexpr Split split = Split::none;
+
+  Columns table;
+  Columns queries;
+  Memory memory = Memory::host;
+  u8* found = nullptr;
+
+  Operands operands();
+  [[nodiscard]] Cost cost(InstructionSet set) const;
+  void run(const cpu::HostWorkspace& workspace) const;
+  void run(const cuda::Workspace& workspace) const;
+};
+
+/// For at least one prefix, finds the rows of a sorted column of text that start with it.
+struct PrefixJob {
+  static constexpr Split split = Split::none;
+
+  Column text;
+  Columns prefixes;  ///< One column.
+  Memory memory = Memory::host;
+  Indices order{};  ///< Optional, and checked. So are the codes of `text`.
+  Indices begins{};
+  Indices ends{};
+
+  Operands operands();
+  [[nodiscard]] Cost cost(InstructionSet set) const;
+  void run(const cpu::HostWorkspace& workspace) const;
+  void run(const cuda::Workspace& workspace) const;
+};
+
 /// Finds the places of at least one query in a sorted table, which may be empty.
 struct SearchJob {
   static constexpr Split split = Split::none;
@@ -51,7 +131,9 @@ struct SearchJob {
   Memory memory = Memory::host;
   Indices order{};  ///< Optional, and checked.
   bool right = false;
-  Indices places{};
+  Indices places{};  ///< Optional.
+  u8* found =
+      nullptr;  ///< Optional, and for the left side: whether the row there equals the query.
 
   Operands operands();
   [[nodiscard]] Cost cost(InstructionSet set) const;

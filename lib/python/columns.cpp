@@ -60,7 +60,7 @@ void bind_columns(nb::module_& module) {
         argsort_table(context, table, order, {.top = order.size()});
       },
       WithoutGil());
-  module.def("rank", &rank, WithoutGil());
+  module.def("rank", nb::overload_cast<Context&, const Columns&, Array, Array>(&rank), WithoutGil());
   module.def(
       "search",
       [](Context& context, const Columns& table, const Columns& queries, Array places, bool right,

@@ -40,7 +40,6 @@ TEST_P(ColumnArguments, BadColumns) {
   expect_invalid("column 1: it has 3 rows, but column 0 has 4", with({first(3, values)}));
   expect_invalid("column 1: it is not in the same", with({Numbers{values.data(), 4, other}}));
   expect_invalid("column 1: `values` has 2", with({Numbers{{values.data(), 2}, 4, memory()}}));
-  expect_invalid("column 1: `natural`", with({.values = first(4, values), .natural = true}));
   expect_invalid("column 1: offset 1", with({Strings{order.data(), values.data(), 2, memory()}}));
   expect_invalid("column 1: code 2 points outside", with({first(3, values), first(4, values)}));
   expect_invalid("column 1: code 3 points outside", with({first(4, values), first(4, values)}));

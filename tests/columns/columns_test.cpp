@@ -162,6 +162,82 @@ TEST_P(ColumnTest, Rank) {
   check({Domain::random(random, 3000)}, 450'000);  // The CPU folds these repeats in a cache.
 }
 
+TEST_P(ColumnTest, Groups) {
+  for_random_tables([&](const Schema& schema, u64 count) {
+    const Rows rows = random_rows(random, schema, count);
+    const std::vector<u64> order = stable_order(schema, rows);
+    std::vector<u64> bounds;
+    std::vector<u64> first;
+    std::vector<u64> counts;
+    for (u64 i = 0; i < count; ++i) {
+      if (i == 0 || precedes(schema, rows[order[i - 1]], rows[order[i]])) {
+        bounds.push_back(i);
+        first.push_back(order[i]);
+        counts.push_back(0);
+      }
+      ++counts.back();
+    }
+    bounds.push_back(count);
+
+    const PlacedTable table = place(schema, rows);
+    const GuardedBuffer<u64> other(memory(), count);
+    const auto start_of = [](std::vector<u64> all, u64 size) { return all.resize(size), all; };
+    u64 groups = 0;
+    std::vector<u64> found = written(count + 1, [&](Array output) {
+      groups = group(context(), table.columns, other.data(), output);
+    });
+    EXPECT_TRUE(other.read() == order && start_of(found, groups + 1) == bounds);
+    EXPECT_TRUE(is_sorted(context(), table.columns, other.data()));
+    EXPECT_EQ(is_sorted(context(), table.columns), std::ranges::is_sorted(order));
+
+    found = written(count, [&](Array output) {
+      groups = count_distinct_rows(context(), table.columns, other.data(), output);
+    });
+    EXPECT_TRUE(start_of(other.read(), groups) == first && start_of(found, groups) == counts);
+
+    const bool input_order = random() % 2 == 0;
+    if (input_order) std::ranges::sort(first);
+    found = written(count, [&](Array output) {
+      groups = unique(context(), table.columns, output, {input_order});
+    });
+    EXPECT_TRUE(start_of(found, groups) == first);
+  });
+}
+
+TEST_P(ColumnTest, MembersAndAnIndex) {
+  for_random_tables([&](const Schema& schema, u64 count) {
+    const Rows unsorted = random_rows(random, schema, count / (1 + random() % 8));
+    const Rows sorted = in_order(schema, unsorted);
+    const Rows& rows = random() % 2 == 0 ? sorted : unsorted;
+    const Rows queries = random_rows(random, schema, random() % (count / 2 + 5));
+    const auto less = [&](const Row& a, const Row& b) { return precedes(schema, a, b); };
+    std::vector<u64> ends;
+    std::vector<u8> members;
+    for (const Row& query : queries) {
+      ends.push_back(std::ranges::upper_bound(sorted, query, less) - sorted.begin());
+      members.push_back(std::ranges::binary_search(sorted, query, less));
+    }
+
+    const PlacedTable table = place(schema, rows);
+    const PlacedTable batch = place(schema, queries);
+    const GuardedBuffer<u8> found(memory(), queries.size());
+    contains(context(), table.columns, batch.columns, found.data());
+    EXPECT_TRUE(found.read() == members);
+
+    const GuardedBuffer<u64> order(memory(), rows.size());
+    const bool gives_order = random() % 2 == 0;
+    const Index index(context(), table.columns, gives_order ? order.data() : Array());
+    EXPECT_TRUE(!gives_order || order.read() == stable_order(schema, rows));
+    EXPECT_TRUE(is_sorted(context(), table.columns, index.order()));
+    const GuardedBuffer<u8> indexed(memory(), queries.size());
+    index.contains(context(), batch.columns, indexed.data());
+    EXPECT_TRUE(indexed.read() == members);
+    EXPECT_TRUE(ends == written(queries.size(), [&](Array places) {
+                  index.search(context(), batch.columns, places, Side::right);
+                }));
+  });
+}
+
 TEST_P(ColumnTest, Search) {
   for_random_tables([&](const Schema& schema, u64 count) {
     const Rows unsorted = random_rows(random, schema, count);

@@ -290,6 +290,26 @@ Call search_table(Memory memory, u64 size) {
   return call;
 }
 
+Call find_members(Memory memory, u64 size) {
+  Call call(memory);
+  const Columns table = two_columns(call, WordCase(size, true), memory);
+  call.run = [=, found = call.output(std::vector<u8>(size, 1))](Context& context) {
+    contains(context, table, table, found);
+  };
+  return call;
+}
+
+/// Its sorts and searches are those of the other calls, so a small one does.
+Call look_up_in_index(Memory memory, u64 /*size*/) {
+  constexpr u64 size = 200;
+  Call call(memory);
+  const Columns table = two_columns(call, WordCase(size, true), memory);
+  call.run = [=, found = call.output(std::vector<u8>(size, 1))](Context& context) {
+    Index(context, table).contains(context, table, found);
+  };
+  return call;
+}
+
 Call merge_tables(Memory memory, u64 size) {
   Call call(memory);
   std::vector<u32> order(2 * size);
@@ -430,6 +450,8 @@ std::vector<NamedCall> sorts() {
       {"argsort_top_of_table", argsort_top_of_table},
       {"rank_table", rank_table},
       {"search_table", search_table},
+      {"find_members", find_members},
+      {"look_up_in_index", look_up_in_index},
       {"merge_tables", merge_tables},
       {"sort_short_rows", sort_short_rows},
       {"sort_long_row", sort_long_row},

@@ -1,6 +1,7 @@
 # Not lexrow_add_test: like a user's program, it sees the public headers alone.
 add_executable(test_public
   public_columns_test.cpp
+  public_index_test.cpp
   public_lines_test.cpp
   public_selection_test.cpp
   public_test.cpp)

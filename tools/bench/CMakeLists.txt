@@ -9,6 +9,7 @@ function(lexrow_add_benchmark name)
 endfunction()
 
 add_subdirectory(cpu_words)
+lexrow_add_benchmark(cpu_index cpu_index.cpp)
 lexrow_add_benchmark(cpu_rows cpu_rows.cpp)
 if(LEXROW_CUDA)
   add_subdirectory(gpu)

@@ -5,6 +5,7 @@
 #include <lexrow/columns.hpp>
 #include <lexrow/context.hpp>
 #include <lexrow/error.hpp>
+#include <lexrow/index.hpp>
 #include <lexrow/kmers.hpp>
 #include <lexrow/lines.hpp>
 #include <lexrow/rows.hpp>

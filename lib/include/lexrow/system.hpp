@@ -32,4 +32,7 @@ System describe_system();
 unsigned usable_cores();
 std::size_t usable_memory();
 
+/// Waits for the context's stream on that GPU, and so for the calls on its memory.
+void synchronize(const Context& context, int device);
+
 }  // namespace lexrow

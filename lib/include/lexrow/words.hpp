@@ -45,6 +45,8 @@ struct WordOptions {
 void argsort(Context& context, const Words& words, Array order, const WordOptions& options = {});
 void argsort(Context& context, const Strings& strings, Array order,
              const WordOptions& options = {});
+void argsort(Context& context, std::span<const std::string_view> strings, Array order,
+             const WordOptions& options = {});
 
 /// Writes the sorted words back to back: `count * width` bytes. `sorted` may be `words.bytes`
 /// itself when the words lie back to back, at the cost of a scratch copy of the table.
@@ -72,6 +74,8 @@ std::size_t count_distinct(Context& context, const Words& words, Array first, Ar
                            const WordOptions& options = {});
 std::size_t count_distinct(Context& context, const Strings& strings, Array first, Array counts,
                            const WordOptions& options = {});
+std::size_t count_distinct(Context& context, std::span<const std::string_view> strings, Array first,
+                           Array counts, const WordOptions& options = {});
 
 /// Copies the words at `count` positions, such as an order, back to back. Any array of numbers is
 /// a table of words too.

@@ -1,0 +1,44 @@
+// Turns the caller's columns into those of a job.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <lexrow/columns.hpp>
+
+#include "jobs/column_jobs.hpp"
+#include "tables/storage.hpp"
+
+namespace lexrow::api {
+
+/// What the same column of another table has to match, and is compared by.
+struct ColumnKind {
+  Column flags;
+  bool is_arrow = false;
+  std::string meaning{};  ///< As in `tables::PlainColumn`.
+};
+
+struct CheckedColumns {
+  tables::Storage storage;
+  jobs::Columns columns{};  ///< They point into `storage`, and at the caller's arrays.
+  std::vector<ColumnKind> kinds{};
+
+  [[nodiscard]] u64 rows() const { return columns.front().rows; }
+  [[nodiscard]] Memory memory() const { return storage.memory(); }
+};
+
+struct ColumnChecks {
+  Context* lender = nullptr;  ///< Of the memory for encodings, if not the call's own context.
+  bool reversed = false;      ///< Turns every column's direction round.
+  /// The table is to be compared with this one, and so takes its flags.
+  const CheckedColumns* model = nullptr;
+  std::string where{};  ///< Follows a column's number in an error.
+};
+
+CheckedColumns checked_columns(Context& context, const Columns& table,
+                               const ColumnChecks& checks = {});
+
+/// A byte for each of `count` queries.
+u8* checked_flags(Array found, u64 count);
+
+}  // namespace lexrow::api
