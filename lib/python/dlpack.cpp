@@ -5,7 +5,6 @@
 
 #include <nanobind/stl/vector.h>
 
-#include "base/basics.hpp"
 #include "python/bindings.hpp"
 
 namespace lexrow::python {
@@ -15,11 +14,11 @@ using Tensor = nb::dlpack::dltensor;
 
 /// What a capsule holds from DLPack 1 on. Before that, the tensor came first.
 struct VersionedTensor {
-  u32 major_version;
-  u32 minor_version;
+  std::uint32_t major_version;
+  std::uint32_t minor_version;
   void* manager;
   void* deleter;
-  u64 flags;
+  std::uint64_t flags;
   Tensor tensor;
 };
 
@@ -43,9 +42,9 @@ nb::tuple read_dlpack(const nb::capsule& capsule) {
   std::vector<std::int64_t> strides(shape.size());
   // Unsigned, because some versions of CuPy export a negative stride as a huge one, which wraps
   // back when it is scaled to bytes.
-  const u64 item_size = tensor.dtype.bits / 8;
-  u64 dense = 1;
-  for (u64 axis = shape.size(); axis-- > 0; dense *= shape[axis]) {
+  const std::uint64_t item_size = tensor.dtype.bits / 8;
+  std::uint64_t dense = 1;
+  for (std::uint64_t axis = shape.size(); axis-- > 0; dense *= shape[axis]) {
     strides[axis] = item_size * (tensor.strides ? tensor.strides[axis] : dense);
   }
   return nb::make_tuple(reinterpret_cast<std::uintptr_t>(tensor.data) + tensor.byte_offset,

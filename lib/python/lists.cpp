@@ -31,9 +31,8 @@ std::string_view encode(PyObject* text, nb::object& owner) {
 }
 
 [[noreturn]] void refuse(PyObject* item, size_t position) {
-  PyErr_Format(PyExc_TypeError, "item %zu is %s, but the items must be all str or all bytes%s",
-               position, Py_TYPE(item)->tp_name,
-               PyNumber_Check(item) != 0 ? "; sort_rows and argsort_rows sort numbers" : "");
+  PyErr_Format(PyExc_TypeError, "item %zu is %s, but the items must be all str or all bytes",
+               position, Py_TYPE(item)->tp_name);
   throw nb::python_error();
 }
 

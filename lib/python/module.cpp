@@ -9,10 +9,6 @@
 
 #include "python/bindings.hpp"
 
-#ifdef LEXROW_WITH_CUDA
-#include "cuda/workspace.hpp"
-#endif
-
 namespace lexrow::python {
 namespace {
 
@@ -54,13 +50,6 @@ Matrix dense_matrix(nb::handle array, Type type) {
   return matrix;
 }
 
-void wait_for_default_stream([[maybe_unused]] int device) {
-#ifdef LEXROW_WITH_CUDA
-  const cuda::DeviceScope scope(device);
-  cuda::check(cudaStreamSynchronize(nullptr));
-#endif
-}
-
 void bind_views(nb::module_& module) {
   nb::enum_<Memory>(module, "Memory").value("host", Memory::host).value("device", Memory::device);
   nb::enum_<Type>(module, "Type")
@@ -98,33 +87,6 @@ void bind_views(nb::module_& module) {
       .def_rw("top", &RowOptions::top);
 }
 
-template <class Table>
-void bind_table(nb::module_& module) {
-  module.def(
-      "argsort",
-      [](Context& context, const Table& table, Array order, bool descending) {
-        argsort(context, table, order, {descending, order.size()});
-      },
-      WithoutGil());
-  module.def(
-      "count_distinct",
-      [](Context& context, const Table& table, Array first, Array counts, bool descending) {
-        return count_distinct(context, table, first, counts, {descending});
-      },
-      WithoutGil());
-}
-
-void bind_sorts(nb::module_& module) {
-  bind_table<Words>(module);
-  bind_table<Strings>(module);
-  module.def(
-      "sort",
-      [](Context& context, const Words& words, Address sorted, bool descending) {
-        sort(context, words, pointer(sorted), {descending});
-      },
-      WithoutGil());
-}
-
 }  // namespace
 
 NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
@@ -132,10 +94,9 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
   module.attr("version") = LEXROW_VERSION;
-  module.def("wait_for_default_stream", wait_for_default_stream, WithoutGil());
+  module.def("synchronize", &synchronize, WithoutGil());
   bind_context(module);
   bind_views(module);
-  bind_sorts(module);
   bind_columns(module);
   bind_dlpack(module);
   bind_kmers(module);

@@ -263,6 +263,7 @@ def test_a_wide_pandas_frame_takes_another_column_without_a_warning():
 
 
 ONES = np.ones(3)
+MAP = pa.array([[(1, 2)]], pa.map_(pa.int8(), pa.int8()))
 DAY = datetime.date(2026, 1, 1)
 
 
@@ -276,7 +277,7 @@ DAY = datetime.date(2026, 1, 1)
         ({"a": ONES, "b": 1}, {"by": "a"}, TypeError, "column 'b' is a single int"),
         ({"a": ONES * 1j}, {"by": "a"}, TypeError, "column 'a'.*complex"),
         ({"a": np.ones((3, 2))}, {"by": "a"}, TypeError, "column 'a'.*uint8"),
-        (pa.table({"a": [[1]]}), {"by": "a"}, TypeError, "column 'a'.*list"),
+        (pa.table({"a": MAP}), {"by": "a"}, TypeError, "column 'a'.*map"),
         (pd.DataFrame({"a": ["x", 1]}), {"by": "a"}, TypeError, "column 'a'.*one type"),
         ({"a": ONES}, {"by": []}, ValueError, "no column"),
         ({"a": ONES}, {"by": "a", "descending": [True, False]}, ValueError, "descending has 2"),
@@ -298,8 +299,6 @@ def test_merged_tables_have_the_same_columns():
     for make in np.array, pa.array:
         with pytest.raises(TypeError, match="column 'a': the types differ"):
             lexrow.merge({"a": make([2**53 + 1])}, {"a": make([1e20])}, by="a")
-    with pytest.raises(TypeError, match="need by"):
-        lexrow.merge({"a": ONES}, {"a": ONES})
 
 
 @pytest.mark.parametrize("make", [dict, pa.table, pd.DataFrame, pl.DataFrame])

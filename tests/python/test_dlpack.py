@@ -173,6 +173,56 @@ def test_autograd_notices_a_sort_in_place():
         check(library, lexrow.sort_rows(array, out=array), array, np.sort(MATRIX))
 
 
+@pytest.mark.parametrize("kind", ["torch-cpu", "torch-gpu"])
+@pytest.mark.parametrize("dynamic", [False, True])
+def test_torch_compile_traces_the_row_calls(kind, dynamic):
+    library = load(kind)
+    torch, context = library.module, lexrow.Context(threads=1)
+
+    def calls(x, offsets):
+        flat, out = x.reshape(-1), x.clone()
+        lexrow.sort_rows(out, out=out, descending=True)
+        return [
+            out,
+            lexrow.sort_rows(x + 1, 0, top=7, context=context) * 2,
+            lexrow.sort_rows(x, None),
+            lexrow.argsort_rows(x),
+            *lexrow.argsort_rows(x, descending=True, top=500, return_values=True),
+            lexrow.select_rows(x, [1, -1]),
+            lexrow.select_rows(x, 3, 0),
+            lexrow.sort_segments(flat, [0, 30, 100]),
+            *lexrow.argsort_segments(flat, offsets, top=4, return_values=True),
+        ]
+
+    arguments = library.upload(MATRIX), library.upload([0, 2, 50])
+    compiled = torch.compile(calls, fullgraph=True, dynamic=dynamic, backend="aot_eager")
+    for traced, eager in zip(compiled(*arguments), calls(*arguments), strict=True):
+        assert traced.equal(eager)
+    torch.library.opcheck(
+        torch.ops.lexrow.argsort_rows, (arguments[0], 0, False, False, 5, True, 0)
+    )
+
+
+@pytest.mark.parametrize("kind", MUTABLE + JAX)
+def test_groups_members_and_an_index(kind):
+    library = load(kind)
+    values, queries = MATRIX[0].astype(np.int32), MATRIX[1].astype(np.int32)
+    array, sought = library.upload(values), library.upload(queries)
+    _, first = np.unique(values, return_index=True)
+    check(library, lexrow.unique(array), array, np.unique(values))
+    check(library, lexrow.unique(array, input_order=True), array, values[np.sort(first)])
+    index = lexrow.Index(array)
+    for wanted in sought, library.upload(MATRIX[1]), queries, queries.tolist():
+        check(library, lexrow.isin(array, wanted), array, np.isin(values, queries))
+        check(library, index.contains(wanted), array, np.isin(queries, values))
+        check(library, index.searchsorted(wanted), array, np.searchsorted(np.sort(values), queries))
+    assert int(values[0]) in index
+    with pytest.raises(TypeError, match="not all the queries"):
+        index.searchsorted(0.5)
+    begins, ends = lexrow.Index(library.upload(WORDS)).prefix_range(library.upload(WORDS[:, :2]))
+    check(library, ends - begins, array, (WORDS[:, None, :2] == WORDS[:, :2]).all(2).sum(1))
+
+
 class OldProducer:
     def __init__(self, array):
         self.array = array

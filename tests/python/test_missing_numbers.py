@@ -74,6 +74,28 @@ def test_large_integers_beside_floats_are_refused():
     assert lexrow.argsort_rows(pd.DataFrame({"a": [1e300], "b": [2]})).tolist() == [[1, 0]]
 
 
+@pytest.mark.parametrize(
+    "values",
+    [[2**53 + 1, 0.5], [[0.5], [2**53 + 1]], [2**63 + 1, -1], [np.array([2**53 + 1]), [0.5]]],
+)
+def test_a_list_is_not_rounded(values):
+    with pytest.raises(TypeError, match=r"beyond 2\*\*53"):
+        lexrow.sort_rows(values)
+    assert lexrow.sort_rows([1e300, 2**60, 1]).tolist() == [1, 2**60, 1e300]
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table, None])
+def test_dates_of_different_units(make):
+    def rows(fine):
+        far, near = np.array(["9999", "NaT"], "M8[ms]"), np.array([fine, "1990"], "M8[ns]")
+        return make({"far": far, "near": near}) if make else list(zip(far, near, strict=True))
+
+    expected = np.array([["2026", "9999"], ["1990", "NaT"]], "M8[ms]")
+    assert_array_equal(lexrow.sort_rows(rows("2026")), expected, strict=True)
+    with pytest.raises(TypeError, match="no one unit"):
+        lexrow.sort_rows(rows("2026-01-01T00:00:00.000000001"))
+
+
 @pytest.mark.parametrize("dtype", ["M8[s]", ">M8[D]", "m8[ns]"])
 def test_dates_and_time_spans(dtype):
     dates = np.random.default_rng(1).integers(-9, 9, (20, 30)).astype(dtype)

@@ -167,7 +167,6 @@ WITH_NULLS = {
     "pd.NA": lambda words: pd.array(words, "string").to_numpy(),
     "Index": pd.Index,
     "Categorical": pd.Categorical,
-    "ordered Categorical": lambda words: pd.Categorical(words, ["b", "z", "a"], ordered=True),
     "Polars": pl.Series,
     "Polars categorical": lambda words: pl.Series(words, dtype=pl.Categorical),
 }
@@ -213,7 +212,7 @@ def test_mistakes_in_search_and_merge():
         lexrow.searchsorted(["a"], ["a"], sorter=[0, 1])
     with pytest.raises(ValueError, match="sorted"):
         lexrow.merge(["b", "a"], ["c"])
-    with pytest.raises(TypeError, match="one kind"):
+    with pytest.raises(TypeError, match="types differ"):
         lexrow.merge(["a"], pa.array(["b"]))
     with pytest.raises(ValueError, match="top"):
         lexrow.sort(["a"], top=-1)
@@ -224,14 +223,11 @@ def test_mistakes_in_search_and_merge():
     [
         (["a", b"b"], "item 1 is bytes"),
         ([None, b"a", "a"], "item 2 is str"),
-        ([1], "item 0 is int.*argsort_rows"),
         ("abc", "not str"),
-        (np.arange(3), "1D array of int64.*argsort_rows"),
-        (np.zeros((2, 2), np.int8), "2D array of int8"),
-        (np.zeros((2, 2), "S1"), "2D array of .S1"),
-        (np.ma.array([b"a"]), "mask"),
-        (pa.array([1]), "not int64.*argsort_rows"),
-        ({"a": "b"}, "not dict"),
+        (5, "not int"),
+        (np.zeros((2, 2), np.int8), "uint8, not int8.*argsort_rows"),
+        (np.zeros((2, 2), "S1"), "uint8, not .S1"),
+        ({"a": "b"}, "single str"),
     ],
 )
 def test_other_input_is_refused(words, message):

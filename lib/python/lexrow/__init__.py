@@ -2,16 +2,28 @@
 
 from lexrow import _native
 from lexrow._context import Context, default_context
+from lexrow._index import Index
 from lexrow._kmer_table import KmerTable, read_kmers
 from lexrow._kmers import count_kmers
 from lexrow._rows import argsort_rows, select_rows, sort_rows
 from lexrow._segments import argsort_segments, sort_segments
-from lexrow._tables import argsort_table, sort_table
-from lexrow._words import argsort, count_distinct, merge, rank, searchsorted, sort
+from lexrow._tables import (
+    argsort,
+    argsort_table,
+    count_distinct,
+    isin,
+    merge,
+    rank,
+    searchsorted,
+    sort,
+    sort_table,
+    unique,
+)
 
 __version__: str = _native.version
 __all__ = [
     "Context",
+    "Index",
     "KmerTable",
     "argsort",
     "argsort_rows",
@@ -20,6 +32,7 @@ __all__ = [
     "count_distinct",
     "count_kmers",
     "default_context",
+    "isin",
     "merge",
     "rank",
     "read_kmers",
@@ -29,4 +42,5 @@ __all__ = [
     "sort_rows",
     "sort_segments",
     "sort_table",
+    "unique",
 ]

@@ -1,5 +1,6 @@
-"""Arrow arrays as keys, and picking values out of them. It is imported only when one is passed."""
+"""PyArrow's arrays: joining their chunks, and picking values. It is imported only for them."""
 
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,8 +12,7 @@ from pyarrow import compute
 
 from lexrow import _native
 from lexrow._context import Context
-from lexrow._keys import Key, exports_arrow, is_pandas_array
-from lexrow._libraries import NUMPY, is_instance
+from lexrow._libraries import NUMPY, exports_arrow, is_instance, is_pandas_array
 
 _SMALL = pa.string(), pa.binary()
 _LARGE = pa.large_string(), pa.large_binary()
@@ -31,8 +31,8 @@ def to_arrow(column: Any) -> Any:
     """A series gives a chunked array, whatever the version of its library."""
     if isinstance(column, pa.Array | pa.ChunkedArray):
         return column
-    if is_instance(getattr(column, "dtype", None), "polars", "Object"):
-        raise TypeError("Polars hands over only the addresses of Python objects: pass a list")
+    if is_instance(column, "polars", "Series"):
+        return pa.chunked_array([_from_polars(column)])
     try:
         if hasattr(column, "__arrow_c_stream__"):
             return pa.chunked_array(column)
@@ -43,18 +43,68 @@ def to_arrow(column: Any) -> Any:
     return pa.chunked_array([array]) if is_series and isinstance(array, pa.Array) else array
 
 
+def holds_words(kind: Any) -> bool:
+    if pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind):
+        return not is_ordered(kind) and holds_words(kind.value_type)
+    if isinstance(kind, pa.BaseExtensionType):
+        return holds_words(kind.storage_type)
+    return kind in _WIDENED or kind in _LARGE or bool(pa.types.is_fixed_size_binary(kind))
+
+
+def is_ordered(kind: Any) -> bool:
+    return bool(pa.types.is_dictionary(kind) and kind.ordered)
+
+
+def check_order(kind: Any) -> None:
+    """An extension type orders as its storage, unless that is opaque or has parts."""
+    if isinstance(kind, pa.BaseExtensionType):
+        has_order = kind.extension_name != "arrow.opaque" and not kind.storage_type.num_fields
+        parts = [kind.storage_type]
+    else:
+        tests = pa.types.is_map, pa.types.is_union, pa.types.is_interval
+        has_order, parts = not any(test(kind) for test in tests), _parts(kind)
+    if not has_order:
+        raise TypeError(f"values of type {kind} have no order that lexrow knows")
+    for part in parts:
+        check_order(part)
+
+
+def may_lack_values(array: Any) -> bool:
+    kind = array.type
+    if pa.types.is_dictionary(kind):
+        return bool(array.null_count) or may_lack_values(array.dictionary)
+    return bool(array.null_count or pa.types.is_floating(kind) or kind.num_fields)
+
+
+def one_array(column: Any) -> Any:
+    """One array whose values lie back to back, and whose bitmap shows all its nulls."""
+    if isinstance(column, pa.Array) and column.type.id in _STRING_IDS:
+        return column
+    if pa.types.is_run_end_encoded(column.type):
+        column = compute.run_end_decode(column)
+    chunks = _chunks(column)
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        if any(chunk.dictionary.null_count for chunk in chunks):
+            return one_array(decoded(column))
+        if len(chunks) > 1:  # Together the chunks may have more values than a small code numbers.
+            column = column.cast(pa.dictionary(pa.int32(), kind.value_type, kind.ordered))
+    elif kind in _WIDENED and (kind not in _SMALL or (len(chunks) > 1 and column.nbytes >= 2**31)):
+        column = column.cast(_WIDENED[kind])
+    elif kind.num_fields:
+        column = column.cast(_without_views(kind))
+    if isinstance(column, pa.Array):
+        return column
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+
 def words_of(column: Any) -> Any:
-    """The words in one chunk, chunked if they came so, and in no order of categories."""
-    column = to_arrow(column)
+    """Words in one chunk and without an extension type, chunked if they came so."""
     if column.type.id in _STRING_IDS and isinstance(column, pa.Array):
         return column
-    words = _one_array(column)
-    if _is_ordered(words.type):
-        words = pa.DictionaryArray.from_arrays(words.indices, words.dictionary, safe=False)
-    kind = words.type.value_type if pa.types.is_dictionary(words.type) else words.type
-    if not _holds_words(kind):
-        advice = "; sort_rows and argsort_rows sort numbers" * pa.types.is_primitive(kind)
-        raise TypeError(f"expected Arrow strings or binaries, not {kind}{advice}")
+    check_order(column.type)
+    is_extension = isinstance(column.type, pa.BaseExtensionType)
+    words = one_array(column.cast(column.type.storage_type) if is_extension else column)
     return pa.chunked_array([words]) if isinstance(column, pa.ChunkedArray) else words
 
 
@@ -66,19 +116,30 @@ def decoded(words: Any) -> Any:
     return words.cast(pa.dictionary(words.type.index_type, values)).cast(values)
 
 
-def key_of(column: Any) -> Key:
-    column = _unwrapped(column)
-    array = _one_array(_category_codes(column) if _is_ordered(column.type) else column)
-    key = _values_key(array)
-    if not array.null_count:
-        return key
-    bitmap = NUMPY.view(np.frombuffer(array.buffers()[0], np.uint8))
-    return key._replace(validity=bitmap, validity_offset=array.offset)
+def ordered_codes(column: Any) -> tuple[NDArray[Any], Any]:
+    """Of an ordered dictionary, the codes with -1 for a null, and the categories."""
+    categories = _categories(column)
+    codes = pa.chunked_array([chunk.indices for chunk in _chunks(column)], column.type.index_type)
+    if categories.null_count:
+        codes = compute.if_else(categories.is_valid().take(codes), codes, None)
+    return np.asarray(codes.cast(pa.int32()).fill_null(-1)), categories
+
+
+def numbers_of(column: Any) -> Any:
+    """A masked array, if the column holds numbers, or dates or time spans with no time zone."""
+    kind = column.type
+    is_plain = pa.types.is_primitive(kind) and not getattr(kind, "tz", None)
+    if not is_plain or pa.types.is_time(kind) or pa.types.is_interval(kind) or kind == pa.null():
+        return None
+    if not column.null_count or pa.types.is_temporal(kind):  # NumPy has NaT for those.
+        return np.ma.array(np.asarray(column))
+    zero = pa.scalar(np.zeros(1, kind.to_pandas_dtype())[0])
+    return np.ma.array(np.asarray(column.fill_null(zero)), mask=np.asarray(column.is_null()))
 
 
 def integers_of(column: Any) -> NDArray[Any] | None:
     """With 0 for a null. None if the column holds something else."""
-    array = decoded(_one_array(to_arrow(column)))
+    array = decoded(one_array(to_arrow(column)))
     while pa.types.is_fixed_size_list(array.type):
         array = array.flatten()
     return np.asarray(array.fill_null(0)) if pa.types.is_integer(array.type) else None
@@ -89,14 +150,14 @@ def take(column: Any, positions: NDArray[np.int64], context: Context | None) -> 
     thread."""
     chunked = isinstance(column, pa.ChunkedArray)
     kind = column.type
-    if pa.types.is_string_view(kind) or pa.types.is_binary_view(kind):
-        return take(column.cast(_WIDENED[kind]), positions, context).cast(kind)
+    if (plain := _without_views(kind)) != kind:  # Arrow cannot take views.
+        return _with_views(take(column.cast(plain), positions, context), kind)
     if pa.types.is_run_end_encoded(kind):
         values = take(compute.run_end_decode(column), positions, context)
         return compute.run_end_encode(values, run_end_type=kind.run_end_type)
     if not gathers_natively(kind) or len(positions) == 0:
         return column.take(positions)
-    array = _one_array(column)
+    array = one_array(column)
     if pa.types.is_dictionary(kind) and pa.types.is_dictionary(array.type):
         codes, values = take(array.indices, positions, context), array.dictionary
         with suppress(pa.ArrowInvalid):  # The chunks together may need the wider codes.
@@ -121,7 +182,7 @@ def gathers_natively(kind: Any) -> bool:
 def type_name(column: Any) -> str:
     """Text has one name in all its layouts, and so have bytes."""
     kind = column.type
-    if _is_ordered(kind):
+    if is_ordered(kind):
         return f"ordered {_categories(column).to_pylist()}"
     kind = kind.value_type if pa.types.is_dictionary(kind) else kind
     return str(kind if kind == pa.null() else _WIDENED.get(kind, kind))
@@ -132,11 +193,11 @@ def concatenate(columns: Sequence[Any]) -> Any:
     parts = list(columns)
     if len({part.type for part in parts}) > 1:
         parts = [decoded(part) for part in parts]
-        if not all(_holds_words(part.type) for part in parts):
+        if not all(holds_words(part.type) for part in parts):
             raise TypeError(f"the types differ: {', '.join(str(part.type) for part in parts)}")
         is_text = all(_WIDENED.get(p.type, p.type) == pa.large_string() for p in parts if len(p))
         parts = [part.cast(pa.large_string() if is_text else pa.large_binary()) for part in parts]
-    words = _one_array(pa.chunked_array([c for p in parts for c in _chunks(p)], parts[0].type))
+    words = one_array(pa.chunked_array([c for p in parts for c in _chunks(p)], parts[0].type))
     return pa.chunked_array([words]) if isinstance(columns[0], pa.ChunkedArray) else words
 
 
@@ -144,12 +205,52 @@ def _chunks(column: Any) -> list[Any]:
     return list(column.chunks) if isinstance(column, pa.ChunkedArray) else [column]
 
 
-def _holds_words(kind: Any) -> bool:
-    return kind in _WIDENED or kind in _LARGE or bool(pa.types.is_fixed_size_binary(kind))
+def _parts(kind: Any) -> list[Any]:
+    if pa.types.is_dictionary(kind):
+        return [kind.value_type]
+    return [kind.field(i).type for i in range(kind.num_fields)]
 
 
-def _is_ordered(kind: Any) -> bool:
-    return bool(pa.types.is_dictionary(kind) and kind.ordered)
+def _without_views(kind: Any) -> Any:
+    if pa.types.is_string_view(kind) or pa.types.is_binary_view(kind):
+        return _WIDENED[kind]
+    fields = [kind.field(i) for i in range(kind.num_fields)]
+    fields = [field.with_type(_without_views(field.type)) for field in fields]
+    if pa.types.is_struct(kind):
+        return pa.struct(fields)
+    if pa.types.is_large_list(kind):
+        return pa.large_list(*fields)
+    if pa.types.is_list(kind) or pa.types.is_fixed_size_list(kind):
+        return pa.list_(*fields, getattr(kind, "list_size", -1))
+    return kind
+
+
+def _with_views(column: Any, kind: Any) -> Any:
+    """PyArrow 18 to 21 at least cast short strings to views with a null buffer, and crash when they
+    export that. A trip through the IPC format gives them an empty one."""
+    table, stream = pa.table([column.cast(kind)], [""]), pa.BufferOutputStream()
+    with pa.ipc.new_stream(stream, table.schema) as writer:
+        writer.write_table(table)
+    views = pa.ipc.open_stream(stream.getvalue()).read_all()[0]
+    return views if isinstance(column, pa.ChunkedArray) else views.combine_chunks()
+
+
+def _from_polars(series: Any) -> Any:
+    """Up to version 1.32, a series' own stream has the wrong types for dates and categories."""
+    pl = sys.modules["polars"]
+    if series.dtype == pl.Object:
+        raise TypeError("Polars hands over only the addresses of Python objects: pass a list")
+    if str(series.dtype) in ("Int128", "UInt128"):  # Arrow has none, so they become two halves.
+        radix = pl.Series([2**32], dtype=series.dtype)
+        high = series // radix // radix
+        low = (series - high * radix * radix).cast(pl.UInt64)
+        high = high.cast(pl.Int64 if series.dtype == pl.Int128 else pl.UInt64)
+        halves = high.to_arrow(), low.to_arrow()
+        return pa.StructArray.from_arrays(halves, ["high", "low"], mask=halves[0].is_null())
+    if series.dtype == pl.Enum:
+        codes, categories = series.to_physical().to_arrow(), series.dtype.categories.to_arrow()
+        return pa.DictionaryArray.from_arrays(codes, categories, ordered=True, safe=False)
+    return series.to_arrow()
 
 
 def _categories(column: Any) -> Any:
@@ -161,68 +262,6 @@ def _categories(column: Any) -> Any:
     if not all(part.equals(longest) or part.equals(longest[: len(part)]) for part in parts):
         raise TypeError("the ordered categories differ from one chunk to another")
     return longest
-
-
-def _category_codes(column: Any) -> Any:
-    categories = _categories(column)
-    codes = pa.chunked_array([chunk.indices for chunk in _chunks(column)], column.type.index_type)
-    if categories.null_count:
-        return compute.if_else(categories.is_valid().take(codes), codes, None)
-    return codes
-
-
-def _unwrapped(column: Any) -> Any:
-    """The values of an extension type or of runs."""
-    if isinstance(column.type, pa.BaseExtensionType):
-        column = column.cast(column.type.storage_type)
-    return compute.run_end_decode(column) if pa.types.is_run_end_encoded(column.type) else column
-
-
-def _one_array(column: Any) -> Any:
-    """One array whose values lie back to back, and whose bitmap shows all its nulls."""
-    if isinstance(column, pa.Array) and column.type.id in _STRING_IDS:
-        return column
-    column = _unwrapped(column)
-    chunks = _chunks(column)
-    kind = column.type
-    if pa.types.is_dictionary(kind):
-        if any(chunk.dictionary.null_count for chunk in chunks):
-            return _one_array(decoded(column))
-        if len(chunks) > 1:  # Together the chunks may have more values than a small code numbers.
-            column = column.cast(pa.dictionary(pa.int32(), kind.value_type, kind.ordered))
-    elif kind in _WIDENED and (kind not in _SMALL or (len(chunks) > 1 and column.nbytes >= 2**31)):
-        column = column.cast(_WIDENED[kind])
-    if isinstance(column, pa.Array):
-        return column
-    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-
-
-def _values_key(array: Any) -> Key:
-    kind = array.type
-    if pa.types.is_dictionary(kind):
-        return key_of(array.dictionary)._replace(codes=_values_key(array.indices).values)
-    if kind.id in _STRING_IDS:
-        text = np.frombuffer(array.buffers()[2] or b"", np.uint8)
-        return Key(NUMPY.view(_offsets(array)), text=NUMPY.view(text))
-    if pa.types.is_boolean(kind):
-        return _values_key(array.cast(pa.uint8()))
-    if pa.types.is_decimal(kind):
-        return Key(NUMPY.view(_decimal_key(_value_bytes(array), kind.precision)))
-    if pa.types.is_fixed_size_binary(kind):
-        return Key(NUMPY.view(_value_bytes(array)))
-    if not pa.types.is_primitive(kind) or pa.types.is_interval(kind):
-        raise TypeError(f"values of type {kind} have no order that lexrow knows")
-    letter = "f" if pa.types.is_floating(kind) else "iu"[pa.types.is_unsigned_integer(kind)]
-    return Key(NUMPY.view(_value_bytes(array).view(f"{letter}{kind.byte_width}")[:, 0]))
-
-
-def _decimal_key(values: NDArray[np.uint8], precision: int) -> NDArray[Any]:
-    """A decimal is a little-endian integer. A long one becomes a word, from its sign down."""
-    if precision <= 18:
-        return np.ascontiguousarray(values.view(f"i{min(values.shape[1], 8)}")[:, 0])
-    words = values.view(np.uint64)[:, ::-1].astype(">u8", order="C").view(np.uint8)
-    words[:, 0] ^= 0x80
-    return words
 
 
 def _value_bytes(array: Any) -> NDArray[np.uint8]:

@@ -1,17 +1,21 @@
 """Settings, and the native contexts that hold threads and scratch memory between calls."""
 
 import functools
+import itertools
 import operator
 import os
 import sys
 import threading
 import warnings
+import weakref
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from lexrow import _native
 
 _PER_THREAD_STREAM = 2  # cudaStreamPerThread: one handle, but another stream in every thread.
+_numbers = itertools.count()
+by_number: "weakref.WeakValueDictionary[int, Context]" = weakref.WeakValueDictionary()
 
 
 class Context:
@@ -47,6 +51,8 @@ class Context:
         self._memory_limit = memory_limit
         self._temporary_directory = os.fspath(temporary_directory or "")
         self._idle: dict[tuple[int | None, ...], list[_native.Context]] = {}
+        self._number = next(_numbers)
+        by_number[self._number] = self
 
     def release_scratch(self) -> None:
         """Frees the memory and the threads that earlier calls left for reuse."""
@@ -89,6 +95,11 @@ class _Loan:
     def __exit__(self, exception_type: object, *_: object) -> None:
         if exception_type is None:  # A traceback may hold on to a user of the context.
             self._idle.append(self._native)
+
+
+def number_of(context: Context | None) -> int:
+    """An operator of PyTorch takes no objects, so it finds its context in `by_number`."""
+    return (default_context if context is None else context)._number
 
 
 def warn(message: bytes) -> None:

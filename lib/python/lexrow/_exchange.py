@@ -11,12 +11,8 @@ import numpy as np
 import pandas as pd
 
 import lexrow
-from lexrow import _native
 from lexrow._context import Context
 from lexrow._gather import take_columns
-from lexrow._keys import Key, key_of
-from lexrow._libraries import NUMPY
-from lexrow._tables import columns_of
 
 _SAMPLES_PER_RANGE = 256
 # Up to here plain tasks shuffle in one stage, and sooner than P2P, which goes through the disk.
@@ -59,7 +55,7 @@ class Exchange:
 
     def sort(self, rows: Any, keys: int | None = None) -> Any:
         """Stably, by the first `keys` or all. The result has no index."""
-        order = lexrow.argsort_table(
+        order = lexrow.argsort(
             rows,
             self.by[:keys],
             descending=self.descending[:keys],
@@ -90,13 +86,14 @@ class Exchange:
     def label(self, run: Any, splitters: Any) -> Any:
         cuts = np.zeros(len(splitters), np.int64)
         if len(run) > 0 and len(splitters) > 0:
-            pairs = [_keys_alike(run[name], splitters[name]) for name in self.by]
-            rows, starts = (
-                columns_of(keys, self.descending, self.nulls_first)
-                for keys in zip(*pairs, strict=True)
+            cuts = lexrow.searchsorted(
+                run,
+                splitters,
+                by=self.by,
+                descending=self.descending,
+                nulls_first=self.nulls_first,
+                context=self.context,
             )
-            with NUMPY.borrow(self.context) as native:
-                _native.search(native, rows, starts, NUMPY.view(cuts).array(), False, None)
         labels = np.arange(len(cuts) + 1, dtype=np.int32).repeat(np.diff([0, *cuts, len(run)]))
         return run.assign(**{_RANGE: labels})
 
@@ -107,13 +104,3 @@ def frame_of_arrays(arrays: dict[str, Any]) -> Any:
         n: pd.Series(a, dtype=object) if str(a.dtype) == "object" else a for n, a in arrays.items()
     }
     return pd.DataFrame(kept, copy=False)
-
-
-def _keys_alike(first: Any, second: Any) -> tuple[Key, Key]:
-    """The keys of Python objects are their ranks, so both series must be ranked together."""
-    has_own_keys = pd.StringDtype, pd.ArrowDtype, pd.CategoricalDtype
-    holds_objects = first.dtype.kind == "O" and not isinstance(first.dtype, has_own_keys)
-    if first.dtype == second.dtype and not holds_objects:
-        return key_of(first), key_of(second)
-    both = key_of(pd.concat([first, second], ignore_index=True))
-    return both.part(0, len(first)), both.part(len(first), both.rows)

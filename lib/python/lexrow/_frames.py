@@ -1,9 +1,12 @@
 """The kinds of table: their columns, picking their rows, and joining them end to end."""
 
+import functools
+import importlib.util
 import itertools
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from textwrap import shorten
 from typing import Any
 
@@ -11,8 +14,14 @@ import numpy as np
 
 from lexrow._context import Context
 from lexrow._gather import take, take_columns
-from lexrow._keys import exports_arrow, is_pandas_array
-from lexrow._libraries import is_instance, library_of
+from lexrow._libraries import (
+    exports_arrow,
+    is_arrow_array,
+    is_instance,
+    is_pandas_array,
+    library_of,
+    other_library,
+)
 
 # pandas calls a frame of more arrays fragmented, and warns when a column is added to it.
 _MOST_SEPARATE_COLUMNS = 100
@@ -20,10 +29,12 @@ _MOST_SEPARATE_COLUMNS = 100
 
 @contextmanager
 def naming(name: Any) -> Iterator[None]:
-    """Adds the column's name to a TypeError."""
+    """Adds the column's name, if it has one, to a TypeError."""
     try:
         yield
     except TypeError as error:
+        if name is None:
+            raise
         raise TypeError(f"column {name!r}: {error}") from error
 
 
@@ -39,14 +50,21 @@ class Frame:
     def columns(self) -> list[Any]:
         return list(self.table.values())
 
+    @functools.cached_property
+    def name_counts(self) -> Counter[Any]:
+        return Counter(self.names())
+
     def column(self, name: Any) -> Any:
-        names = self.names()
-        if name not in names:
+        if name not in self.name_counts:
+            names = self.names()
             listed = ", ".join(map(repr, names[:20])) + ", ..." * (len(names) > 20)
             raise KeyError(f"there is no column {name!r}; the columns are {listed}")
-        if names.count(name) > 1:
+        if self.name_counts[name] > 1:
             raise ValueError(f"several columns are named {name!r}")
         return self.table[name]
+
+    def select(self, names: list[Any]) -> Any:
+        return {name: self.table[name] for name in names}
 
     def take(self, positions: Any, context: Context | None) -> Any:
         return dict(
@@ -58,6 +76,54 @@ class Frame:
         return {name: concatenate([table[name] for table in tables]) for name in self.table}
 
 
+class Single(Frame):
+    """One column, whose name is None."""
+
+    def names(self) -> list[Any]:
+        return [None]
+
+    def columns(self) -> list[Any]:
+        return [self.table]
+
+    def column(self, name: Any) -> Any:
+        return self.table
+
+    def select(self, names: list[Any]) -> Any:
+        return self.table
+
+    def take(self, positions: Any, context: Context | None) -> Any:
+        taken = take(self.table, positions, context)
+        if not is_arrow_array(taken):
+            return taken
+        from lexrow import _arrow
+
+        return _arrow.decoded(taken) if _arrow.holds_words(taken.type) else taken
+
+    def concatenate(self, tables: Sequence[Any]) -> Any:
+        if len({(type(t) is list, exports_arrow(t), library_of(t).place) for t in tables}) > 1:
+            raise TypeError("the tables must be of one kind, and on one device")
+        return concatenate(tables)
+
+
+class _Records(Frame):
+    """A structured NumPy array."""
+
+    def names(self) -> list[Any]:
+        return list(self.table.dtype.names)
+
+    def columns(self) -> list[Any]:
+        return [self.table[name] for name in self.names()]
+
+    def select(self, names: list[Any]) -> Any:
+        return self.table[names]
+
+    def take(self, positions: Any, context: Context | None) -> Any:
+        return take(self.table, positions, context)
+
+    def concatenate(self, tables: Sequence[Any]) -> Any:
+        return np.concatenate(tables)
+
+
 class _Arrow(Frame):
     def names(self) -> list[Any]:
         return list(self.table.column_names)
@@ -65,11 +131,14 @@ class _Arrow(Frame):
     def columns(self) -> list[Any]:
         return list(self.table.columns)
 
+    def select(self, names: list[Any]) -> Any:
+        return self.table.select(names)
+
     def take(self, positions: Any, context: Context | None) -> Any:
         columns, schema = take_columns(self.columns(), positions, context), self.table.schema
-        for i, column in enumerate(columns):  # Strings of 2 GiB or more come back as large ones.
-            if column.type != schema.field(i).type:
-                schema = schema.set(i, schema.field(i).with_type(column.type))
+        # Strings of 2 GiB or more come back as large ones.
+        fields = [field.with_type(c.type) for field, c in zip(schema, columns, strict=True)]
+        schema = sys.modules["pyarrow"].schema(fields, schema.metadata)
         return type(self.table).from_arrays(columns, schema=schema)
 
     def concatenate(self, tables: Sequence[Any]) -> Any:
@@ -92,9 +161,13 @@ class _Pandas(Frame):
         return [column.array for _, column in self.table.items()]
 
     def column(self, name: Any) -> Any:
-        if name is not None and name not in self.names() and name in self.table.index.names:
+        if name is not None and name not in self.name_counts and name in self.table.index.names:
             return self.table.index.get_level_values(name)
         return super().column(name)
+
+    def select(self, names: list[Any]) -> Any:
+        levels = [name for name in names if name not in self.name_counts]
+        return (self.table.reset_index(levels) if levels else self.table)[names]
 
     def take(self, positions: Any, context: Context | None) -> Any:
         pd, table = sys.modules["pandas"], self.table
@@ -121,6 +194,9 @@ class _Polars(Frame):
     def columns(self) -> list[Any]:
         return list(self.table.get_columns())
 
+    def select(self, names: list[Any]) -> Any:
+        return type(self.table)(list(map(self.column, names)))
+
     def take(self, positions: Any, context: Context | None) -> Any:
         return self.table[positions]
 
@@ -136,11 +212,51 @@ _KINDS = (
 )
 
 
-def frame_of(table: Any) -> Frame | None:
+def frame_of(data: Any) -> Frame:
+    """Anything but a table is a single column."""
+    if isinstance(data, np.ndarray):
+        return _Records(data) if data.dtype.names else Single(data)
     for module, name, kind in _KINDS:
-        if is_instance(table, module, name):
-            return kind(table)
-    return Frame(table) if isinstance(table, Mapping) else None
+        if is_instance(data, module, name):
+            return kind(data)
+    return Frame(data) if isinstance(data, Mapping) else Single(data)
+
+
+def open_frame(data: Any) -> Frame:
+    """The same, with a single column brought to the kind that results have."""
+    if is_instance(data, "pyarrow", "RecordBatchReader"):
+        data = data.read_all()
+    frame = frame_of(data)
+    return Single(column_of(data)) if isinstance(frame, Single) else frame
+
+
+def column_of(data: Any) -> Any:
+    """A list, an array of some library, or a series. A series of words becomes PyArrow."""
+    if isinstance(data, list | np.ndarray) or other_library(data):
+        return data
+    is_series = is_pandas_array(data) or is_instance(data, "polars", "Series")
+    if not is_series and not exports_arrow(data):
+        if isinstance(data, str | bytes) or not isinstance(data, Iterable):
+            raise TypeError(f"expected a list, an array or a table, not {type(data).__name__}")
+        return list(data)
+    if is_series and not _may_hold_words(data.dtype):
+        return data
+    if is_pandas_array(data) and importlib.util.find_spec("pyarrow") is None:
+        return np.asarray(data, object)
+    from lexrow import _arrow
+
+    with suppress(TypeError):  # pandas may hold any objects.
+        array = _arrow.to_arrow(data)
+        if _arrow.holds_words(array.type):
+            return _arrow.words_of(array)
+        return data if is_series else array
+    return data
+
+
+def _may_hold_words(dtype: Any) -> bool:
+    if hasattr(dtype, "base_type"):  # Polars.
+        return str(dtype.base_type()) in ("String", "Binary", "Categorical", "Null", "Extension")
+    return dtype.kind in "OSU" and not getattr(dtype, "ordered", False)
 
 
 def check_alike(columns: Sequence[Any]) -> None:
@@ -152,7 +268,7 @@ def check_alike(columns: Sequence[Any]) -> None:
 
 
 def _type_name(column: Any) -> str:
-    if is_instance(column, "pyarrow", "Array") or is_instance(column, "pyarrow", "ChunkedArray"):
+    if is_arrow_array(column):
         from lexrow import _arrow
 
         return _arrow.type_name(column)

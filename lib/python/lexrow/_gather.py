@@ -8,8 +8,14 @@ import numpy as np
 
 from lexrow import _native
 from lexrow._context import Context, default_context
-from lexrow._keys import exports_arrow, is_pandas_array
-from lexrow._libraries import NUMPY, is_instance, library_of
+from lexrow._libraries import (
+    NUMPY,
+    exports_arrow,
+    is_arrow_array,
+    is_instance,
+    is_pandas_array,
+    library_of,
+)
 
 _FEW_POSITIONS = 1 << 14  # A library's own `take` is done with them before threads wake up.
 
@@ -75,11 +81,11 @@ def _is_plain_memory(array: Any) -> bool:
     """Whether each row is some bytes in one place, which can be copied as they are."""
     if type(array) is not np.ndarray or array.dtype.hasobject or array.size == 0:
         return False
-    return bool(array[:1].flags.c_contiguous and array.strides[0] >= array[:1].nbytes > 0)
+    return bool(array[:1].flags.c_contiguous and array.strides[0] > 0)
 
 
 def _takes_one_thread(column: Any) -> bool:
-    if is_instance(column, "pyarrow", "ChunkedArray") or is_instance(column, "pyarrow", "Array"):
+    if is_arrow_array(column):
         from lexrow import _arrow
 
         return not _arrow.gathers_natively(column.type)

@@ -27,7 +27,7 @@ class Sort:
         return array.dtype
 
     def can_write(self, target: View) -> bool:
-        return target.row_stride() is not None
+        return (target.row_stride() or 0) >= target.shape[-1]
 
     def result_columns(self, columns: int, top: int | None) -> int:
         if top is not None:

@@ -20,6 +20,8 @@ from lexrow._view import View
 
 _SAME_STREAM = -1  # Tells __dlpack__ that the consumer needs no synchronisation.
 _DLPACK_CPU, _DLPACK_CUDA = 1, 2
+_HOST, _DEVICE = _native.Memory.host, _native.Memory.device
+_NUMPY_TYPES = {np.dtype(kind.name): kind for kind in _native.Type if kind.name != "bfloat16"}
 
 
 class Library:
@@ -27,12 +29,13 @@ class Library:
 
     module: Any = np
     index_type: Any = np.int64
+    flag_type: Any = np.bool_
     gpu: int | None = None
     stream = 0
 
     @property
     def memory(self) -> _native.Memory:
-        return _native.Memory.host if self.gpu is None else _native.Memory.device
+        return _HOST if self.gpu is None else _DEVICE
 
     @property
     def block_size(self) -> int:
@@ -68,43 +71,50 @@ class Library:
         """A new row-major array."""
         return array.astype(array.dtype.newbyteorder("="), order="C")
 
+    def cast(self, array: Any, dtype: Any) -> Any:
+        return array.astype(dtype)
+
+    def dense_matrix(self, array: Any) -> _native.Matrix | None:
+        """The rows of a plain array whose values lie back to back, at far less cost than `view`.
+        None for any other."""
+        if type(array) is not np.ndarray or not array.flags.c_contiguous or array.size == 0:
+            return None
+        kind = _NUMPY_TYPES.get(array.dtype)
+        return None if kind is None or array.ndim == 0 else _native.dense_matrix(array, kind)
+
     def view(self, array: Any) -> View:
         dtype = array.dtype
         layout = dtype.itemsize, array.shape, array.strides
         address = array.ctypes.data
-        return View(array, address, _name_of(dtype), *layout, _native.Memory.host, dtype.isnative)
+        return View(array, address, _name_of(dtype), *layout, _HOST, dtype.isnative)
 
     def row_major_view(self, array: Any) -> View:
         """Of the array itself if the native module can use it as it lies, or else of a copy."""
         view = self.view(array)
         return view if view.row_stride() is not None else self.view(self.copy(array))
 
-    def empty_positions(self, count: int) -> tuple[Any, View]:
-        positions = self.empty((count,), self.index_type)
-        return positions, self.view(positions)
-
-    def positions(
-        self,
-        count: int,
-        context: Context | None,
-        fill: Callable[[_native.Context, _native.Array], None],
-    ) -> Any:
-        """A new array of positions, which a native call fills."""
+    def fill(
+        self, context: Context | None, call: Callable[..., Any], count: int, *types: Any
+    ) -> list[Any]:
+        """New arrays of `count` entries, one for each type, which `call(native, *arrays)` fills.
+        If it returns a number, they are cut to that many entries."""
         with self.on_device():
-            positions, view = self.empty_positions(count)
+            arrays = [self.empty((count,), dtype) for dtype in types]
+            views = list(map(self.view, arrays))
             with self.borrow(context) as native:
-                fill(native, view.array())
-        return positions
+                filled = call(native, *(view.array() for view in views))
+            return arrays if filled is None else [array[:filled] for array in arrays]
 
 
 class _Torch(Library):
     def __init__(self, array: Any) -> None:
         self.module = sys.modules["torch"]
-        self.index_type = self.module.int64
+        self.index_type, self.flag_type = self.module.int64, self.module.bool
         self._device = array.device
-        if array.device.type != "cpu":
-            self.gpu = _gpu_of(array)
-            self.stream = self.module.cuda.current_stream(array.device).cuda_stream
+        if not array.is_cpu:
+            self.gpu = self._device.index if array.is_cuda else _gpu_of(array)
+            # As Triton does. The public way builds a Stream, which takes as long as a small sort.
+            self.stream = self.module._C._cuda_getCurrentRawStream(self.gpu)
 
     def on_device(self) -> AbstractContextManager[object]:
         return nullcontext() if self.gpu is None else self.module.cuda.device(self._device)
@@ -126,6 +136,17 @@ class _Torch(Library):
 
     def copy(self, array: Any) -> Any:
         return array.clone(memory_format=self.module.contiguous_format)
+
+    def cast(self, array: Any, dtype: Any) -> Any:
+        return array.to(dtype)
+
+    def dense_matrix(self, array: Any) -> _native.Matrix | None:
+        kind, shape, size = _torch_types().get(array.dtype), array.shape, array.numel()
+        is_plain = type(array) is self.module.Tensor and not (array.requires_grad or array.is_neg())
+        if kind is None or not (is_plain and shape and size and array.is_contiguous()):
+            return None
+        values, columns = _native.Array(array.data_ptr(), kind, size), shape[-1]
+        return _native.Matrix(values, size // columns, columns, columns, self.memory)
 
     def view(self, array: Any) -> View:
         return View.of_dlpack(array, None if self.gpu is None else _SAME_STREAM, self.memory)
@@ -175,7 +196,7 @@ class _Jax(Library):
         with super().borrow(context) as native:
             yield native
             if self.gpu is not None:
-                _native.wait_for_default_stream(self.gpu)
+                _native.synchronize(native, self.gpu)
 
     def convert(self, array: Any) -> Any:
         return self._jax.device_put(self.module.asarray(array), self._device)
@@ -216,6 +237,27 @@ def is_instance(value: object, module: str, name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
+def is_traced(array: object) -> bool:
+    """Whether `torch.compile` is looking at a call on this array, rather than making it."""
+    return is_instance(array, "torch", "Tensor") and sys.modules["torch"].compiler.is_compiling()
+
+
+def exports_arrow(column: object) -> bool:
+    return hasattr(column, "__arrow_c_array__") or hasattr(column, "__arrow_c_stream__")
+
+
+def is_arrow_array(column: object) -> bool:
+    return is_instance(column, "pyarrow", "Array") or is_instance(column, "pyarrow", "ChunkedArray")
+
+
+def is_pandas_array(column: object) -> bool:
+    return (
+        is_instance(column, "pandas", "Series")
+        or is_instance(column, "pandas", "Index")
+        or is_instance(column, "pandas.api.extensions", "ExtensionArray")
+    )
+
+
 def _gpu_of(array: Any) -> int | None:
     kind, number = array.__dlpack_device__()
     if kind == _DLPACK_CPU:
@@ -223,6 +265,11 @@ def _gpu_of(array: Any) -> int | None:
     if kind != _DLPACK_CUDA:
         raise TypeError(f"expected the memory of the CPU or a CUDA GPU, not DLPack's kind {kind}")
     return int(number)
+
+
+@functools.cache
+def _torch_types() -> dict[Any, _native.Type]:
+    return {getattr(sys.modules["torch"], kind.name, None): kind for kind in _native.Type}
 
 
 @functools.cache

@@ -1,8 +1,11 @@
 """Dates, and integers with nulls, as plain integers that the sorts of rows order the same way.
 
-NumPy would turn integers with nulls into floats, which tell large ones apart no more.
+NumPy would turn integers with nulls into floats, which tell large ones apart no more. No conversion
+here changes a value.
 """
 
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +13,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexrow._frames import frame_of
-from lexrow._keys import exports_arrow, is_pandas_array
 from lexrow._layouts import claim_output
-from lexrow._libraries import NUMPY, is_instance, other_library
+from lexrow._libraries import (
+    NUMPY,
+    exports_arrow,
+    is_arrow_array,
+    is_instance,
+    is_pandas_array,
+    library_of,
+    other_library,
+)
 
 _LARGEST_EXACT = 2**53
+_WOULD_ROUND = "integers beyond 2**53 stand beside floats or integers of the other sign"
 
 
 @dataclass(frozen=True)
@@ -52,13 +63,20 @@ def encode(array: Any, descending: bool, nan_first: bool) -> Coded | None:
     if other_library(array):
         return None
     missing_high = bool(descending) == bool(nan_first)
+    is_list = isinstance(array, list | tuple)
+    columns = [] if is_list else frame_of(array).columns()
+    for column in filter(is_arrow_array, columns):
+        from lexrow._arrow import check_order
+
+        check_order(column.type)
     plain = np.asarray(array)
     if plain.dtype.kind in "Mm":
+        plain = _exact_times(array, columns, plain)
         return _with_sentinel(plain.astype(np.int64), np.isnat(plain), plain.dtype, missing_high)
-    if plain.dtype.kind not in "fO":
+    if is_list and plain.dtype.kind == "f":
+        _refuse_rounding(array, plain)
+    if is_list or plain.dtype.kind not in "fO":
         return Coded(plain, plain.dtype)
-    frame = frame_of(array)
-    columns = [array] if frame is None else frame.columns()
     if plain.dtype.kind == "O" and columns and all(map(_has_pandas_numbers, columns)):
         plain = array.to_numpy(np.float64, na_value=np.nan)
     if plain.dtype.kind == "O" and set(map(type, plain.flat)) == {bool, type(None)}:
@@ -66,6 +84,55 @@ def encode(array: Any, descending: bool, nan_first: bool) -> Coded | None:
     if plain.dtype.kind == "O":
         return Coded(plain, plain.dtype)
     return _encode_exactly(columns, plain, missing_high)
+
+
+def cast_exactly(values: Any, dtype: Any) -> Any:
+    """The array of any library in another type, or None if that would change a value."""
+    if values.dtype == dtype:
+        return values
+    library = library_of(values)
+    with np.errstate(all="ignore"), suppress(OverflowError):
+        cast = library.cast(values, dtype)
+        same = (library.cast(cast, values.dtype) == values) | ((cast != cast) & (values != values))
+        if getattr(dtype, "kind", "") != "M":  # Signed and unsigned integers wrap there and back.
+            same &= (cast < 0) == (values < 0)
+        if same.all():
+            return cast
+    return None
+
+
+def in_one_unit(parts: Sequence[Any]) -> list[Any]:
+    """Dates or time spans, in the finest of their units that holds them all."""
+    units = {part.dtype for part in parts}
+    for unit in sorted(units, key=lambda unit: -sum(np.can_cast(u, unit) for u in units)):
+        cast = [cast_exactly(part, unit) for part in parts]
+        if all(part is not None for part in cast):
+            return cast
+    raise TypeError(f"no one unit holds all the values: {', '.join(sorted(map(str, units)))}")
+
+
+def _leaves(nested: Any) -> Iterator[NDArray[Any]]:
+    for item in nested:
+        yield from _leaves(item) if isinstance(item, list | tuple) else [np.asarray(item)]
+
+
+def _exact_times(array: Any, columns: list[Any], times: NDArray[Any]) -> NDArray[Any]:
+    """`times` is as NumPy converts them: to the finest unit, in which distant dates overflow."""
+    parts = [np.asarray(column) for column in columns] or list(_leaves(array))
+    if all(part.dtype == times.dtype for part in parts):
+        return times
+    if any(part.dtype.kind != times.dtype.kind for part in parts):
+        raise TypeError("dates or time spans stand beside values of another kind")
+    parts = in_one_unit(parts)
+    joined = np.stack(parts, -1) if columns else np.concatenate([part.ravel() for part in parts])
+    return joined.reshape(times.shape)
+
+
+def _refuse_rounding(nested: Any, floats: NDArray[Any]) -> None:
+    if (np.abs(floats) >= np.float64(_LARGEST_EXACT)).any():
+        integers = (part for part in _leaves(nested) if part.dtype.kind in "iu")
+        if any(cast_exactly(part, floats.dtype) is None for part in integers):
+            raise TypeError(_WOULD_ROUND)
 
 
 def _has_pandas_numbers(column: Any) -> bool:
@@ -79,7 +146,7 @@ def _encode_exactly(columns: list[Any], floats: NDArray[Any], missing_high: bool
     if not any(max(int(p.max()), -int(p.min())) > _LARGEST_EXACT for p in integers if p.size):
         return Coded(floats, floats.dtype)
     if len(integers) < len(parts) or np.result_type(*integers).kind == "f":
-        raise TypeError("integers beyond 2**53 stand beside floats or integers of the other sign")
+        raise TypeError(_WOULD_ROUND)
     values = np.stack(integers, -1).reshape(floats.shape)
     return _with_sentinel(values, np.isnan(floats), values.dtype, missing_high)
 

@@ -1,18 +1,16 @@
 """Sorting along one axis of a numeric array."""
 
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from lexrow import _native
-from lexrow._context import Context
-from lexrow._layouts import Argsort, ArgsortWithValues, Select, Sort
-from lexrow._libraries import NUMPY
+from lexrow._context import Context, number_of
+from lexrow._layouts import Argsort, ArgsortWithValues, Select, Sort, kept
+from lexrow._libraries import is_traced, library_of
 from lexrow._missing import encode
-
-_PLAIN_TYPES = {np.dtype(kind.name): kind for kind in _native.Type if kind.name != "bfloat16"}
-_INT64 = _native.Type.int64
 
 
 def sort_rows(
@@ -37,13 +35,14 @@ def sort_rows(
         out: Receives the result, and is returned. `out=array` sorts in place.
         context: Replaces `default_context`.
     """
+    if is_traced(array):
+        from lexrow import _operators
+
+        result = _operators.sort_rows(array, axis, descending, nan_first, top, number_of(context))
+        return result if out is None else out.copy_(result)
     options = _native.RowOptions(bool(descending), bool(nan_first))
-    if (kind := _plain_type(array, axis, top, out)) is not None:
-        result = np.empty_like(array)
-        source, target = _native.dense_matrix(array, kind), _native.dense_matrix(result, kind)
-        with NUMPY.borrow(context) as native:
-            _native.sort_rows(native, source, target, options)
-        return result
+    if out is None and (results := _sort_dense(array, axis, options, top, context, False, True)):
+        return results[0]
     if coded := encode(array, descending, nan_first):
         return coded.decode(
             Sort(coded.keys, options, context).run(coded.keys, axis, top, None), out
@@ -68,13 +67,19 @@ def argsort_rows(
     With `return_values` it returns the positions and the values at them. The other arguments are
     those of `sort_rows`. `out` receives the positions, and may hold any 32- or 64-bit integers.
     """
+    if is_traced(array):
+        from lexrow import _operators
+
+        order, *values = _operators.argsort_rows(
+            array, axis, descending, nan_first, top, return_values, number_of(context)
+        )
+        order = order if out is None else out.copy_(order)
+        return (order, *values) if return_values else order
     options = _native.RowOptions(bool(descending), bool(nan_first))
-    if not return_values and (kind := _plain_type(array, axis, top, out)) is not None:
-        order = np.empty(array.shape, np.int64)
-        source, target = _native.dense_matrix(array, kind), _native.dense_matrix(order, _INT64)
-        with NUMPY.borrow(context) as native:
-            _native.argsort_rows(native, source, target.values, options)
-        return order
+    if out is None and (
+        results := _sort_dense(array, axis, options, top, context, True, return_values)
+    ):
+        return results if return_values else results[0]
     if coded := encode(array, descending, nan_first):
         array = coded.keys
     if not return_values:
@@ -99,21 +104,50 @@ def select_rows(
     axis, or lacks the axis if `ranks` is a single integer. The other arguments are those of
     `sort_rows`.
     """
-    if coded := encode(array, descending, nan_first):
-        array = coded.keys
-    options = _native.RowOptions(bool(descending), bool(nan_first))
-    is_single = np.ndim(ranks) == 0
+    is_single = isinstance(ranks, int) or (not isinstance(ranks, Sequence) and np.ndim(ranks) == 0)
     listed = [operator.index(rank) for rank in ([ranks] if is_single else ranks)]
-    result = Select(array, listed, options, context).run(array, axis, None, None)
-    if coded:
-        result = coded.decode(result, None)
+    if is_traced(array):
+        from lexrow import _operators
+
+        result = _operators.select_rows(
+            array, listed, axis, descending, nan_first, number_of(context)
+        )
+    else:
+        coded = encode(array, descending, nan_first)
+        keys = coded.keys if coded else array
+        options = _native.RowOptions(bool(descending), bool(nan_first))
+        result = Select(keys, listed, options, context).run(keys, axis, None, None)
+        result = coded.decode(result, None) if coded else result
     return result.squeeze(axis or 0) if is_single else result
 
 
-def _plain_type(array: Any, axis: int | None, top: int | None, out: Any) -> _native.Type | None:
-    """The array's type if this is the commonest call, on the rows of a dense NumPy array. That one
-    skips the study of layouts, which outlasts a sort of 10,000 values."""
-    if top is not None or out is not None or type(array) is not np.ndarray:
-        return None
-    is_plain = axis in (-1, array.ndim - 1) and array.ndim > 0 and array.size > 0
-    return _PLAIN_TYPES.get(array.dtype) if is_plain and array.flags.c_contiguous else None
+def _sort_dense(
+    array: Any,
+    axis: int | None,
+    options: _native.RowOptions,
+    top: int | None,
+    context: Context | None,
+    with_order: bool,
+    with_values: bool,
+) -> tuple[Any, ...]:
+    """The results of the commonest call, on the rows of a dense array, or else nothing. It skips
+    the study of layouts, which outlasts a sort of 10,000 values, or of millions on a GPU."""
+    library = library_of(array)
+    source = library.dense_matrix(array)
+    if source is None or top == 0 or axis not in (-1, array.ndim - 1):
+        return ()
+    shape = array.shape
+    if top is not None:
+        options.top = kept(top, shape[-1])
+        shape = (*shape[:-1], options.top)
+    types = [library.index_type] * with_order + [array.dtype] * bool(with_values)
+    results = tuple(library.empty(shape, dtype) for dtype in types)
+    targets: list[Any] = list(map(library.dense_matrix, results))
+    with library.borrow(context) as native:
+        if not with_order:
+            _native.sort_rows(native, source, targets[0], options)
+        elif with_values:
+            _native.argsort_rows_with_values(native, source, targets[0].values, targets[1], options)
+        else:
+            _native.argsort_rows(native, source, targets[0].values, options)
+    return results

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexrow import _native
-from lexrow._context import Context
+from lexrow._context import Context, number_of
 from lexrow._layouts import claim_output, kept, native_type
-from lexrow._libraries import Library, library_of
+from lexrow._libraries import Library, is_traced, library_of
 from lexrow._missing import encode
 from lexrow._view import View
 
@@ -30,6 +30,18 @@ def sort_segments(
     With `top`, the result has a row of `top` entries for each segment, and a shorter segment's row
     is padded with 0. The other arguments are those of `sort_rows`.
     """
+    if is_traced(values):
+        from lexrow import _operators
+
+        result = _operators.sort_segments(
+            values,
+            _operators.beside(values, offsets),
+            descending,
+            nan_first,
+            top,
+            number_of(context),
+        )
+        return result if out is None else out.copy_(result)
     if coded := encode(values, descending, nan_first):
         values = coded.keys
     library = library_of(values)
@@ -62,6 +74,19 @@ def argsort_segments(
     They are laid out as `sort_segments` lays out values, with -1 for padding and outside every
     segment. With `return_values` it returns the positions and the values at them.
     """
+    if is_traced(values):
+        from lexrow import _operators
+
+        results = _operators.argsort_segments(
+            values,
+            _operators.beside(values, offsets),
+            descending,
+            nan_first,
+            top,
+            return_values,
+            number_of(context),
+        )
+        return tuple(results) if return_values else results[0]
     if coded := encode(values, descending, nan_first):
         values = coded.keys
     library = library_of(values)

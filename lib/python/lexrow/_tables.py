@@ -1,173 +1,366 @@
-"""Ordering the rows of tables by several columns."""
+"""Sorting, grouping, searching and merging the rows of a table, or the values of one column."""
 
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from lexrow import _native
 from lexrow._context import Context
-from lexrow._frames import Frame, check_alike, frame_of, naming
-from lexrow._keys import Key, key_of
+from lexrow._frames import Frame, Single, check_alike, naming, open_frame
+from lexrow._keyed import Flags, Keyed
+from lexrow._keys import Key
 from lexrow._layouts import kept
-from lexrow._libraries import library_of
+from lexrow._libraries import is_arrow_array, is_instance
+from lexrow._queries import Target, columns_of_queries
+from lexrow._view import View
 
-Flags = bool | Sequence[bool]
+# From this many words a chunk on, a call for each chunk costs less than copying them.
+_LARGE_CHUNK = 1 << 15
 
 
-def argsort_table(
-    table: Any,
+def argsort(
+    data: Any,
     /,
-    by: Any,
+    by: Any = None,
     *,
     descending: Flags = False,
     nulls_first: Flags = False,
+    natural: Flags = False,
+    fold_case: Flags = False,
     top: int | None = None,
     context: Context | None = None,
 ) -> Any:
-    """Returns the positions of a table's rows in sorted order, stable in both directions.
+    """Returns the positions of the rows in sorted order, stable in both directions.
+
+    Words compare as unsigned bytes, and text as its UTF-8, which is the order of Python's `sorted`.
+    Each flag is one value, or one for each key.
 
     Args:
-        table: A PyArrow table or record batch, a pandas or Polars DataFrame, or a dict of NumPy,
-            PyTorch or CuPy arrays.
-        by: The name of a column, or a list of names. Each holds words, numbers, booleans, dates,
-            times, decimals or categories.
-        descending: Puts the largest value first. One value, or one for each name.
-        nulls_first: Nulls and NaN otherwise come last, in both directions. One value, or one for
-            each name.
+        data: One column: any iterable, an array of NumPy, Arrow, PyTorch, CuPy or JAX, or a series.
+            A 2D uint8 array has a word in each row. Or a table: a PyArrow table or record batch, a
+            pandas or Polars DataFrame, a structured NumPy array, or a dict of columns.
+        by: The name of the table's key, or a list of names; by default all its columns. A key holds
+            words, numbers, booleans, dates, times, decimals, categories, structs or lists.
+        descending: Puts the largest value first.
+        nulls_first: Nulls and NaN otherwise come last, in both directions.
+        natural: Digits in text compare as numbers, so that "file2" comes before "file10".
+        fold_case: ASCII letters in text compare as upper case.
         top: Keeps only this many rows, and does not sort the others.
         context: Replaces `default_context`.
     """
-    frame = _frame_of(table)
-    names = list_names(by, frame.names())
-    _check_columns(frame, names, all_places=False)
-    keys = _keys_of(frame, names)
-    columns = columns_of(keys, descending, nulls_first)
-    return order_of(keys[0], columns, top, context)
+    flags = descending, nulls_first, natural, fold_case
+    data, positions = _tops_of_chunks(data, flags, top, context)
+    table = Keyed(open_frame(data), by, *flags)
+    order = _order_of(table, table.keys(), top, context)
+    return order if positions is None else positions[order]
 
 
-def sort_table(
-    table: Any,
+def sort(
+    data: Any,
     /,
-    by: Any,
+    by: Any = None,
     *,
     descending: Flags = False,
     nulls_first: Flags = False,
+    natural: Flags = False,
+    fold_case: Flags = False,
     top: int | None = None,
     context: Context | None = None,
 ) -> Any:
-    """Returns a new table of the same kind, with its rows sorted. See `argsort_table`."""
-    frame = _frame_of(table)
-    _check_columns(frame, list_names(by, frame.names()), all_places=True)
-    order = argsort_table(
-        table, by, descending=descending, nulls_first=nulls_first, top=top, context=context
-    )
-    return frame.take(order, context)
+    """Returns a new column or table of the same kind, with its rows sorted. See `argsort`."""
+    flags = descending, nulls_first, natural, fold_case
+    data, _ = _tops_of_chunks(data, flags, top, context)
+    table = Keyed(open_frame(data), by, *flags)
+    keys = table.keys()
+    (key, *_), (order, *_), library = keys, table.orders, table.library
+    is_matrix = isinstance(table.frame, Single) and key.is_dense and key.holds_words
+    if not is_matrix or order.natural or order.fold_case or top is not None or np.ma.isMA(data):
+        return table.take(_order_of(table, keys, top, context), context)
+    with library.on_device():  # The sort moves such words itself, and needs no order.
+        result = library.empty(table.columns[0].shape, table.columns[0].dtype)
+        view = library.view(result)
+        with library.borrow(context) as native:
+            _native.sort(native, key.values.words(), view.address, order.descending)
+    return result
 
 
-def merge_tables(
-    tables: Sequence[Any], by: Any, descending: Flags, nulls_first: Flags, context: Context | None
-) -> Any:
-    frames = [_frame_of(table) for table in tables]
-    names = list_names(by, frames[0].names())
-    for frame in frames:
-        if type(frame) is not type(frames[0]):
-            raise TypeError("the tables must be of one kind")
-        if odd := set(frame.names()) ^ set(frames[0].names()):
-            raise ValueError(f"column {odd.pop()!r} is not in every table")
-        _check_columns(frame, names, all_places=True)
-    # The types of an empty table are often a library's guess.
-    frames = [frame for frame in frames if len(frame.column(names[0]))] or frames[:1]
-    by_name = [dict(zip(frame.names(), frame.columns(), strict=True)) for frame in frames]
-    for name in by_name[0]:
-        with naming(name):
-            check_alike([columns[name] for columns in by_name])
-    whole = _frame_of(frames[0].concatenate([frame.table for frame in frames]))
-    lengths = [len(frame.column(names[0])) for frame in frames]
-    keys = _keys_of(whole, names)
-    parts = [
-        columns_of([key.part(*bounds) for key in keys], descending, nulls_first)
-        for bounds in bounds_of(lengths)
-    ]
-    return whole.take(merge_order(keys[0], parts, context), context)
+argsort_table, sort_table = argsort, sort
 
 
-def order_of(
-    first: Key, columns: list[_native.Column], top: int | None, context: Context | None
-) -> Any:
-    return first.library.positions(
-        kept(top, first.rows),
+def rank(
+    data: Any,
+    /,
+    by: Any = None,
+    *,
+    descending: Flags = False,
+    nulls_first: Flags = False,
+    natural: Flags = False,
+    fold_case: Flags = False,
+    context: Context | None = None,
+) -> tuple[Any, Any]:
+    """Returns each row's number among the sorted distinct keys, and those keys.
+
+    That is a dictionary encoding. Nulls share one number. See `argsort`.
+    """
+    table = Keyed(open_frame(data), by, descending, nulls_first, natural, fold_case)
+    keys, library = table.keys(), table.library
+    with library.on_device():
+        ranks = library.empty((keys[0].rows,), library.index_type)
+        view = library.view(ranks)
+    (first,) = library.fill(
         context,
-        lambda native, order: _native.argsort_table(native, columns, order),
+        lambda native, first: _native.rank(native, table.native(keys), view.array(), first),
+        keys[0].rows,
+        library.index_type,
     )
+    return ranks, table.take_keys(first, context)
 
 
-def merge_order(first: Key, parts: list[list[_native.Column]], context: Context | None) -> Any:
-    """`first` is the first column of all the parts together."""
-    return first.library.positions(
-        first.rows, context, lambda native, order: _native.merge(native, parts, order)
+def count_distinct(
+    data: Any,
+    /,
+    by: Any = None,
+    *,
+    descending: Flags = False,
+    nulls_first: Flags = False,
+    natural: Flags = False,
+    fold_case: Flags = False,
+    context: Context | None = None,
+) -> tuple[Any, Any]:
+    """Returns the distinct keys in sorted order, and how often each occurs. See `argsort`."""
+    table = Keyed(open_frame(data), by, descending, nulls_first, natural, fold_case)
+    keys, library = table.keys(), table.library
+    first, counts = library.fill(
+        context,
+        lambda native, *outputs: _native.count_distinct(native, table.native(keys), *outputs),
+        keys[0].rows,
+        *[library.index_type] * 2,
     )
+    with library.on_device():  # A copy, since a part would keep an entry for each row alive.
+        return table.take_keys(first, context), library.copy(counts)
 
 
-def bounds_of(lengths: Iterable[int]) -> Iterable[tuple[int, int]]:
+def unique(
+    data: Any,
+    /,
+    by: Any = None,
+    *,
+    input_order: bool = False,
+    descending: Flags = False,
+    nulls_first: Flags = False,
+    natural: Flags = False,
+    fold_case: Flags = False,
+    context: Context | None = None,
+) -> Any:
+    """Returns the first row of each key, sorted or else in `input_order`. See `argsort`."""
+    table = Keyed(open_frame(data), by, descending, nulls_first, natural, fold_case)
+    keys = table.keys()
+    (first,) = table.library.fill(
+        context,
+        lambda native, first: _native.unique(native, table.native(keys), first, bool(input_order)),
+        keys[0].rows,
+        table.library.index_type,
+    )
+    return table.take(first, context)
+
+
+def isin(
+    data: Any,
+    values: Any,
+    /,
+    by: Any = None,
+    *,
+    natural: Flags = False,
+    fold_case: Flags = False,
+    context: Context | None = None,
+) -> Any:
+    """Returns for each row of `data` whether its key is among `values`, as an array of booleans.
+
+    `values` is as the queries of `searchsorted`. A null equals a null, and NaN equals NaN.
+    """
+    table = Keyed(open_frame(data), by, natural=natural, fold_case=fold_case)
+    keys, members, _ = _comparable(table, values, needs_places=False)
+    columns = table.native(members), table.native(keys)
+    (found,) = table.library.fill(
+        context,
+        lambda native, found: _native.contains(native, *columns, found),
+        keys[0].rows,
+        table.library.flag_type,
+    )
+    return found
+
+
+def searchsorted(
+    sorted_data: Any,
+    queries: Any,
+    /,
+    side: Literal["left", "right"] = "left",
+    *,
+    by: Any = None,
+    sorter: Any = None,
+    descending: Flags = False,
+    nulls_first: Flags | None = None,
+    natural: Flags = False,
+    fold_case: Flags = False,
+    context: Context | None = None,
+) -> Any:
+    """Returns the place in a sorted column or table where each query belongs.
+
+    A call may read the whole table. For many calls on one table, see `Index`.
+
+    Args:
+        sorted_data: Anything that `argsort` takes. Its order is checked only if it may have nulls
+            or NaN.
+        queries: A column, or for a table another table or a list of tuples. One value, or one
+            tuple for a table, gives one int.
+        side: In front of the rows that equal a query, or behind them.
+        sorter: The table's `argsort`, if the table itself is not sorted.
+        nulls_first: By default, as the table has them.
+        by, descending, natural, fold_case: As they were for the sort.
+        context: Replaces `default_context`.
+    """
+    right = is_right(side)
+    table = Keyed(open_frame(sorted_data), by, descending, nulls_first, natural, fold_case)
+    keys, sought, is_one = _comparable(table, queries, needs_places=True)
+    view = None if sorter is None else _checked_sorter(sorter, table, keys[0].rows)
+    order = None if view is None else view.array()
+    if not table.place_missing_values([keys], order, context):
+        raise ValueError("the table is not sorted by these keys and flags")
+    columns = table.native(keys), table.native(sought)
+    (places,) = table.library.fill(
+        context,
+        lambda native, places: _native.search(native, *columns, places, right, order),
+        sought[0].rows,
+        table.library.index_type,
+    )
+    return int(places[0]) if is_one else places
+
+
+def merge(
+    first: Any,
+    /,
+    *others: Any,
+    by: Any = None,
+    descending: Flags = False,
+    nulls_first: Flags | None = None,
+    natural: Flags = False,
+    fold_case: Flags = False,
+    context: Context | None = None,
+) -> Any:
+    """Merges sorted columns or tables into a new one. Ties keep the order of the tables.
+
+    The flags are as for `searchsorted`. A table that is not sorted is an error.
+    """
+    parts = [Keyed(open_frame(data), by) for data in (first, *others)]
+    names = None if isinstance(parts[0].frame, Single) else parts[0].names
+    with parts[0].library.on_device():
+        whole = Keyed(_joined(parts), names, descending, nulls_first, natural, fold_case)
+    keys = whole.keys()
+    bounds = _bounds_of(len(part.columns[0]) for part in parts)
+    tables = [[key.part(start, stop) for key in keys] for start, stop in bounds]
+    whole.place_missing_values(tables, None, context)  # If it cannot, the merge names a row.
+    (order,) = whole.library.fill(
+        context,
+        lambda native, order: _native.merge(native, list(map(whole.native, tables)), order),
+        keys[0].rows,
+        whole.library.index_type,
+    )
+    return whole.take(order, context)
+
+
+def is_right(side: str) -> bool:
+    if side not in ("left", "right"):
+        raise ValueError(f"side must be 'left' or 'right', not {side!r}")
+    return side == "right"
+
+
+def _order_of(table: Keyed, keys: list[Key], top: int | None, context: Context | None) -> Any:
+    (order,) = table.library.fill(
+        context,
+        lambda native, order: _native.argsort(native, table.native(keys), order),
+        kept(top, keys[0].rows),
+        table.library.index_type,
+    )
+    return order
+
+
+def _comparable(
+    table: Keyed, queries: Any, needs_places: bool
+) -> tuple[Sequence[Key], Sequence[Key], bool]:
+    """The keys of both, and whether there is one query rather than a batch."""
+    columns, is_one = columns_of_queries(queries, table)
+    pairs = (
+        Target(name, column, not order.natural).compare_with(sought, needs_places)
+        for name, column, order, sought in zip(
+            table.names, table.columns, table.orders, columns, strict=True
+        )
+    )
+    keys, sought = zip(*pairs, strict=True)
+    return keys, sought, is_one
+
+
+def _checked_sorter(sorter: Any, table: Keyed, rows: int) -> View | None:
+    with table.library.on_device():
+        order = table.library.row_major_view(table.library.convert(sorter))
+    if tuple(order.shape) != (rows,):
+        raise ValueError(f"sorter must have the shape ({rows},), not {tuple(order.shape)}")
+    if rows == 0:
+        return None
+    if not order.type_name.endswith(("int32", "int64")):
+        raise TypeError(f"sorter must hold 32- or 64-bit integers, not {order.type_name}")
+    return order
+
+
+def _joined(parts: list[Keyed]) -> Frame:
+    first = parts[0].frame
+    for part in parts:
+        if type(part.frame) is not type(first):
+            raise TypeError("the tables must be of one kind")
+        if odd := part.frame.name_counts.keys() ^ first.name_counts.keys():
+            raise ValueError(f"column {odd.pop()!r} is not in every table")
+        part.check_columns(part.frame.names())
+    # The types of an empty table are often a library's guess.
+    frames = [part.frame for part in parts if len(part.columns[0])] or [first]
+    if not all(isinstance(f, Single) and _holds_arrow_words(f.table) for f in frames):
+        by_name = [dict(zip(frame.names(), frame.columns(), strict=True)) for frame in frames]
+        for name in by_name[0]:
+            with naming(name):
+                check_alike([columns[name] for columns in by_name])
+    return type(first)(frames[0].concatenate([frame.table for frame in frames]))
+
+
+def _holds_arrow_words(column: Any) -> bool:
+    if not is_arrow_array(column):
+        return False
+    from lexrow import _arrow
+
+    return _arrow.holds_words(column.type)
+
+
+def _bounds_of(lengths: Iterable[int]) -> Iterable[tuple[int, int]]:
     return itertools.pairwise(itertools.accumulate(lengths, initial=0))
 
 
-def flags_of(name: str, flags: Flags, count: int) -> list[bool]:
-    given = np.asarray(flags)
-    if given.dtype.kind in "SU":  # "ascending" would count as true.
-        raise TypeError(f"{name} takes True or False, not {flags!r}")
-    listed = [bool(flags)] * count if given.ndim == 0 else list(map(bool, given))
-    if len(listed) != count:
-        raise ValueError(f"{name} has {len(listed)} values, but by names {count} columns")
-    return listed
+def _tops_of_chunks(
+    data: Any, flags: tuple[Flags, ...], top: int | None, context: Context | None
+) -> tuple[Any, Any]:
+    """Cuts each large chunk of Arrow words down to its own top, which costs less than joining them.
 
+    Also returns the positions of the words that are left, or None if all are.
+    """
+    if top is None or not is_instance(data, "pyarrow", "ChunkedArray") or data.num_chunks < 2:
+        return data, None
+    is_large = len(data) >= data.num_chunks * max(_LARGE_CHUNK, 16 * kept(top, len(data)))
+    if not is_large or not _holds_arrow_words(data):
+        return data, None
+    tops, positions = [], []
+    for chunk, (start, _) in zip(data.chunks, _bounds_of(map(len, data.chunks)), strict=True):
+        table = Keyed(open_frame(chunk), None, *flags)
+        order = _order_of(table, table.keys(), top, context)
+        tops.append(table.take(order, context))
+        positions.append(start + order)
+    import pyarrow as pa  # It is optional, but the caller has it.
 
-def list_names(by: Any, names: Sequence[Any]) -> list[Any]:
-    """A tuple may be one name, as under a pandas MultiIndex."""
-    is_list = by not in names if isinstance(by, tuple) else isinstance(by, list) or np.ndim(by) > 0
-    listed = list(by) if is_list else [by]
-    if not listed:
-        raise ValueError("by names no column")
-    return listed
-
-
-def _frame_of(table: Any) -> Frame:
-    frame = frame_of(table)
-    if frame is None:
-        kinds = "a PyArrow, pandas or Polars table, or a dict of arrays"
-        raise TypeError(f"expected {kinds}, not {type(table).__name__}")
-    return frame
-
-
-def _check_columns(frame: Frame, names: list[Any], all_places: bool) -> None:
-    """Only a dict can hold columns that do not fit together. The keys must lie on one device, and
-    with `all_places` the other columns too."""
-    if type(frame) is not Frame:
-        return
-    first = frame.column(names[0])
-    for name, column in itertools.chain([(names[0], first)], frame.table.items()):
-        is_sized = hasattr(column, "__len__") and getattr(column, "ndim", 1) > 0
-        if not is_sized or isinstance(column, str | bytes):
-            raise TypeError(f"column {name!r} is a single {type(column).__name__}, not an array")
-        if len(column) != len(first):
-            rows = f"{len(column)} rows, but {names[0]!r} has {len(first)}"
-            raise ValueError(f"column {name!r} has {rows}")
-        place, wanted = library_of(column).place, library_of(first).place
-        if place != wanted and (all_places or name in names):
-            raise ValueError(f"column {name!r} is on {place}, but {names[0]!r} is on {wanted}")
-
-
-def _keys_of(frame: Frame, names: list[Any]) -> list[Key]:
-    keys = []
-    for name in names:
-        with naming(name):
-            keys.append(key_of(frame.column(name)))
-    return keys
-
-
-def columns_of(keys: Sequence[Key], descending: Flags, nulls_first: Flags) -> list[_native.Column]:
-    directions = flags_of("descending", descending, len(keys))
-    places = flags_of("nulls_first", nulls_first, len(keys))
-    return [key.column(*flags) for key, *flags in zip(keys, directions, places, strict=True)]
+    return pa.chunked_array(tops), np.concatenate(positions)

@@ -37,7 +37,8 @@ class View(NamedTuple):
 
     def row_stride(self) -> int | None:
         """The items from one row to the next, if the last axis is dense and the others make up
-        evenly spaced rows. Only then can the native module use the array where it is."""
+        evenly spaced rows. Only then can the native module use the array where it is. The rows may
+        overlap, as sliding windows do."""
         columns = self.shape[-1]
         if 0 in self.shape:
             return columns
@@ -47,7 +48,7 @@ class View(NamedTuple):
         for length, step in zip(self.shape[-2::-1], self.strides[-2::-1], strict=True):
             if length == 1:
                 continue
-            if rows == 1 and step >= stride and step % self.item_size == 0:
+            if rows == 1 and step > 0 and step % self.item_size == 0:
                 stride = step
             elif step != stride * rows:
                 return None
@@ -80,7 +81,8 @@ class View(NamedTuple):
 
     def matrix(self) -> _native.Matrix:
         rows, columns, stride = self._rows()
-        return _native.Matrix(self._array(rows * stride), rows, columns, stride, self.memory)
+        values = self._array(max(rows - 1, 0) * stride + columns)
+        return _native.Matrix(values, rows, columns, stride, self.memory)
 
     def words(self) -> _native.Words:
         return _native.Words(self.address, *self._rows(), self.memory)

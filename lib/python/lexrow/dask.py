@@ -19,10 +19,10 @@ import lexrow
 from lexrow import _native
 from lexrow._context import Context
 from lexrow._exchange import Exchange, frame_of_arrays
+from lexrow._keyed import Flags, flags_of, list_names
 from lexrow._kmer_table import decode, native_path, to_text
 from lexrow._kmers import check_options, refuse_to_replace
 from lexrow._sequences import Path, list_files
-from lexrow._tables import Flags, flags_of, list_names
 
 __all__ = ["count_kmers", "save_kmers", "sort_rows", "sort_values"]
 
@@ -52,7 +52,7 @@ def sort_values(
     lexrow.argsort_table(
         meta, by, descending=descending, nulls_first=nulls_first, context=_ONE_THREAD
     )
-    names = list_names(by, list(meta.columns))
+    names = list_names(by, meta.columns)
     labels = [*meta.columns, *meta.index.names]
     exchange = Exchange(
         [*(f"column{labels.index(name)}" for name in names), _PLACE],

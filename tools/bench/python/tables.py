@@ -1,6 +1,6 @@
-"""Columns, rank and search beside Polars, DuckDB, PyArrow and pandas, in milliseconds.
+"""Columns, rank, membership and search beside Polars, DuckDB, PyArrow and pandas, in milliseconds.
 
-    python tools/bench/python/tables.py [columns] [rank] [search] [order]
+    python tools/bench/python/tables.py [columns] [rank] [members] [search] [order]
 
 Everyone starts from its own form of the same data, which is made beforehand. The words to search
 are those of Debian's wpolish.
@@ -39,6 +39,11 @@ def urls(count: int = ROWS) -> Any:
     hosts, folders = zipf(letters(10_000, 9), count), zipf(letters(1000, 7), count)
     parts = "https://www.", hosts, ".com/", folders, "/", letters(count, 12), ".html"
     return pc.binary_join_element_wise(*parts, "")
+
+
+def uuids() -> Any:
+    groups = [letters(ROWS, width, b"0123456789abcdef") for width in (8, 4, 4, 4, 12)]
+    return pc.binary_join_element_wise(*groups, "-")
 
 
 def with_nulls(values: Any) -> Any:
@@ -97,9 +102,51 @@ def time_rank_of(name: str, words: Any) -> None:
 
 
 def time_rank() -> None:
-    groups = [letters(ROWS, width, b"0123456789abcdef") for width in (8, 4, 4, 4, 12)]
-    time_rank_of("UUIDs", pc.binary_join_element_wise(*groups, "-"))
+    time_rank_of("UUIDs", uuids())
     time_rank_of("Zipf draws from 100,000 URLs", zipf(urls(100_000)))
+
+
+def time_members_of(name: str, words: Any) -> None:
+    series = pl.Series(words)
+    expected = pc.unique(words).cast(pa.large_string())
+    race(
+        f"`unique` in input order, {name}",
+        {
+            "lexrow": lambda: lexrow.unique(words, input_order=True),
+            "Polars": lambda: series.unique(maintain_order=True),
+            "PyArrow": lambda: pc.unique(words),
+        },
+        lambda found: bool(pa.array(found).cast(expected.type).equals(expected)),
+    )
+    rising = expected.sort()
+    race(
+        f"`unique` in any order, {name}",
+        {"lexrow": lambda: lexrow.unique(words), "Polars": series.unique},
+        lambda found: bool(pa.array(found).cast(expected.type).sort().equals(rising)),
+    )
+    for count in 100, len(expected) // 2:
+        time_isin(name, words, expected.take(RNG.choice(len(expected), count, replace=False)))
+
+
+def time_isin(name: str, words: Any, values: Any) -> None:
+    values = values.cast(words.type)
+    series, members = pl.Series(words), pl.Series(values).implode()
+    expected = np.asarray(pc.is_in(words, values))
+    race(
+        f"`isin`, {name} among {len(values):,}",
+        {
+            "lexrow": lambda: lexrow.isin(words, values),
+            "Polars": lambda: series.is_in(members),
+            "PyArrow": lambda: pc.is_in(words, values),
+        },
+        lambda found: np.array_equal(found, expected),
+    )
+
+
+def time_members() -> None:
+    time_members_of("UUIDs", uuids())
+    time_members_of("Zipf URLs", zipf(urls(100_000)))
+    time_members_of("Zipf words", zipf(letters(50_000, 7)))
 
 
 def time_search() -> None:
@@ -116,6 +163,15 @@ def time_search() -> None:
             "Polars": lambda: series.search_sorted(wanted, "left"),
         },
         lambda places: np.array_equal(places, expected),
+    )
+    index, single = lexrow.Index(words), queries[:1000].to_pylist()
+    race(
+        "`Index.searchsorted`, a thousand calls of one word",
+        {
+            "lexrow": lambda: list(map(index.searchsorted, single)),
+            "Polars": lambda: [series.search_sorted(word, "left") for word in single],
+        },
+        lambda places: np.array_equal(places, expected[:1000]),
     )
 
 
@@ -150,6 +206,12 @@ def time_order() -> None:
 
 
 if __name__ == "__main__":
-    jobs = {"columns": time_columns, "rank": time_rank, "search": time_search, "order": time_order}
+    jobs = {
+        "columns": time_columns,
+        "rank": time_rank,
+        "members": time_members,
+        "search": time_search,
+        "order": time_order,
+    }
     for job in sys.argv[1:] or jobs:
         jobs[job]()

@@ -51,7 +51,29 @@ def time_search() -> None:
     )
 
 
+def time_members() -> None:
+    numbers = torch.randint(ROWS, (ROWS,), device="cuda")
+    values = torch.randint(ROWS, (1_000_000,), device="cuda")
+    race(
+        "`unique`, int64 of which 63% are distinct",
+        {
+            "lexrow": lambda: finished(lexrow.unique(numbers)),
+            "`torch.unique`": lambda: finished(torch.unique(numbers)),
+        },
+        torch.unique(numbers).equal,
+    )
+    race(
+        "`isin`, the same among a million",
+        {
+            "lexrow": lambda: finished(lexrow.isin(numbers, values)),
+            "`torch.isin`": lambda: finished(torch.isin(numbers, values)),
+        },
+        torch.isin(numbers, values).equal,
+    )
+
+
 if __name__ == "__main__":
     torch.manual_seed(1)
     time_columns()
     time_search()
+    time_members()
