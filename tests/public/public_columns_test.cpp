@@ -1,5 +1,4 @@
-// The public names for columns, gathers, ranges of strings and device scratch. Later releases
-// change nothing here.
+// The public names for columns, gathers, ranges of strings and device scratch.
 #include <cmath>
 #include <cstdint>
 #include <memory>

@@ -1,5 +1,5 @@
 // The names of <lexrow/io/files.hpp>, sequences.hpp and kmer_table.hpp, as a user's program spells
-// them. Later releases must pass this file as it is.
+// them.
 #include <filesystem>
 #include <map>
 #include <string>

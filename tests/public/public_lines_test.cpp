@@ -1,5 +1,4 @@
-// Uses every name of <lexrow/lines.hpp> as a user's program would. Later releases must pass this
-// file unchanged.
+// Uses every name of <lexrow/lines.hpp> as a user's program would.
 
 #include <array>
 #include <string>

@@ -1,5 +1,4 @@
-// Sorts the rows and the lines of files as a user's program would. Later releases change nothing
-// here.
+// Sorts the rows and the lines of files as a user's program would.
 
 #include <filesystem>
 #include <fstream>

@@ -1,4 +1,4 @@
-// The names and arguments of selection from rows. Like public_test.cpp, this file never changes.
+// The names and arguments of selection from rows.
 #include <array>
 #include <cstddef>
 #include <vector>

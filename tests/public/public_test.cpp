@@ -1,5 +1,4 @@
-// Uses every public C++ name as a user's program would. Later releases must pass this file
-// unchanged: what they add gets a file of its own.
+// Uses every public C++ name as a user's program would.
 #include <algorithm>
 #include <array>
 #include <cmath>

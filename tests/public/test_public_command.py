@@ -1,7 +1,4 @@
-"""Uses every command and flag as a user's script would. LEXROW names the binary.
-
-Later releases must pass this file unchanged: what they add gets a file of its own.
-"""
+"""Uses every command and flag as a user's script would. LEXROW names the binary."""
 
 import gzip
 import io

@@ -1,4 +1,4 @@
-"""K-mer tables that last. Later releases must pass this file, and open table.kff, as they are."""
+"""K-mer tables that last. Every release opens table.kff as it is."""
 
 import gzip
 import io

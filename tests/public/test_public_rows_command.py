@@ -1,4 +1,4 @@
-"""The options of `lexrow rows` that turn its rules off. Later releases change nothing here."""
+"""The options of `lexrow rows` that turn its rules off."""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""The Python names and arguments of selection from rows. This file never changes."""
+"""The Python names and arguments of selection from rows."""
 
 import numpy as np
 

@@ -1,7 +1,4 @@
-"""Uses the options of `lexrow sort` for CSV, selections and locales as a user's script would.
-
-Later releases must pass this file unchanged.
-"""
+"""Uses the options of `lexrow sort` for CSV, selections and locales as a user's script would."""
 
 import os
 import shlex

@@ -1,4 +1,4 @@
-"""The Python calls on columns, ranks, search and merge. Later releases change nothing here."""
+"""The Python calls on columns, ranks, search and merge."""
 
 import numpy as np
 import pytest
