@@ -4,6 +4,7 @@ target_sources(lexrow PRIVATE
   columns.cpp
   gather.cpp
   index.cpp
+  kmers.cpp
   rows.cpp
   strings.cpp
   system.cpp

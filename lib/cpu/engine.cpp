@@ -3,7 +3,6 @@
 #include "base/host_memory.hpp"
 #include "cpu/instruction_set.hpp"
 #include "cpu/workspace.hpp"
-#include "kmers/cpu/accumulator.hpp"
 
 namespace lexrow::cpu {
 namespace {
@@ -15,11 +14,6 @@ class Engine final : public jobs::Engine {
         workspace_{pool, scratch_, choose_instruction_set(options.instruction_set)} {}
 
   void run(jobs::Job& job) override { job.run(workspace_); }
-
-  std::unique_ptr<kmers::KmerAccumulator> make_kmer_accumulator(
-      const kmers::KmerJob& job) override {
-    return cpu::make_kmer_accumulator(job, workspace_);
-  }
 
   base::Scratch& scratch() override { return scratch_; }
 

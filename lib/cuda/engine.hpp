@@ -8,6 +8,7 @@
 #include <lexrow/system.hpp>
 
 #include "jobs/engine.hpp"
+#include "kmers/table_builder.hpp"
 
 namespace lexrow::cuda {
 
@@ -41,5 +42,9 @@ struct HostShare {
 };
 
 std::unique_ptr<jobs::Engine> make_host_engine(const HostShare& share);
+
+/// On an engine that `make_host_engine` made, which has to outlive the builder.
+std::unique_ptr<kmers::KmerTableBuilder> start_kmer_table(jobs::Engine& host_engine,
+                                                          const kmers::KmerJob& job);
 
 }  // namespace lexrow::cuda

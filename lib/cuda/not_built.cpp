@@ -41,4 +41,9 @@ std::unique_ptr<jobs::Engine> make_device_engine(int /*device*/,
 
 std::unique_ptr<jobs::Engine> make_host_engine(const HostShare& /*share*/) { refuse(); }
 
+std::unique_ptr<kmers::KmerTableBuilder> start_kmer_table(jobs::Engine& /*host_engine*/,
+                                                          const kmers::KmerJob& /*job*/) {
+  refuse();
+}
+
 }  // namespace lexrow::cuda

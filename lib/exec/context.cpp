@@ -98,7 +98,7 @@ jobs::Engine& ContextState::device_engine(int device) {
   return *device_engines_.at(device);
 }
 
-jobs::Engine& ContextState::fleet() {
+exec::Fleet& ContextState::fleet() {
   const std::vector<int> devices =
       options_.devices.empty() ? std::vector{cuda::current_device()} : options_.devices;
   if (!fleets_.contains(devices.front())) {
@@ -114,7 +114,7 @@ jobs::Engine& ContextState::fleet() {
     }
     fleets_.emplace(devices.front(), std::make_unique<exec::Fleet>(std::move(engines), pool_));
   }
-  return *fleets_.at(devices.front());
+  return static_cast<exec::Fleet&>(*fleets_.at(devices.front()));
 }
 
 }  // namespace lexrow

@@ -10,6 +10,10 @@
 #include "exec/cost_model.hpp"
 #include "jobs/engine.hpp"
 
+namespace lexrow::exec {
+class Fleet;
+}
+
 namespace lexrow::detail {
 
 /// Holds a context's engines, and picks one for each call.
@@ -30,6 +34,8 @@ class ContextState {
   unsigned& rounds() { return rounds_; }
 
   jobs::Engine& cpu() { return *cpu_; }
+  /// The GPUs for data in host memory.
+  exec::Fleet& fleet();
   jobs::Engine& choose_engine(const exec::Work& work);
   [[nodiscard]] Backend backend_of(const jobs::Engine& engine) const {
     return &engine == cpu_.get() ? Backend::cpu : Backend::cuda;
@@ -42,7 +48,6 @@ class ContextState {
 
  private:
   jobs::Engine& device_engine(int device);
-  jobs::Engine& fleet();
 
   ContextOptions options_;
   base::ThreadPool pool_;

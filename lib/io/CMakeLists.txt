@@ -16,6 +16,7 @@ add_library(lexrow_io_objects OBJECT EXCLUDE_FROM_ALL
   text_decoder.cpp)
 lexrow_configure(lexrow_io_objects)
 target_link_libraries(lexrow_io_objects PRIVATE lexrow)
+add_subdirectory(kff)
 add_subdirectory(kmers)
 add_subdirectory(sequences)
 

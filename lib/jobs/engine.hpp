@@ -1,14 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
-
-#include <lexrow/error.hpp>
 
 #include "base/scratch.hpp"
 #include "jobs/job.hpp"
-#include "kmers/accumulator.hpp"
-#include "kmers/table_builder.hpp"
 
 namespace lexrow::jobs {
 
@@ -23,17 +18,6 @@ class Engine {
 
   /// Leaves `job` as it was.
   virtual void run(Job& job) = 0;
-
-  /// The CPU counts k-mers with an accumulator, and GPUs with a builder. Neither may outlive the
-  /// engine.
-  virtual std::unique_ptr<kmers::KmerAccumulator> make_kmer_accumulator(
-      const kmers::KmerJob& /*job*/) {
-    throw Error(ErrorCode::invalid_argument, "only the CPU accumulates k-mers");
-  }
-  virtual std::unique_ptr<kmers::KmerTableBuilder> make_kmer_table_builder(
-      const kmers::KmerJob& /*job*/) {
-    throw Error(ErrorCode::invalid_argument, "k-mers are counted from host memory");
-  }
 
   virtual base::Scratch& scratch() = 0;
 

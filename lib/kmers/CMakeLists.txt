@@ -1,12 +1,21 @@
 target_sources(lexrow PRIVATE
+  count/counter.cpp
+  count/on_cpu.cpp
+  count/on_gpus.cpp
+  count/packed_reads.cpp
+  count/scanner.cpp
   count_filter.cpp
-  counter.cpp
-  decode.cpp
+  hit_counter.cpp
+  import.cpp
+  letters.cpp
   merge.cpp
-  multipass.cpp
   packed_block.cpp
   parts.cpp
   records.cpp
-  runs.cpp)
-
-add_subdirectory(cpu)
+  run_index.cpp
+  run_writer.cpp
+  runs.cpp
+  search.cpp
+  set_operations.cpp
+  stored_table.cpp
+  table_kind.cpp)

@@ -61,7 +61,7 @@ KmerSummary CountFilter::summary() const {
   }
   KmerSummary summary;
   for (const auto& [count, kmers] : all) {
-    summary.total += count * kmers;
+    summary.total = std::min<__uint128_t>(summary.total + __uint128_t{count} * kmers, ~u64{0});
     summary.distinct += kmers;
     summary.spectrum.push_back({count, kmers});
   }

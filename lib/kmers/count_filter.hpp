@@ -11,15 +11,6 @@
 
 namespace lexrow::kmers {
 
-/// The counts that are wanted. 0 stands for an absent k-mer, and never is.
-struct CountBounds {
-  u64 least = 1;
-  u64 most = ~u64{0};
-
-  [[nodiscard]] bool hold(u64 count) const { return count > 0 && least <= count && count <= most; }
-  [[nodiscard]] bool hold_all() const { return least <= 1 && most == CountBounds{}.most; }
-};
-
 /// The last step of a table: sums up every k-mer, and passes on those whose count is wanted.
 class CountFilter {
  public:

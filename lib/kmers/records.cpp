@@ -33,8 +33,7 @@ bool RecordLayout::decode(const char* records, u64 count, u64* kmers, u64* count
       *kmers++ = load_big_endian(key) << padding | u8(key[8]) >> (8 - padding);
     }
     *kmers++ = load_big_endian(key) << padding & last_limb_mask;
-    const u64 data = load_big_endian(records + layout.key_bytes());
-    counts[i] = layout.count_bytes == 0 ? 1 : data >> (64 - 8 * layout.count_bytes);
+    counts[i] = layout.count_of(records);
   }
   return first_bytes >> (8 - padding) == 0;
 }

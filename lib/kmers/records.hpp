@@ -33,6 +33,11 @@ struct RecordLayout {
     }
   }
 
+  [[nodiscard]] u64 count_of(const char* record) const {
+    if (count_bytes == 0) return 1;
+    return keys::load_big_endian(record + key_bytes()) >> (64 - 8 * count_bytes);
+  }
+
   /// Returns whether all the bits in front of the bases were 0.
   bool decode(const char* records, u64 count, u64* kmers, u64* counts) const;
 

@@ -13,6 +13,17 @@ using Transfer = std::array<char, transfer_bytes + RecordLayout::slack>;
 
 }  // namespace
 
+void read_whole(const base::File& file, u64 position, std::span<char> bytes) {
+  if (file.read_at(position, bytes) < bytes.size()) {
+    fail_malformed(file.name(), "the file shrank while it was being read");
+  }
+}
+
+void fail_record(const KmerRun& run, u64 place, const std::string& problem) {
+  const u64 offset = run.offset + place * run.layout.size();
+  fail_malformed(run.file->name(), "the k-mer at byte " + std::to_string(offset) + ' ' + problem);
+}
+
 KmerSpill::KmerSpill(unsigned k, const std::string& directory)
     : layout_{k, sizeof(u64)}, file_(base::File::temporary(directory)) {}
 
@@ -52,9 +63,7 @@ void KmerWindow::Load::run() const {
   const u64 size = from.layout.size();
   Transfer records;
   const std::span bytes(records.data(), (end - begin) * size);
-  if (from.file->read_at(from.offset + (window->first_ + begin) * size, bytes) < bytes.size()) {
-    fail_malformed(from.file->name(), "the file shrank while it was being read");
-  }
+  read_whole(*from.file, from.offset + (window->first_ + begin) * size, bytes);
   std::fill_n(records.data() + bytes.size(), RecordLayout::slack, 0);
   const std::span counts = window->counts_.span().subspan(begin, end - begin);
   if (!from.layout.decode(records.data(), counts.size(),
@@ -62,7 +71,7 @@ void KmerWindow::Load::run() const {
     fail_malformed(from.file->name(), "a k-mer has more bases than k");
   }
   if (const auto zero = std::ranges::find(counts, 0); zero != counts.end()) {
-    window->fail(begin + (zero - counts.begin()), "has a count of 0");
+    fail_record(from, window->first_ + begin + (zero - counts.begin()), "has a count of 0");
   }
   window->check_order(begin + 1, end);
 }
@@ -75,13 +84,8 @@ void KmerWindow::check_seams(const Load& load) const {
 void KmerWindow::check_order(u64 begin, u64 end) const {
   for (u64 i = begin; i < end; ++i) {
     if (kmer_less(kmer(i) - limbs_, kmer(i), limbs_)) continue;
-    fail(i, "does not sort after the one before it: the table is not sorted");
+    fail_record(run_, first_ + i, out_of_order);
   }
-}
-
-void KmerWindow::fail(u64 place, const std::string& problem) const {
-  const u64 offset = run_.offset + (first_ + place) * run_.layout.size();
-  fail_malformed(run_.file->name(), "the k-mer at byte " + std::to_string(offset) + ' ' + problem);
 }
 
 }  // namespace lexrow::kmers

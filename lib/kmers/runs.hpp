@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "base/file.hpp"
 #include "base/scratch.hpp"
 #include "base/thread_pool.hpp"
+#include "kmers/letters.hpp"
 #include "kmers/records.hpp"
 
 namespace lexrow::kmers {
@@ -22,6 +22,14 @@ struct KmerRun {
   u64 size = 0;
   u32 table = 0;  ///< A k-mer's count in a table is the sum of its counts in that table's runs.
 };
+
+/// Fills `bytes` from a file that is known to hold them.
+void read_whole(const base::File& file, u64 position, std::span<char> bytes);
+
+/// For the record at `place`.
+[[noreturn]] void fail_record(const KmerRun& run, u64 place, const std::string& problem);
+inline constexpr const char* out_of_order =
+    "does not sort after the one before it: the table is not sorted";
 
 /// Collects runs in a temporary file.
 class KmerSpill {
@@ -45,11 +53,6 @@ class KmerSpill {
 inline u64 add_counts(u64 a, u64 b) {
   if (a + b < a) throw Error(ErrorCode::index_too_small, "the sum of two counts is above 2^64 - 1");
   return a + b;
-}
-
-inline bool kmer_less(const u64* a, const u64* b, u64 limbs) {
-  return a[0] != b[0] ? a[0] < b[0]
-                      : std::lexicographical_compare(a + 1, a + limbs, b + 1, b + limbs);
 }
 
 /// The k-mers of a run that are in memory. Loading them checks their order.
@@ -82,7 +85,6 @@ class KmerWindow {
 
  private:
   void check_order(u64 begin, u64 end) const;
-  [[noreturn]] void fail(u64 place, const std::string& problem) const;
 
   KmerRun run_;
   u64 limbs_;

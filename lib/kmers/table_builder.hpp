@@ -2,10 +2,19 @@
 
 #include <span>
 
-#include "kmers/accumulator.hpp"
+#include <lexrow/kmers.hpp>
+
 #include "kmers/packed_block.hpp"
 
 namespace lexrow::kmers {
+
+struct KmerJob {
+  unsigned k = 0;  ///< From 1 to `largest_k`.
+  bool canonical = true;
+  /// Only k-mers whose first limb is within these bounds count.
+  u64 lowest = 0;
+  u64 highest = ~u64{0};
+};
 
 /// Counts the k-mers of packed text into one table of bounded size, which is how a GPU counts. If
 /// the table overflows, the caller starts again with a narrower range of keys.
@@ -28,7 +37,8 @@ class KmerTableBuilder {
   /// Ends the input and waits for the work. Returns false if the table overflowed.
   virtual bool finish() = 0;
 
-  /// Passes the finished table to `sink`, as `KmerAccumulator::drain` does.
+  /// Passes the finished table to `sink`, in rising order and in host memory. The sink spreads each
+  /// batch over the thread pool, so batches should be large: a million k-mers or more.
   virtual void drain(const KmerCounter::Sink& sink) = 0;
 };
 

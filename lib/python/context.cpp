@@ -12,6 +12,7 @@
 #include <lexrow/context.hpp>
 #include <lexrow/error.hpp>
 #include <lexrow/io/codecs.hpp>
+#include <lexrow/system.hpp>
 
 #include "python/bindings.hpp"
 
@@ -99,6 +100,7 @@ nb::object memory_view(const char* data, std::size_t size, int access) {
 }
 
 void bind_context(nb::module_& module) {
+  module.def("usable_cores", usable_cores);
   nb::enum_<Backend>(module, "Backend")
       .value("auto", Backend::automatic)
       .value("cpu", Backend::cpu)

@@ -14,16 +14,22 @@ namespace {
 
 using io::KmerTable;
 
-KmerTable open_table(Context& context, const nb::bytes& path, std::optional<bool> canonical) {
-  const std::string name(path.c_str(), path.size());
-  const nb::gil_scoped_release while_opening;
-  return KmerTable::open(context, name, {canonical});
+KmerTable open_table(Context& context, const nb::bytes& path, std::optional<bool> canonical,
+                     unsigned k) {
+  return KmerTable::open(context, path_of(path),
+                         {canonical, k, "canonical=True or canonical=False", "`k`"});
 }
 
-void save(const KmerTable& table, Context& context, const nb::bytes& path) {
-  const std::string name(path.c_str(), path.size());
-  const nb::gil_scoped_release while_saving;
-  table.save(context, name);
+/// Writes and commits a table or a counter, and returns the spectrum.
+template <class Source>
+nb::bytearray save(Context& context, Source& source, io::OutputFile& output) {
+  KmerSummary summary;
+  {
+    const nb::gil_scoped_release while_saving;
+    summary = io::KmerStream(source).write(context, output);
+    output.commit();
+  }
+  return spectrum_of(summary);
 }
 
 /// `parts` yields pairs of arrays: packed k-mers, and their counts.
@@ -81,16 +87,36 @@ void bind_kmer_table(nb::module_& module) {
       .value("first", CountRule::first)
       .value("difference", CountRule::difference);
   nb::class_<KmerTable>(module, "KmerFile")
-      .def_static("open", open_table, nb::arg(), nb::arg(), nb::arg().none())
+      .def_static("open", open_table, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+                  WithoutGil())
       .def_static("collect", collect)
       .def_static("combine", KmerTable::combine, WithoutGil())
       .def_prop_ro("k", &KmerTable::k)
+      .def_prop_ro("knows_strands", &KmerTable::knows_strands)
       .def_prop_ro("canonical", &KmerTable::canonical)
       .def_prop_ro("size", &KmerTable::size)
       .def("read", read_part, WithoutGil())
       .def("spectrum", spectrum)
-      .def("lookup", lookup, WithoutGil())
-      .def("save", save);
+      .def("lookup", lookup, WithoutGil());
+  nb::enum_<io::Content>(module, "Content")
+      .value("kmer_table", io::Content::kmer_table)
+      .value("sequences", io::Content::sequences)
+      .value("report", io::Content::report);
+  nb::class_<io::OutputFile>(module, "OutputFile")
+      .def(
+          "__init__",
+          [](io::OutputFile* self, Context& context, const nb::bytes& path, io::Content content,
+             const std::optional<std::vector<nb::bytes>>& inputs) {
+            const nb::gil_scoped_release while_opening;
+            new (self)
+                io::OutputFile(context, path_of(path),
+                               {content, inputs ? std::optional(paths_of(*inputs)) : std::nullopt});
+          },
+          nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::keep_alive<1, 2>())
+      .def("close", &io::OutputFile::close, WithoutGil())
+      .def("commit", &io::OutputFile::commit, WithoutGil());
+  module.def("save_kmers", save<const KmerTable>);
+  module.def("save_kmers", save<KmerCounter>);
 }
 
 }  // namespace lexrow::python

@@ -1,17 +1,15 @@
 #include "python/kmers.hpp"
 
+#include <algorithm>
 #include <cstring>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include <lexrow/io/kmer_table.hpp>
-
-#include "base/machine.hpp"
-#include "io/sequences/reader.hpp"
-#include "io/sequences/source.hpp"
+#include <lexrow/io/sequences.hpp>
 
 namespace lexrow::python {
 namespace {
@@ -26,83 +24,40 @@ void append(nb::bytearray& bytes, std::span<const u64> numbers) {
   std::memcpy(static_cast<char*>(bytes.data()) + size, numbers.data(), numbers.size_bytes());
 }
 
-/// A `KmerCounter` that several threads may add to.
-class Counter {
+/// `read_into` fills a memoryview, and returns the number of bytes.
+class PythonStream final : public io::Stream {
  public:
-  Counter(Context& context, unsigned k, bool canonical, u64 min_count, u64 max_count,
-          u64 expected_bases)
-      : context_(context),
-        counter_(context, {k, canonical, min_count, max_count, expected_bases}) {}
+  PythonStream(const std::string& name, nb::handle read_into)
+      : name_(name), read_into_(read_into) {}
 
-  [[nodiscard]] unsigned k() const { return counter_.options().k; }
+  [[nodiscard]] std::string name() const override { return name_; }
 
-  void add(std::span<const std::string_view> sequences) {
-    const std::lock_guard lock(mutex_);
-    counter_.add(sequences);
-  }
-
-  void add_packed(const Bytes& bytes, const Vector<const std::int64_t>& offsets) {
-    add(views_of(bytes, offsets));
-  }
-
-  /// The packed k-mers, their counts and the spectrum, all as 64-bit integers.
-  nb::tuple finish() {
-    nb::bytearray kmers;
-    nb::bytearray counts;
-    KmerSummary summary;
-    {
-      const nb::gil_scoped_release while_counting;
-      summary = counter_.finish([&](const KmerBatch& batch) {
-        const nb::gil_scoped_acquire while_appending;
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
-        append(kmers, batch.kmers);
-        append(counts, batch.counts);
-      });
-    }
-    return nb::make_tuple(kmers, counts, spectrum_of(summary));
-  }
-
-  /// Returns the spectrum.
-  nb::bytearray save(const nb::bytes& path) {
-    const std::string name(path.c_str(), path.size());
-    KmerSummary summary;
-    {
-      const nb::gil_scoped_release while_counting;
-      summary = io::save_kmers(context_, counter_, name);
-    }
-    return spectrum_of(summary);
+  std::size_t read(std::span<char> buffer) override {
+    const nb::gil_scoped_acquire while_in_python;
+    const nb::object room = memory_view(buffer.data(), buffer.size(), PyBUF_WRITE);
+    return std::min(nb::cast<std::size_t>(read_into_(room)), buffer.size());
   }
 
  private:
-  Context& context_;
-  std::mutex mutex_;
-  KmerCounter counter_;
+  const std::string& name_;
+  nb::handle read_into_;
 };
 
-/// Parses one file, chunk by chunk, into a counter.
-class Reader {
- public:
-  Reader(Counter& counter, const std::string& name, unsigned threads)
-      : counter_(counter), name_(name), pool_(threads), reader_(name, {counter.k()}, pool_) {}
-
-  void read(const Bytes& chunk) {
-    const std::string_view text(text_of(chunk), chunk.size());
-    if (reader_.records() == 0) io::sequences::refuse_other_formats(text, name_);
-    counter_.add(reader_.read(text));
+/// The packed k-mers, their counts and the spectrum, all as 64-bit integers.
+nb::tuple finish(KmerCounter& counter) {
+  nb::bytearray kmers;
+  nb::bytearray counts;
+  KmerSummary summary;
+  {
+    const nb::gil_scoped_release while_counting;
+    summary = counter.finish([&](const KmerBatch& batch) {
+      const nb::gil_scoped_acquire while_appending;
+      append(kmers, batch.kmers);
+      append(counts, batch.counts);
+    });
   }
-
-  /// Returns the rest of a warning that starts with the file's name, or nothing.
-  std::string finish() {
-    const char* const doubt = reader_.finish().doubt();
-    return doubt != nullptr ? doubt : "";
-  }
-
- private:
-  Counter& counter_;
-  std::string name_;
-  base::ThreadPool pool_;
-  io::sequences::Reader reader_;
-};
+  return nb::make_tuple(kmers, counts, spectrum_of(summary));
+}
 
 void decode_kmers(const nb::ndarray<const u64, nb::ndim<2>, nb::c_contig>& packed,
                   const nb::ndarray<u8, nb::ndim<2>, nb::c_contig>& letters) {
@@ -127,6 +82,14 @@ std::vector<std::string_view> views_of(const Bytes& bytes,
   return views;
 }
 
+std::string path_of(const nb::bytes& path) { return {PyBytes_AS_STRING(path.ptr())}; }
+
+std::vector<std::string> paths_of(const std::vector<nb::bytes>& paths) {
+  std::vector<std::string> all(paths.size());
+  std::ranges::transform(paths, all.begin(), path_of);
+  return all;
+}
+
 nb::bytearray spectrum_of(const KmerSummary& summary) {
   nb::bytearray spectrum;
   for (const auto& [count, distinct] : summary.spectrum) append(spectrum, {{count, distinct}});
@@ -134,18 +97,43 @@ nb::bytearray spectrum_of(const KmerSummary& summary) {
 }
 
 void bind_kmers(nb::module_& module) {
-  bind_kmer_table(module);
-  nb::class_<Counter>(module, "Counter")
-      .def(nb::init<Context&, unsigned, bool, u64, u64, u64>(), nb::keep_alive<1, 2>())
-      .def("add", &Counter::add_packed, WithoutGil())
-      .def("save", &Counter::save)
-      .def("finish", &Counter::finish);
-  nb::class_<Reader>(module, "Reader")
-      .def(nb::init<Counter&, const std::string&, unsigned>(), nb::keep_alive<1, 2>())
-      .def("read", &Reader::read, WithoutGil())
-      .def("finish", &Reader::finish);
+  nb::class_<io::SequenceOptions>(module, "SequenceOptions")
+      .def("__init__", [](io::SequenceOptions* self, unsigned min_quality, unsigned phred_offset) {
+        new (self) io::SequenceOptions{.min_quality = min_quality, .phred_offset = phred_offset};
+      });
+  nb::class_<KmerCounter>(module, "Counter")
+      .def(
+          "__init__",
+          [](KmerCounter* self, Context& context, unsigned k, bool canonical, u64 least, u64 most,
+             u64 bases) { new (self) KmerCounter(context, {k, canonical, least, most, bases}); },
+          nb::keep_alive<1, 2>())
+      .def(
+          "add",
+          [](KmerCounter& counter, const Bytes& bytes, const Vector<const std::int64_t>& offsets) {
+            counter.add(views_of(bytes, offsets));
+          },
+          WithoutGil())
+      .def(
+          "add_files",
+          [](KmerCounter& counter, Context& context, const std::vector<nb::bytes>& paths,
+             const io::SequenceOptions& options) {
+            add_sequences(context, counter, paths_of(paths), options);
+          },
+          WithoutGil())
+      .def(
+          "add_stream",
+          [](KmerCounter& counter, Context& context, const std::string& name, nb::handle read_into,
+             const io::SequenceOptions& options) {
+            PythonStream stream(name, read_into);
+            add_sequences(context, counter, stream, options);
+          },
+          WithoutGil())
+      .def("finish", finish);
+  module.def("estimate_bases", [](const std::vector<nb::bytes>& paths) {
+    return io::estimate_bases(paths_of(paths));
+  });
   module.def("decode_kmers", decode_kmers, WithoutGil());
-  module.def("usable_cores", usable_cores);
+  bind_kmer_table(module);
 }
 
 }  // namespace lexrow::python

@@ -1,19 +1,27 @@
 // What the bindings of the k-mer counter and of stored tables share.
 #pragma once
 
+#include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include <lexrow/kmers.hpp>
 
-#include "base/basics.hpp"
 #include "python/bindings.hpp"
 
 namespace lexrow::python {
 
+using u8 = std::uint8_t;
+using u64 = std::uint64_t;
+
 /// The strings of Arrow's layout.
 std::vector<std::string_view> views_of(const Vector<const u8>& bytes,
                                        const Vector<const std::int64_t>& offsets);
+
+/// Paths come as bytes, which need not be UTF-8. These may be called without the GIL.
+std::string path_of(const nb::bytes& path);
+std::vector<std::string> paths_of(const std::vector<nb::bytes>& paths);
 
 /// Pairs of 64-bit integers.
 nb::bytearray spectrum_of(const KmerSummary& summary);

@@ -18,12 +18,13 @@ BAM = READS.with_name("combined_reads.bam.gz")
 
 
 def bam(records):
-    """Each record is its flags, bases and qualities."""
+    """Each record is its flags, bases and qualities, and perhaps a name of one letter."""
     data = b"BAM\1" + struct.pack("<ii", 0, 0)
-    for flags, bases, qualities in records:
+    for flags, bases, qualities, *name in records:
         codes = ["=ACMGRSVTWYHKDBN".index(base) for base in bases + "="]
         body = struct.pack("<iiBBHHHiiii", -1, -1, 2, 0, 4680, 0, flags, len(bases), -1, -1, 0)
-        body += b"r\0" + bytes(codes[i] << 4 | codes[i + 1] for i in range(0, len(bases), 2))
+        body += (name[0] if name else b"r") + b"\0"
+        body += bytes(codes[i] << 4 | codes[i + 1] for i in range(0, len(bases), 2))
         data += struct.pack("<i", len(body) + len(bases)) + body + bytes(qualities)
     return data
 
@@ -74,6 +75,33 @@ def test_bam_holds_the_reads_as_they_were_sequenced(lexrow, with_bam):
         ]
     printed = lexrow("kmers", "-k9", "--forward", "--quality=20", stdin=bgzf(bam(records)))
     assert printed == table(count([*masked, "ACGTTGCAAG"], 9, canonical=False))
+
+
+def test_phred_64(lexrow, with_bam):
+    def kmers(quality, *options):
+        text = f"@r\nAACCG\n+\n{quality}\n".encode()
+        return lexrow.run("kmers", "-k4", "--quality=20", *options, stdin=text)
+
+    assert b"looks like Phred+64" in kmers("Bhhhh").stderr
+    assert kmers("Bhhhh", "--phred-offset=64").stdout == kmers("#hhhh").stdout == b"ACCG\t1\n"
+    assert b"too low for Phred+64" in kmers("#IIII", "--phred-offset=64").stderr
+    for same_either_way in kmers("Thhhh"), kmers("B~~~~"), kmers("Bhhhh", "--phred-offset=33"):
+        assert same_either_way.stdout == b"AACC\t1\nACCG\t1\n"
+    high = bgzf(bam([(4, "AACC", [33, 60, 60, 60])]))
+    assert lexrow("kmers", "-k4", "--quality=20", stdin=high) == b"AACC\t1\n"
+
+
+def test_filter_judges_the_mates_of_bam_together(lexrow, with_bam, tmp_path):
+    def read(flags, bases, name):
+        return flags, bases, [40] * 5, name
+
+    lexrow("kmers", "-k5", "-o", tmp_path / "t.kff", stdin=b">a\nACGTA\n")
+    hit, mate = read(77, "ACGTA", b"a"), read(141, "CCCCC", b"a")
+    others = [read(77, "CCCCC", b"b"), read(4, "GGGGG", b"c")]
+    arguments = "kmer-table", "filter", tmp_path / "t.kff", "-"
+    printed = lexrow(*arguments, stdin=bgzf(bam([*others, mate, hit])))
+    assert printed == b"@a/2\nCCCCC\n+\nIIIII\n@a/1\nACGTA\n+\nIIIII\n"
+    assert "samtools collate" in lexrow.error(*arguments, stdin=bgzf(bam([hit, *others, mate])))
 
 
 def test_damaged_bam(lexrow, with_bam):

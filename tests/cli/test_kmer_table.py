@@ -38,7 +38,7 @@ def test_text_and_kff_hold_the_same(lexrow, run, tmp_path, k):
     written = (tmp_path / "a.kff").read_bytes()
     assert run("dump", "a.kff") == expected
     assert lexrow("kmers", "-k", k, "--format=kff", "--threads=3", stdin=fasta(reads)) == written
-    run("dump", "-", "-o", "b.KFF.gz", stdin=expected)
+    run("dump", "-", "--canonical", "-o", "b.KFF.gz", stdin=expected)
     assert gzip.decompress((tmp_path / "b.KFF.gz").read_bytes()) == written
     assert run("dump", "b.KFF.gz") == run("dump", "-", stdin=written) == expected
 
@@ -86,7 +86,11 @@ def test_stats_and_histogram(run, tmp_path):
     text = b"AAC\t3\nACG\t3\nTTT\t20\n"
     assert run("stats", "-", stdin=text) == b"k: 3\ncanonical: no\ndistinct: 3\ntotal: 26\n"
     assert b"distinct: 2\ntotal: 6\n" in run("stats", "--max-count=3", "-", stdin=text)
-    assert b"canonical: yes" in run("stats", "-", stdin=b"AAC\t3\n")
+    assert b"canonical: unknown" in run("stats", "-", stdin=b"AAC\t3\n")
+    assert b"canonical: yes" in run("stats", "--canonical", "-", stdin=b"AAC\t3\n")
+    assert b"total: %d\n" % (2**64 + 1) in run(
+        "stats", "-", stdin=b"AAA\t%d\nAAC\t2\n" % (2**64 - 1)
+    )
     assert b"canonical: no" in run("stats", "--forward", "-", stdin=b"AAC\t3\n")
     options = ["--format=none", "--histogram=-", "--histogram-max=5"]
     assert run("dump", *options, "-", stdin=text) == b"3 2\n6 1\n"
@@ -185,12 +189,17 @@ GOOD = bytes(Kff().table([("AAC", 1), ("ACC", 2)]))
         (bytes(Kff().table([("AAC", 0)])), "count of 0"),
         (bytes(Kff().table([("AAC", 1)], data_size=9)), "'data_size' is 9"),
         (bytes(Kff().table([("AAC", 1)]).table([("AACC", 2)])), "two lengths"),
-        (b"ACC\t1\nAAC\t2\n", "not sorted"),
+        (b"ACC\t1\nAAC\t2\nACC\t1\n", "some k-mers repeat"),
+        (b"AAC\nACC\t2\n", "line 2: expected 3 bases alone"),
+        (b"AAC\nAC", "line 2: expected 3 bases alone"),
+        (b">5\nAAC\n" * 999 + b">x\nAAC\n", "line 1999: expected '>'"),
+        (b"KMCP" + bytes(99), "kmc_tools transform"),
+        (b'000000999{"alignment":8', "jellyfish dump"),
         (b"AAC\t1\nACC\t2", "line 2: it has no newline"),
         (b"AAC\t1\n\nACCC\t2\n", "line 3: expected 3 bases"),
         (b"AAC\t1\nACN\t2\n", "line 2: expected"),
         (b"AAC\t18446744073709551616\n", "line 1: expected"),
-        (b">read\nACGT\n", "neither KFF nor"),
+        (b">read\nACGT\n", "holds sequences, not a table; to count them, give -k"),
         (b"Table 1\r\nAAC,1\r\n", "with no heading: 'Table 1'"),
         (b"AAC,1\nACC,2.0\n", "a whole count of at least 1: 'ACC,2.0'"),
         (b"AAC\t1\rACC\t2\r", "line 1: a carriage return alone"),
@@ -219,7 +228,7 @@ def test_disorder_is_found_wherever_it_lies(lexrow):
         ("", "action is missing"),
         ("merge a a", "unknown action"),
         ("union a", "usage"),
-        ("union a longer", "'a' holds canonical 3-mers, and 'longer' holds canonical 4-mers"),
+        ("union a longer", "'a' holds canonical 3-mers, and 'longer' holds 4-mers"),
         ("compare a forward", "'forward' holds forward 3-mers"),
         ("stats --forward a", "'a' holds canonical 3-mers, not forward ones"),
         ("union --counts=difference a a", "only subtract"),
@@ -237,12 +246,20 @@ def test_disorder_is_found_wherever_it_lies(lexrow):
         ("filter longer reads -o a", "holds a table"),
         ("filter a reads -o kept.bam", "writes FASTA or FASTQ"),
         ("filter a reads --mate-output=out", "two files"),
+        ("filter a reads renamed -o out", "'renamed', record 2: 'c' is not the mate of 'b'"),
+        ("filter a reads --min-share=50", "from 0 to 1"),
+        ("dump a -k4", "not 4-mers"),
+        ("dump longer --canonical --forward", "incompatible"),
         ("filter a reads short -o out", "'short': it ends after 1 records"),
     ],
 )
 def test_bad_arguments(lexrow, tmp_path, arguments, cause):
     files = {"a": GOOD, "longer": b"AAAC\t1\n", "forward": b"TTT\t1\n"}
-    files |= {"reads": b">a\nAAC\n>b\nAAC\n", "short": b">a\nAAC\n"}
+    files |= {
+        "reads": b">a\nAAC\n>b\nAAC\n",
+        "short": b">a\nAAC\n",
+        "renamed": b">a\nAAC\n>c\nAAC\n",
+    }
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     assert cause in lexrow.error("kmer-table", *arguments.split(), cwd=tmp_path)
@@ -269,7 +286,10 @@ def test_filter(lexrow, run, tmp_path, spell, min_hits):
     known = count(reads[:30], 21)
     lexrow("kmers", "-k21", "-o", "t.kff", stdin=fasta(reads[:30]))
     hits = [sum(n for x, n in count([read], 21).items() if x in known) for read in reads]
-    records = [spell([read]).replace(b"r0", b"r%d x" % i) for i, read in enumerate(reads)]
+    records = [
+        spell([read]).replace(b"r0", b"r%d.%d x" % (i % 1500, 1 + i // 1500))
+        for i, read in enumerate(reads)
+    ]
     records[5] = records[5].replace(b"\n", b"\r\n")
     (tmp_path / "1").write_bytes(b"".join(records[:1500]))
     (tmp_path / "2").write_bytes(gzip.compress(b"".join(records[1500:]), 1))
@@ -285,8 +305,66 @@ def test_filter(lexrow, run, tmp_path, spell, min_hits):
     assert (tmp_path / "out2").read_bytes() == b"".join(records[i + 1500] for i in others)
 
 
+def test_filter_by_share(lexrow, run):
+    reads = [read[: 100 - i % 90] for i, read in enumerate(random_reads(1000))]
+    known = count(reads[:30], 21)
+    lexrow("kmers", "-k21", "-o", "t.kff", stdin=fasta(reads[:30]))
+    counts = [count([read], 21) for read in reads]
+    hits = [sum(n for x, n in own.items() if x in known) for own in counts]
+    kept = [
+        r
+        for r, n, own in zip(reads, hits, counts, strict=True)
+        if 0 < 4 * n >= 3 * sum(own.values())
+    ]
+    printed = run("filter", "--min-share=0.75", "t.kff", "-", stdin=fastq(reads))
+    assert printed.decode().splitlines()[1::4] == kept
+
+
+@pytest.mark.parametrize("title", ["p{}/{}", "p{} {}:N:0:ACGT"])
+def test_filter_keeps_interleaved_mates_together(lexrow, run, title):
+    lexrow("kmers", "-k5", "-o", "t.kff", stdin=b">a\nACGTA\n")
+    pairs = [
+        "".join(f">{title.format(i, m)}\n{'ACGTA' if i % 3 == m else 'CCCCC'}\n" for m in (1, 2))
+        for i in range(9000)
+    ]
+    text = (">alone\nCCCCC\n" + "".join(pairs)).encode()
+    kept = "".join(pair for i, pair in enumerate(pairs) if i % 3).encode()
+    assert run("filter", "-S1M", "t.kff", "-", stdin=text) == kept
+
+
+@pytest.mark.parametrize("k", [21, 40])
+@pytest.mark.parametrize("memory", ["-S2M", "-S1G"])
+def test_look_ups_in_a_table_too_large_to_be_read_at_once(lexrow, run, k, memory):
+    source = random.Random(k)
+    genome = "".join(source.choices("ACGT", k=330_000))
+    lexrow("kmers", "-k", k, "--forward", "-o", "t.kff", stdin=fasta([genome, "A" * 99]))
+    for size in k + 3, 300, 30_000:
+        asked = [genome[777 : 777 + size], "".join(source.choices("ACGT", k=size)), "T" * k]
+        expected = "".join(
+            f"{text[i : i + k]}\t{int(j == 0)}\n"
+            for j, text in enumerate(asked)
+            for i in range(len(text) - k + 1)
+        )
+        assert run("query", memory, "t.kff", stdin=fasta(asked)) == expected.encode()
+
+
+@pytest.mark.parametrize("disorder", ["halves", "neighbours"])
+def test_one_look_up_finds_a_false_claim_of_order(lexrow, run, tmp_path, disorder):
+    genome = "".join(random.Random(1).choices("ACGT", k=330_000))
+    lexrow("kmers", "-k16", "-o", "t.kff", stdin=fasta([genome]))
+    lines = run("dump", "t.kff").splitlines()
+    data = bytearray((tmp_path / "t.kff").read_bytes())
+    start = data.index(b"r" + number(len(lines))) + 9
+    first, size = (start, 8 * 150_000) if disorder == "halves" else (start + 8 * 1234, 8)
+    middle, last = first + size, first + 2 * size
+    data[first:last] = data[middle:last] + data[first:middle]
+    (tmp_path / "t.kff").write_bytes(data)
+    kmer = lines[-1 if disorder == "halves" else 1234][:16]
+    assert "not sorted" in lexrow.error("kmer-table", "query", "t.kff", "--kmer", kmer)
+
+
 def test_outside_cases(run, outside_cases):
-    for name in "tiny.kff", "tiny_sorted.kff":
+    for name in "tiny.kff", "tiny_sorted.kff", "tiny_actg.kff", "tiny_actg.txt":
         expected = (outside_cases / "kff/tiny.txt").read_bytes()
         assert run("dump", outside_cases / "kff" / name) == expected
 

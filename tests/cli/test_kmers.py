@@ -5,10 +5,12 @@ import hashlib
 import random
 import shutil
 import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
 import pytest
+from test_sort import PRINT_PEAK_KIB
 
 E_COLI = Path("/usr/share/doc/ragout/examples/E.Coli/references/MG1655-K12.fasta.gz")
 READS = Path("/usr/share/doc/bowtie2/examples/reads/reads_1.fq.gz")
@@ -215,3 +217,18 @@ def test_agrees_with_kmc(lexrow, tmp_path, k):
     ):
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert lexrow("kmers", "-k", k, LONG_READS) == (tmp_path / "table").read_bytes()
+
+
+@pytest.mark.unsanitized
+def test_long_kmers_in_many_passes_keep_near_the_memory_limit(lexrow):
+    require(E_COLI)
+    options = ["-k255", "-S16M", "--threads=2", "--backend=cpu", "--format=none", "--histogram=-"]
+    command = [
+        sys.executable,
+        "-c",
+        PRINT_PEAK_KIB,
+        *lexrow.command("kmers", *options, *[E_COLI] * 4),
+    ]
+    *spectrum, peak = subprocess.check_output(command).splitlines()
+    assert sum(int(line.split()[1]) for line in spectrum) == 4_591_300
+    assert int(peak) < 36 << 10

@@ -84,7 +84,7 @@ TEST_F(FileFaults, KmerTables) {
   const std::string input = file("kmers.tsv", "AAA\t2\nAAC\t1\n");
   const std::string output = file("sum.kff");
   Context own;
-  const std::vector<io::KmerTable> tables(2, io::KmerTable::open(own, input));
+  const std::vector<io::KmerTable> tables(2, io::KmerTable::open(own, input, {.canonical = true}));
   const std::array<std::string_view, 1> wanted{"TTT"};
   expect([&](Context& context) {
     io::KmerTable::combine(context, tables, SetOperation::unite).save(context, output);

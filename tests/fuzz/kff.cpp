@@ -1,6 +1,6 @@
 // KFF: any bytes give an error or a table, and both ways of reading a sorted file agree.
 
-#include "io/kmers/kff.hpp"
+#include "io/kff/kff.hpp"
 
 #include <map>
 
@@ -34,7 +34,7 @@ KmerCounter::Sink add_to(Table& table, bool sorted) {
 }  // namespace
 
 void check(std::string_view input) {
-  using namespace io::kmer_tables;
+  using namespace io;
   const base::File file(memfd_create("table", 0), "file");
   file.write(input);
   try {

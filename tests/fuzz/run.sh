@@ -19,14 +19,14 @@ describe() {
       sources=(lib/keys/*.cpp lib/csv/{number,reader}.cpp lib/base/failure.cpp)
       seeds=($',\n2.2b,3.4nr\na, -1.50,b\nc, 12,d' $'\n2,2Vf\nx a1.tar.gz\ny a~01' $'\n1g\n1e3\nnan') ;;
     kff)
-      sources=(lib/io/kmers/{kff_blocks,kff_reader,letters}.cpp
-        lib/kmers/{merge,parts,records,runs}.cpp
+      sources=(lib/io/kff/{blocks,reader}.cpp
+        lib/kmers/{letters,merge,parts,records,runs}.cpp
         lib/base/{failure,file,host_memory,machine,scratch,thread_pool}.cpp)
       seeds=()
       mkdir -p build-fuzz/kff/corpus
       python3 tests/cli/kff_files.py build-fuzz/kff/corpus ;;
     npy_header)
-      sources=(lib/io/rows/npy_header.cpp lib/io/{input,codecs/codec,codecs/not_built}.cpp
+      sources=(lib/io/rows/npy_header.cpp lib/io/{input,codecs/codec,codecs/decoder}.cpp
         lib/base/{failure,file,machine,thread_pool}.cpp)
       seeds=("{'descr': '>f4', 'fortran_order': True, 'shape': (4294967296, 3L), }") ;;
     sequences)

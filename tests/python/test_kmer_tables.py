@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from matplotlib.figure import Figure
-from xopen import xopen
 
 import lexrow
 
@@ -66,17 +65,17 @@ def test_files_of_every_kind_together(tmp_path):
     assert rows(lexrow.count_kmers(paths, sequences=sequences[150:])) == count(sequences, 31)
 
 
-@pytest.mark.parametrize("suffix", ["gz", "zst", "xz", "bz2"])
-def test_compression_is_found_by_content_and_must_be_whole(tmp_path, suffix):
-    path = tmp_path / "reads"
-    for half in reads()[:100], reads()[100:]:
-        with xopen(path, "ab", threads=0, format=suffix) as file:
-            file.write(fastq(half))
-    assert rows(lexrow.count_kmers(path)) == count(reads(), 31)
-    with pytest.raises(ValueError, match="damaged compressed"):
-        lexrow.count_kmers(io.BytesIO(path.read_bytes()[:-2]))
-    (tmp_path / f"plain.{suffix}").write_bytes(fastq(reads()))
-    assert rows(lexrow.count_kmers(tmp_path / f"plain.{suffix}")) == count(reads(), 31)
+def test_a_stream_may_be_compressed_and_may_fail():
+    packed = gzip.compress(fastq(reads()))
+    with pytest.raises(ValueError, match=r"BytesIO.*truncated"):
+        lexrow.count_kmers(io.BytesIO(packed[:-2]))
+
+    class Failing(io.BytesIO):
+        def read(self, size):
+            return super().read(min(size, 7)) or 1 / 0
+
+    with pytest.raises(ZeroDivisionError):
+        lexrow.count_kmers(Failing(packed))
 
 
 def test_open_files_are_read_and_left_open(tmp_path):
@@ -116,9 +115,9 @@ def test_bounds_apply_to_the_table_and_not_to_the_spectrum():
     [
         (b"@a\nACGT\n+\nIIII\n@b\nACGT\n+\nII\n", "record 2"),
         (b"\xff\xfe\0", "record 1"),
-        (gzip.compress(fastq(reads()))[:-9], "damaged compressed"),
-        (gzip.compress(fastq(reads())) + b"more", "damaged compressed"),
-        (gzip.compress(b"")[:10] + b"\xff" * 99, "damaged compressed"),
+        (gzip.compress(fastq(reads()))[:-9], "truncated"),
+        (gzip.compress(fastq(reads())) + b"more", "other data"),
+        (gzip.compress(b"")[:10] + b"\xff" * 99, "corrupt"),
     ],
     ids=["short quality", "binary", "cut gzip", "gzip and more", "corrupt gzip"],
 )
@@ -136,5 +135,16 @@ def test_other_mistakes(tmp_path):
     with pytest.raises(ValueError, match="min_count"):
         lexrow.count_kmers(sequences="ACGT", min_count=3, max_count=2)
     (tmp_path / "protein.fa").write_text(">p\nMEEPQLFIPLEQ\n")
-    with pytest.warns(UserWarning, match="looks like protein"):
+    with pytest.warns(UserWarning, match="looks like protein") as caught:
         lexrow.count_kmers(tmp_path / "protein.fa")
+    assert caught[0].filename == __file__
+
+
+def test_quality():
+    def kmers(quality, **options):
+        file = io.StringIO(f"@r\nAACCG\n+\n{quality}\n")
+        return list(lexrow.count_kmers(file, k=3, min_quality=20, **options))
+
+    assert kmers("#IIII") == kmers("Bhhhh", phred_offset=64) == ["ACC", "CCG"]
+    with pytest.raises(ValueError, match=r"Phred\+64"):
+        kmers("Bhhhh")

@@ -1,8 +1,11 @@
 """K-mer tables in files, against Python's counters."""
 
 import gzip
+import os
 import pickle
 import random
+import signal
+import threading
 from collections import Counter
 
 import numpy as np
@@ -102,11 +105,69 @@ def test_mistakes(tmp_path):
     (tmp_path / "t.gz").write_bytes(gzip.compress(b"AAC\t1\nAA\t2\n"))
     with pytest.raises(ValueError, match=r"t\.gz', line 2"):
         lexrow.read_kmers(tmp_path / "t.gz")
-    (tmp_path / "reads.bam").write_bytes(gzip.compress(b"BAM\1"))
-    with pytest.raises(ValueError, match="this is BAM"):
-        lexrow.count_kmers(tmp_path / "reads.bam")
     with pytest.warns(UserWarning, match="holds no record"), open("/dev/null", "rb") as nothing:
         lexrow.count_kmers(nothing)
+
+
+def test_a_small_text_table_leaves_its_strands_open(tmp_path):
+    (tmp_path / "t").write_text("AAC\t2\n")
+    table = lexrow.read_kmers(tmp_path / "t")
+    assert (table["AAC"], table["TTT"], list(table)) == (2, 0, ["AAC"])
+    for ask in lambda: table["GTT"], lambda: table.canonical:
+        with pytest.raises(ValueError, match="canonical=True or canonical=False"):
+            ask()
+    assert lexrow.read_kmers(tmp_path / "t", canonical=True)["GTT"] == 2
+    assert lexrow.read_kmers(tmp_path / "t", canonical=False)["GTT"] == 0
+
+
+@pytest.fixture(scope="module")
+def large():
+    """Too large to be read for a few look-ups. Returns the table and some of its k-mers."""
+    genome = "".join(random.Random(2).choices("ACGT", k=400_000))
+    return lexrow.count_kmers(sequences=genome), [genome[i : i + 31] for i in range(0, 399_000, 20)]
+
+
+@pytest.mark.parametrize("kept", [100, None], ids=["cut", "same size"])
+@pytest.mark.parametrize("warm", [False, True])
+def test_a_file_that_is_overwritten_while_it_is_open(tmp_path, large, kept, warm):
+    table, kmers = large
+    path = tmp_path / "t.kff"
+    table.save(path)
+    os.utime(path, (0, 0))
+    stored = lexrow.read_kmers(path, context=lexrow.Context(memory_limit=8 << 20))
+    assert stored.lookup(kmers if warm else kmers[:2]).all()
+    path.write_bytes(bytes(kept or path.stat().st_size))
+    for use in lambda: stored[kmers[7]], lambda: stored.lookup(kmers), lambda: stored | table:
+        with pytest.raises(ValueError, match="changed while it was open"):
+            use()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_the_child_of_a_fork_looks_up_while_a_thread_does(tmp_path, large):
+    table, kmers = large
+    table.save(tmp_path / "t.kff")
+    tables = [lexrow.read_kmers(tmp_path / "t.kff")]
+    stop = threading.Event()
+
+    def look_up():
+        while not stop.is_set():
+            tables[0] = lexrow.read_kmers(tmp_path / "t.kff")
+            tables[0].lookup(kmers[:200])
+
+    thread = threading.Thread(target=look_up)
+    thread.start()
+    statuses = []
+    for _ in range(10):
+        if (child := os.fork()) == 0:
+            try:
+                signal.alarm(20)
+                os._exit(0 if tables[0].lookup(kmers[:200]).all() else 1)
+            finally:
+                os._exit(2)
+        statuses.append(os.waitpid(child, 0)[1])
+    stop.set()
+    thread.join()
+    assert statuses == [0] * 10
 
 
 @pytest.mark.parametrize("canonical", [True, False])

@@ -31,8 +31,7 @@ class HostEngine final : public jobs::Engine {
     stream_blocks(job, pinned ? tuning::pinned_channels : tuning::most_channels);
   }
 
-  std::unique_ptr<kmers::KmerTableBuilder> make_kmer_table_builder(
-      const kmers::KmerJob& job) override {
+  std::unique_ptr<kmers::KmerTableBuilder> start_kmer_table(const kmers::KmerJob& job) {
     const DeviceScope scope(station_.device());
     return cuda::make_kmer_table_builder(job, room(~u64{0}), station_);
   }
@@ -88,6 +87,11 @@ std::unique_ptr<jobs::Engine> make_host_engine(const HostShare& share) {
   require_usable(share.device);
   const DeviceScope scope(share.device);
   return std::make_unique<HostEngine>(share);
+}
+
+std::unique_ptr<kmers::KmerTableBuilder> start_kmer_table(jobs::Engine& host_engine,
+                                                          const kmers::KmerJob& job) {
+  return static_cast<HostEngine&>(host_engine).start_kmer_table(job);
 }
 
 }  // namespace lexrow::cuda

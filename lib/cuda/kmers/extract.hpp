@@ -3,8 +3,7 @@
 #include <span>
 
 #include "cuda/workspace.hpp"
-#include "kmers/accumulator.hpp"
-#include "kmers/packed_block.hpp"
+#include "kmers/table_builder.hpp"
 
 namespace lexrow::cuda {
 

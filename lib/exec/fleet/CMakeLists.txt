@@ -1,1 +1,1 @@
-target_sources(lexrow PRIVATE fleet.cpp kmers.cpp rows.cpp words.cpp)
+target_sources(lexrow PRIVATE fleet.cpp rows.cpp words.cpp)

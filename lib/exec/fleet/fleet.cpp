@@ -22,6 +22,12 @@ Fleet::Fleet(std::vector<std::unique_ptr<jobs::Engine>> engines, base::ThreadPoo
   }
 }
 
+std::vector<jobs::Engine*> Fleet::engines() const {
+  std::vector<jobs::Engine*> all(workers_.size());
+  std::ranges::transform(workers_, all.begin(), [](const Worker& one) { return one.engine.get(); });
+  return all;
+}
+
 u64 Fleet::room(u64 wanted) {
   for (const Worker& worker : workers_) wanted = worker.engine->room(wanted);
   return wanted;

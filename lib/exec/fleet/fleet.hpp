@@ -12,7 +12,7 @@
 namespace lexrow::exec {
 
 /// Sorts host data of any size on one or more engines of bounded memory, which are the GPUs. It
-/// cuts a job into parts that need no merging: rows by blocks, and words, k-mers and a row that is
+/// cuts a job into parts that need no merging: rows by blocks, and words and a row that is
 /// too long by key range. A job that neither fits nor splits runs on the host. What the fleet does
 /// on the host takes memory outside any limit.
 class Fleet final : public jobs::Engine {
@@ -21,8 +21,8 @@ class Fleet final : public jobs::Engine {
   Fleet(std::vector<std::unique_ptr<jobs::Engine>> engines, base::ThreadPool& pool);
 
   void run(jobs::Job& job) override;
-  std::unique_ptr<kmers::KmerTableBuilder> make_kmer_table_builder(
-      const kmers::KmerJob& job) override;
+
+  [[nodiscard]] std::vector<jobs::Engine*> engines() const;
 
   /// Of the engine that has the least.
   u64 room(u64 wanted) override;

@@ -15,8 +15,10 @@
 
 namespace lexrow {
 
+inline constexpr unsigned largest_k = 255;
+
 struct KmerOptions {
-  unsigned k = 31;  ///< From 1 to 255.
+  unsigned k = 31;  ///< From 1 to `largest_k`.
   /// Counts a k-mer and its reverse complement as one, under the smaller of the two.
   bool canonical = true;
   /// K-mers with a count outside these bounds are left out of the batches.
@@ -50,9 +52,20 @@ struct KmerSummary {
     std::uint64_t kmers = 0;  ///< The distinct k-mers that occur `count` times.
   };
 
-  std::uint64_t total = 0;
+  std::uint64_t total = 0;  ///< Of the counts. It stops at 2^64 - 1; the spectrum gives any more.
   std::uint64_t distinct = 0;
   std::vector<Frequency> spectrum{};  ///< By rising count, without those that no k-mer has.
+};
+
+/// The counts that are wanted. 0 stands for an absent k-mer, and never is.
+struct CountBounds {
+  std::uint64_t least = 1;
+  std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
+
+  [[nodiscard]] bool hold(std::uint64_t count) const {
+    return count > 0 && least <= count && count <= most;
+  }
+  [[nodiscard]] bool hold_all() const { return least <= 1 && most == CountBounds{}.most; }
 };
 
 /// How to combine tables.

@@ -102,6 +102,8 @@ class BamDecoder final : public Decoder {
     text_.clear();
     text_.append('@');
     text_.append(bam_get_qname(&record));
+    const int mate = record.core.flag & (BAM_FREAD1 | BAM_FREAD2);
+    if (mate == BAM_FREAD1 || mate == BAM_FREAD2) text_.append(mate == BAM_FREAD1 ? "/1" : "/2");
     char* const sequence = text_.room(2 * length + 5) + 1;
     char* const quality = sequence + length + 3;
     for (u64 i = 0; i < length; ++i) sequence[i] = letters[bam_seqi(bases, i)];

@@ -6,7 +6,8 @@
 namespace lexrow::io {
 
 /// Reads BAM as FASTQ: the reads as they were sequenced, without secondary and supplementary
-/// records. Until it is destroyed, `threads` threads of its own read `input`.
+/// records, and with /1 or /2 after a mate's name. Until it is destroyed, `threads` threads of its
+/// own read `input`.
 std::unique_ptr<Decoder> make_bam_decoder(Input& input, unsigned threads);
 
 }  // namespace lexrow::io

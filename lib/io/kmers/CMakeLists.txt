@@ -1,13 +1,2 @@
 target_sources(lexrow_io_objects PRIVATE
-  hit_counter.cpp
-  import.cpp
-  kff_blocks.cpp
-  kff_reader.cpp
-  kff_writer.cpp
-  kmer_table.cpp
-  letters.cpp
-  lookup.cpp
-  screening.cpp
-  table.cpp
-  text_table.cpp
-  writer.cpp)
+  filter.cpp kmer_table.cpp open.cpp query.cpp stream.cpp text_reader.cpp text_writer.cpp)

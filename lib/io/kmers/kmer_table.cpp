@@ -1,133 +1,99 @@
-// The public calls.
-#include <algorithm>
 #include <utility>
 
-#include <lexrow/io/kmer_table.hpp>
-
-#include "base/failure.hpp"
-#include "io/kmers/screening.hpp"
-#include "kmers/accumulator.hpp"
+#include "io/kmers/call.hpp"
+#include "kmers/import.hpp"
+#include "kmers/set_operations.hpp"
 
 namespace lexrow::io {
 namespace {
 
-using kmer_tables::Table;
-using kmer_tables::Workspace;
-
-template <class Call>
-auto with_workspace(Context& context, const Call& call) {
-  return allocating([&] {
-    const Environment environment = environment_of(context);
-    Workspace workspace{context, environment};
-    return call(workspace);
-  });
-}
-
-void save_table(Workspace& workspace, const std::string& path, unsigned k, bool canonical,
-                const kmer_tables::Producer& produce) {
-  Output output(path, workspace.environment, {.content = Content::kmer_table});
-  write_table(output, kmer_tables::format_of_path(path), k, canonical, workspace.environment,
-              produce);
+KmerSummary save_stream(Context& context, const KmerStream& stream, const std::string& path) {
+  OutputFile output(context, path, {.content = Content::kmer_table});
+  KmerSummary summary = stream.write(context, output);
   output.commit();
-}
-
-const Table& checked(const kmer_tables::TablePointer& table) {
-  require(table != nullptr, "the table has been moved from");
-  return *table;
+  return summary;
 }
 
 }  // namespace
 
-KmerTable::KmerTable(kmer_tables::TablePointer table) : table_(std::move(table)) {}
-
-KmerTable KmerTable::open(Context& context, const std::string& path,
-                          const KmerFileOptions& options) {
-  return with_workspace(context, [&](Workspace& workspace) {
-    return KmerTable(Table::open(path, options.canonical, workspace));
-  });
+const kmers::TablePointer& stored(const KmerTable& table) {
+  require(KmerTableAccess::unwrap(table) != nullptr, "the table has been moved from");
+  return KmerTableAccess::unwrap(table);
 }
 
+std::vector<kmers::TablePointer> stored(const std::vector<KmerTable>& tables) {
+  std::vector<kmers::TablePointer> all;
+  all.reserve(tables.size());
+  for (const KmerTable& table : tables) all.push_back(stored(table));
+  return all;
+}
+
+KmerTable::KmerTable(kmers::TablePointer table) : table_(std::move(table)) {}
+
 KmerTable KmerTable::collect(Context& context, unsigned k, bool canonical,
-                             const kmer_tables::Producer& produce) {
-  require(k >= 1 && k <= kmers::largest_k, "k must be from 1 to 255");
+                             const kmers::Producer& produce) {
+  require(k >= 1 && k <= largest_k, "k must be from 1 to 255");
   require(produce != nullptr, "`produce` is empty");
-  return with_workspace(context, [&](Workspace& workspace) {
-    KmerTable table(Table::collect({"a table", k, canonical}, /*verify=*/true, workspace, produce));
-    require(table.canonical() == canonical, "the table is canonical, but some k-mers are not");
-    return table;
+  return with_call(context, [&](KmerCall& call) {
+    return KmerTable(
+        collect_table({"a table", k, kmers::strands_of(canonical)}, call.workspace, produce));
   });
 }
 
 KmerTable KmerTable::combine(Context& context, const std::vector<KmerTable>& tables,
                              SetOperation operation, CountRule counts) {
-  return with_workspace(context, [&](Workspace& workspace) {
-    std::vector<kmer_tables::TablePointer> all;
-    for (const KmerTable& table : tables) checked(all.emplace_back(table.table_));
-    Table::Kind kind = kmer_tables::common_kind(all);
-    kind.name = "a combined table";
-    return KmerTable(Table::collect(kind, /*verify=*/false, workspace, [&](const auto& sink) {
-      kmer_tables::combine(all, operation, counts, workspace, sink);
-    }));
-  });
+  return KmerStream(tables, operation, counts).keep(context);
 }
 
-unsigned KmerTable::k() const { return checked(table_).kind().k; }
-bool KmerTable::canonical() const { return checked(table_).kind().canonical; }
-std::uint64_t KmerTable::size() const { return checked(table_).size(); }
+unsigned KmerTable::k() const { return stored(*this)->kind().k; }
+bool KmerTable::knows_strands() const { return !stored(*this)->kind().is_open(); }
+bool KmerTable::canonical() const {
+  return allocating([&] { return stored(*this)->kind().canonical(); });
+}
+std::uint64_t KmerTable::size() const { return stored(*this)->size(); }
 
 KmerSummary KmerTable::read(Context& context, const KmerCounter::Sink& sink) const {
-  require(sink != nullptr, "`sink` is empty");
-  return with_workspace(context, [&](Workspace& workspace) {
-    const auto produce = [&](const KmerCounter::Sink& to) { table_->read(workspace, to); };
-    return kmer_tables::summarize(k(), {}, workspace, produce, sink);
-  });
+  return KmerStream(*this).read(context, sink);
 }
 
 void KmerTable::read(Context& context, std::uint64_t first, std::uint64_t count,
                      const KmerCounter::Sink& sink) const {
   require(sink != nullptr, "`sink` is empty");
-  if (first >= size()) return;
-  with_workspace(context, [&](Workspace& workspace) {
-    // One more is read in front, so that parts that follow one another have all their order
-    // checked.
-    kmers::KmerRun run = table_->in_one_run(workspace).runs().front();
-    u64 extra = first > 0;
-    run.offset += (first - extra) * run.layout.size();
-    run.size = extra + std::min(count, run.size - first);
-    kmers::merge_runs({&run, 1}, workspace.merging(), [&](const KmerBatch& batch) {
-      const u64 skipped = std::exchange(extra, 0);
-      if (batch.counts.size() == skipped) return;
-      sink({batch.k, batch.kmers.subspan(skipped * kmer_limbs(batch.k)),
-            batch.counts.subspan(skipped)});
-    });
-  });
+  with_call(context,
+            [&](KmerCall& call) { stored(*this)->read(first, count, call.workspace, sink); });
 }
 
 std::vector<std::uint64_t> KmerTable::lookup(Context& context,
                                              std::span<const std::string_view> kmers) const {
-  return with_workspace(context, [&](Workspace& workspace) {
+  return with_call(context, [&](KmerCall& call) {
     std::vector<u64> counts(kmers.size());
-    if (k() > 0) {
-      table_->lookup(kmer_tables::pack_queries(table_->kind(), kmers), counts.data(), workspace);
-    }
+    if (k() > 0) table_->lookup(pack_queries(table_->kind(), kmers), counts.data(), call.workspace);
     return counts;
   });
 }
 
 void KmerTable::save(Context& context, const std::string& path) const {
-  with_workspace(context, [&](Workspace& workspace) {
-    save_table(workspace, path, k(), canonical(),
-               [&](const auto& sink) { table_->read(workspace, sink); });
-  });
+  save_stream(context, KmerStream(*this), path);
 }
 
 KmerSummary save_kmers(Context& context, KmerCounter& counter, const std::string& path) {
-  KmerSummary summary;
-  with_workspace(context, [&](Workspace& workspace) {
-    save_table(workspace, path, counter.options().k, counter.options().canonical,
-               [&](const auto& sink) { summary = counter.finish(sink); });
+  return save_stream(context, KmerStream(counter), path);
+}
+
+std::vector<KmerOverlap> compare_kmers(Context& context, const std::vector<KmerTable>& tables,
+                                       CountBounds bounds) {
+  return with_call(context, [&](KmerCall& call) {
+    call.environment.observer.on_phase("merge");
+    const std::vector<u64> shared = count_shared(stored(tables), bounds, call.workspace);
+    const auto of = [&](u64 a, u64 b) { return shared[a * tables.size() + b]; };
+    std::vector<KmerOverlap> overlaps;
+    for (u64 a = 0; a < tables.size(); ++a) {
+      for (u64 b = a + 1; b < tables.size(); ++b) {
+        overlaps.push_back({a, b, of(a, b), of(a, a) - of(a, b), of(b, b) - of(a, b)});
+      }
+    }
+    return overlaps;
   });
-  return summary;
 }
 
 }  // namespace lexrow::io

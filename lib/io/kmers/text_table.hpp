@@ -1,12 +1,26 @@
+// K-mer tables as text.
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include "io/input.hpp"
-#include "io/kmers/table.hpp"
+#include "io/output.hpp"
+#include "kmers/stored_table.hpp"
 
-namespace lexrow::io::kmer_tables {
+namespace lexrow::io {
 
-/// Reads sorted lines of KMER<TAB>COUNT into a temporary table. It is canonical if it may be
-/// and all its k-mers are.
-TablePointer import_text(Input& input, bool may_be_canonical, Workspace& workspace);
+/// Whether a text starts as `jellyfish dump` writes it: a title that is a count, and a k-mer, each
+/// on a line. FASTA whose records are numbered does not, nor lines of another length than a given
+/// `k`.
+bool starts_like_jellyfish_dump(std::string_view start, unsigned k);
 
-}  // namespace lexrow::io::kmer_tables
+/// Reads k-mers in any order into a temporary table: lines of KMER<TAB>COUNT, bare k-mers, or
+/// Jellyfish's dump. `kind` lacks its k and its strands.
+kmers::TablePointer import_text(Input& input, kmers::TableKind kind, std::optional<bool> canonical,
+                                kmers::TableWorkspace& workspace);
+
+/// A line of KMER<TAB>COUNT for each k-mer, in any order.
+void write_lines(Output& output, const KmerBatch& batch, const kmers::TableWorkspace& workspace);
+
+}  // namespace lexrow::io

@@ -1,2 +1,2 @@
 target_sources(lexrow_io_objects PRIVATE
-  feeder.cpp parser.cpp parser_branches.cpp reader.cpp records.cpp source.cpp)
+  feeder.cpp mates.cpp parser.cpp parser_branches.cpp reader.cpp records.cpp source.cpp)

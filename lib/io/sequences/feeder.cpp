@@ -19,7 +19,7 @@ namespace {
 
 constexpr u64 smallest_block = 64 << 10;
 constexpr u64 largest_block_per_thread = 1 << 20;
-constexpr u64 largest_block_per_stream = 4 << 20;
+constexpr u64 largest_block_per_feed = 4 << 20;
 
 bool is_pipe(const std::string& path) {
   std::error_code ignored;
@@ -27,16 +27,22 @@ bool is_pipe(const std::string& path) {
   return is_other(status);
 }
 
+ReadOptions options_for(const Source& source, ReadOptions options) {
+  if (source.is_bam()) options.quality.offset = 33;
+  return options;
+}
+
 /// One file on its way to the counter. It can read a block while it parses the one before.
-class Stream {
+class Feed {
  public:
   /// A null `pool` leaves each step to the thread that calls it.
-  Stream(std::unique_ptr<Source> source, u64 block_size, const ReadOptions& options,
-         base::ThreadPool* pool)
+  Feed(std::unique_ptr<Source> source, u64 block_size, const ReadOptions& options,
+       base::ThreadPool* pool)
       : source_(std::move(source)),
         block_size_(block_size),
         pool_(pool != nullptr ? *pool : alone_),
-        reader_(source_->name(), options, pool_, block_size / pool_.size() / 4) {}
+        reader_(source_->name(), options_for(*source_, options), pool_,
+                block_size / pool_.size() / 4) {}
 
   /// Whether the last block has been read, and passed to `hand_over`.
   [[nodiscard]] bool ended() const { return ended_; }
@@ -93,35 +99,40 @@ class Stream {
 
 class Feeder {
  public:
-  Feeder(KmerCounter& counter, unsigned min_quality, const Environment& environment)
+  Feeder(KmerCounter& counter, QualityRule quality, const Environment& environment)
       : counter_(counter),
-        options_{counter.options().k, min_quality},
+        options_{counter.options().k, quality},
         environment_(environment),
         pool_(environment.pool),
         // A block is held up to three times: as it is read, as it is parsed, and parsed.
         all_blocks_(std::min(environment.memory / 24, largest_block_per_thread * pool_.size())) {}
 
+  /// All threads work on one file, which is read from the caller's.
+  void feed_shared(std::unique_ptr<Source> source) {
+    feed_whole(
+        {std::move(source), std::max(all_blocks_, smallest_block * pool_.size()), options_, &pool_},
+        turns_.front());
+  }
+
   /// In each round, one task reads a block of each open file, and another parses the block before.
   void feed_files(std::span<const std::string> paths) {
     const u64 width = std::min<u64>(paths.size(), pool_.size());
-    std::vector<std::unique_ptr<Stream>> streams;
-    while (!paths.empty() || !streams.empty()) {
-      for (; !paths.empty() && streams.size() < width; paths = paths.subspan(1)) {
+    std::vector<std::unique_ptr<Feed>> feeds;
+    while (!paths.empty() || !feeds.empty()) {
+      for (; !paths.empty() && feeds.size() < width; paths = paths.subspan(1)) {
         auto source = std::make_unique<Source>(paths.front(), pool_.size() / width, environment_);
         if (pool_.size() == 1 || source->is_worth_sharing()) {
-          feed_whole({std::move(source), std::max(all_blocks_, smallest_block * pool_.size()),
-                      options_, &pool_},
-                     turns_.front());
+          feed_shared(std::move(source));
         } else {
-          streams.push_back(
-              std::make_unique<Stream>(std::move(source), block_for(width), options_, nullptr));
+          feeds.push_back(
+              std::make_unique<Feed>(std::move(source), block_for(width), options_, nullptr));
         }
       }
-      pool_.for_each(2 * streams.size(), [&](u64 task, unsigned /*thread*/) {
-        Stream& stream = *streams[task % streams.size()];
-        task < streams.size() ? stream.read() : stream.parse();
+      pool_.for_each(2 * feeds.size(), [&](u64 task, unsigned /*thread*/) {
+        Feed& feed = *feeds[task % feeds.size()];
+        task < feeds.size() ? feed.read() : feed.parse();
       });
-      end_round(streams);
+      end_round(feeds);
     }
   }
 
@@ -144,36 +155,36 @@ class Feeder {
   [[nodiscard]] const Totals& totals() const { return totals_; }
 
  private:
-  [[nodiscard]] u64 block_for(u64 streams) const {
-    return std::clamp(all_blocks_ / streams, smallest_block, largest_block_per_stream);
+  [[nodiscard]] u64 block_for(u64 feeds) const {
+    return std::clamp(all_blocks_ / feeds, smallest_block, largest_block_per_feed);
   }
 
-  void end_round(std::vector<std::unique_ptr<Stream>>& streams) {
+  void end_round(std::vector<std::unique_ptr<Feed>>& feeds) {
     std::vector<std::string_view> sequences;
-    for (const auto& stream : streams) {
-      sequences.insert(sequences.end(), stream->sequences().begin(), stream->sequences().end());
+    for (const auto& feed : feeds) {
+      sequences.insert(sequences.end(), feed->sequences().begin(), feed->sequences().end());
     }
     counter_.add(sequences);
-    for (std::unique_ptr<Stream>& stream : streams) {
-      if (stream->ended()) {
-        totals_ += std::exchange(stream, nullptr)->finish(environment_);
+    for (std::unique_ptr<Feed>& feed : feeds) {
+      if (feed->ended()) {
+        totals_ += std::exchange(feed, nullptr)->finish(environment_);
       } else {
-        stream->hand_over();
+        feed->hand_over();
       }
     }
-    std::erase(streams, nullptr);
+    std::erase(feeds, nullptr);
   }
 
-  void feed_whole(Stream&& stream, std::mutex& turn) {
-    while (!stream.ended() && !failed_) {
-      stream.read_in_place();
+  void feed_whole(Feed&& feed, std::mutex& turn) {
+    while (!feed.ended() && !failed_) {
+      feed.read_in_place();
       const std::lock_guard parsing(turn);
-      stream.parse();
+      feed.parse();
       const std::lock_guard lock(mutex_);
-      counter_.add(stream.sequences());
+      counter_.add(feed.sequences());
     }
     const std::lock_guard lock(mutex_);
-    if (!failed_) totals_ += stream.finish(environment_);
+    if (!failed_) totals_ += feed.finish(environment_);
   }
 
   KmerCounter& counter_;
@@ -187,11 +198,24 @@ class Feeder {
   Totals totals_;
 };
 
-}  // namespace
+template <class Call>
+SequenceSummary with_feeder(Context& context, KmerCounter& counter, const SequenceOptions& options,
+                            const Call& call) {
+  require(options.min_quality <= highest_quality, "`min_quality` is above 93");
+  const unsigned offset = options.phred_offset;
+  require(offset == 0 || offset == 33 || offset == 64, "the Phred offset must be 33 or 64");
+  return allocating([&] {
+    Environment environment = environment_of(context);
+    if (options.on_note) environment.on_warning = options.on_note;
+    environment.observer.on_phase("read");
+    Feeder feeder(counter, {options.min_quality, offset}, environment);
+    call(feeder, environment);
+    return SequenceSummary{feeder.totals().records, feeder.totals().bases, feeder.totals().skipped};
+  });
+}
 
-Totals feed_counter(KmerCounter& counter, std::span<const std::string> paths, unsigned min_quality,
-                    const Environment& environment) {
-  if (std::ranges::count(paths, "-") > 1) reject("standard input is named more than once");
+void feed_paths(Feeder& feeder, const std::vector<std::string>& paths) {
+  require(std::ranges::count(paths, "-") <= 1, "standard input is named more than once");
   require_readable(paths);
   const bool several_pipes = std::ranges::count_if(paths, is_pipe) > 1;
   std::vector<std::string> pipes;
@@ -199,25 +223,53 @@ Totals feed_counter(KmerCounter& counter, std::span<const std::string> paths, un
   for (const std::string& path : paths) {
     (several_pipes && is_pipe(path) ? pipes : files).push_back(path);
   }
-  Feeder feeder(counter, min_quality, environment);
   if (several_pipes) feeder.feed_pipes(pipes);
   feeder.feed_files(files);
-  return feeder.totals();
+}
+
+}  // namespace
+
+void feed_counter(KmerCounter& counter, std::unique_ptr<Input> input,
+                  const Environment& environment) {
+  Feeder(counter, {}, environment)
+      .feed_shared(std::make_unique<Source>(std::move(input), environment.pool.size()));
 }
 
 }  // namespace lexrow::io::sequences
 
 namespace lexrow::io {
 
+using sequences::Feeder;
+
 SequenceSummary add_sequences(Context& context, KmerCounter& counter,
                               const std::vector<std::string>& paths,
                               const SequenceOptions& options) {
-  require(options.min_quality <= sequences::highest_quality, "`min_quality` is above 93");
+  return sequences::with_feeder(context, counter, options, [&](Feeder& feeder, const Environment&) {
+    feed_paths(feeder, paths);
+  });
+}
+
+SequenceSummary add_sequences(Context& context, KmerCounter& counter, Stream& stream,
+                              const SequenceOptions& options) {
+  const auto feed = [&](Feeder& feeder, const Environment& environment) {
+    auto input = std::make_unique<Input>(stream, environment);
+    feeder.feed_shared(
+        std::make_unique<sequences::Source>(std::move(input), environment.pool.size()));
+  };
+  return sequences::with_feeder(context, counter, options, feed);
+}
+
+// Half of FASTQ is bases, and compression shrinks it to about a quarter. A pipe counts for nothing.
+std::uint64_t estimate_bases(const std::vector<std::string>& paths) {
   return allocating([&] {
-    Environment environment = environment_of(context);
-    if (options.on_note) environment.on_warning = options.on_note;
-    const auto totals = sequences::feed_counter(counter, paths, options.min_quality, environment);
-    return SequenceSummary{totals.records, totals.bases, totals.skipped};
+    u64 bases = 0;
+    for (const std::string& path : paths) {
+      std::error_code error;
+      const u64 size = std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, error);
+      const bool compressed = codec_of_path(path) != Codec::none || path.ends_with(".bam");
+      bases += error ? 0 : compressed ? 2 * size : size / 2;
+    }
+    return bases;
   });
 }
 

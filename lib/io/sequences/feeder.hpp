@@ -1,18 +1,15 @@
 #pragma once
 
-#include <span>
-#include <string>
+#include <memory>
 
 #include <lexrow/kmers.hpp>
 
-#include "io/environment.hpp"
-#include "io/sequences/parser.hpp"
+#include "io/input.hpp"
 
 namespace lexrow::io::sequences {
 
-/// Adds every file to a counter that shares the environment's pool, and warns of files that hold
-/// no record or look like protein.
-Totals feed_counter(KmerCounter& counter, std::span<const std::string> paths, unsigned min_quality,
-                    const Environment& environment);
+/// `add_sequences` for an input that is open already. The counter shares the environment's pool.
+void feed_counter(KmerCounter& counter, std::unique_ptr<Input> input,
+                  const Environment& environment);
 
 }  // namespace lexrow::io::sequences

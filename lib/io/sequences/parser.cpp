@@ -14,6 +14,12 @@ constexpr u64 longest_name = 4096;
 /// What a sequence may hold besides letters: gaps, stops and unknowns.
 constexpr std::string_view gap_symbols = "-.*?~";
 
+/// Phred+64 runs from ';', which only Solexa's files reach, to 'j'. Phred+33 mostly ends at 'K',
+/// and the long reads that go higher have low qualities too.
+constexpr u8 lowest_of_phred64 = ';';
+constexpr u8 highest_of_phred64 = 'j';
+constexpr u8 usual_highest_of_phred33 = 'K';
+
 bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\r'; }
 bool is_visible(u8 byte) { return byte >= '!' && byte <= '~'; }
 
@@ -73,6 +79,17 @@ void Parser::finish() {
   if (format_ != Format::fastq || part_ == Part::record) return;
   fail(part_ == Part::quality ? "the quality is shorter than the sequence"
                               : "the input ends before the record's '+' line");
+}
+
+void Parser::check_quality_offset() const {
+  const u8 lowest = totals_.lowest_quality;
+  const u8 highest = totals_.highest_quality;
+  const bool like_64 = lowest >= lowest_of_phred64 && highest > usual_highest_of_phred33 &&
+                       highest <= highest_of_phred64;
+  if (quality_.offset != 0 || !like_64 || lowest >= 64 + quality_.least) return;
+  throw Error(ErrorCode::malformed_input,
+              "the qualities run from " + describe(lowest) + " to " + describe(highest) +
+                  ", which looks like Phred+64; give the Phred offset, 64 or 33");
 }
 
 void Parser::note_ending(char byte) {
@@ -184,16 +201,24 @@ void Parser::take_quality(std::string_view content) {
 
 void Parser::release_bases(std::string_view quality) {
   const char* const bases = &held_[quality_length_];
-  const u8 least = '!' + min_quality_;
+  const u8 least = std::max(quality_.offset, 33U) + quality_.least;
   char* const out = out_;
   u64 masked = 0;
+  u8 lowest = totals_.lowest_quality;
+  u8 highest = totals_.highest_quality;
   for (u64 i = 0; i < quality.size(); ++i) {
     const u8 low = u8(quality[i]) < least;
     masked += low & u8(is_base(bases[i]));
     out[i] = low != 0 ? 'N' : bases[i];
+    lowest = std::min<u8>(lowest, quality[i]);
+    highest = std::max<u8>(highest, quality[i]);
   }
   out_ += quality.size();
   totals_.skipped += masked;
+  totals_.lowest_quality = lowest;
+  totals_.highest_quality = highest;
+  if (quality_.offset == 64 && lowest < lowest_of_phred64)
+    fail("a quality is too low for Phred+64");
 }
 
 void Parser::end_line() {

@@ -8,13 +8,19 @@
 
 namespace lexrow::io::sequences {
 
-inline constexpr unsigned highest_quality = 93;
+/// A FASTQ base below `least` becomes N.
+struct QualityRule {
+  unsigned least = 0;
+  unsigned offset = 0;  ///< As `SequenceOptions::phred_offset`.
+};
 
 struct Totals {
   u64 records = 0;
-  u64 bases = 0;        ///< Every symbol of every sequence.
-  u64 skipped = 0;      ///< Those other than A, C, G, T and U.
-  u64 amino_acids = 0;  ///< The letters that are no nucleotide code: E, F, I, L, P and Q.
+  u64 bases = 0;            ///< Every symbol of every sequence.
+  u64 skipped = 0;          ///< Those other than A, C, G, T and U.
+  u64 amino_acids = 0;      ///< The letters that are no nucleotide code: E, F, I, L, P and Q.
+  u8 lowest_quality = 255;  ///< As a character, among those that a `QualityRule` has judged.
+  u8 highest_quality = 0;
 
   Totals& operator+=(const Totals& other);
 
@@ -32,14 +38,17 @@ class Parser {
     const char* out;    ///< The newline in front of its sequence.
   };
 
-  /// A FASTQ base below `min_quality` becomes N. Its record is then held until the quality comes.
-  explicit Parser(unsigned min_quality = 0) : min_quality_(min_quality) {}
+  /// Under a rule, a FASTQ record is held until its quality comes.
+  explicit Parser(QualityRule quality = {}) : quality_(quality) {}
 
   /// Writes at most `text.size()` bytes to `out`, and returns their end.
   char* parse(std::string_view text, char* out, std::vector<RecordStart>* starts = nullptr);
 
   /// Throws if the text ended inside a record.
   void finish();
+
+  /// Throws if the qualities so far leave their offset in doubt, and the result depends on it.
+  void check_quality_offset() const;
 
   [[nodiscard]] const Totals& totals() const { return totals_; }
 
@@ -69,11 +78,11 @@ class Parser {
   void take_symbol(char symbol);
   void take_quality(std::string_view content);
   void release_bases(std::string_view quality);
-  [[nodiscard]] bool holds_bases() const { return min_quality_ > 0 && format_ == Format::fastq; }
+  [[nodiscard]] bool holds_bases() const { return quality_.least > 0 && format_ == Format::fastq; }
   void end_line();
   [[noreturn]] void fail(const std::string& problem) const;
 
-  unsigned min_quality_;
+  QualityRule quality_;
   Ending ending_ = Ending::unknown;
   Format format_ = Format::unknown;
   Part part_ = Part::record;

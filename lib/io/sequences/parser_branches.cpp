@@ -1,4 +1,5 @@
 // Lets other threads parse later parts of a text before the parser gets there.
+#include <algorithm>
 #include <utility>
 
 #include "io/sequences/parser.hpp"
@@ -21,6 +22,8 @@ Totals& Totals::operator+=(const Totals& other) {
   bases += other.bases;
   skipped += other.skipped;
   amino_acids += other.amino_acids;
+  lowest_quality = std::min(lowest_quality, other.lowest_quality);
+  highest_quality = std::max(highest_quality, other.highest_quality);
   return *this;
 }
 
@@ -40,7 +43,7 @@ u64 Parser::guess_branch_start(std::string_view text) const {
 }
 
 Parser Parser::branch() const {
-  Parser parser(min_quality_);
+  Parser parser(quality_);
   parser.ending_ = ending_;
   parser.format_ = format_;
   parser.part_ = format_ == Format::fasta ? Part::sequence : Part::record;

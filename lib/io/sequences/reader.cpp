@@ -10,6 +10,8 @@ namespace {
 
 /// Enough, as a rule, for the parser to learn the format and the line ends.
 constexpr u64 opening_size = 256;
+/// So many show the range of a file's qualities, and a long job need not fail at its end.
+constexpr u64 bases_to_judge_qualities = 100'000'000;
 
 template <class Call>
 void naming_errors(const std::string& name, const Call& call) {
@@ -27,10 +29,13 @@ Reader::Reader(std::string name, const ReadOptions& options, base::ThreadPool& p
       overlap_(options.k - 1),
       pool_(pool),
       slice_size_(slice_size),
-      parser_(options.min_quality) {}
+      parser_(options.quality) {}
 
 std::span<const std::string_view> Reader::read(std::string_view block) {
-  naming_errors(name_, [&] { parse(decoder_.decode(block)); });
+  naming_errors(name_, [&] {
+    parse(decoder_.decode(block));
+    if (parser_.totals().bases > bases_to_judge_qualities) parser_.check_quality_offset();
+  });
   return sequences_;
 }
 
@@ -38,6 +43,7 @@ Totals Reader::finish() {
   naming_errors(name_, [&] {
     parse(decoder_.finish());  // That is never a base, but it may be an error.
     parser_.finish();
+    parser_.check_quality_offset();
   });
   return parser_.totals();
 }

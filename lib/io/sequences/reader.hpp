@@ -14,7 +14,7 @@ namespace lexrow::io::sequences {
 
 struct ReadOptions {
   unsigned k = 0;
-  unsigned min_quality = 0;
+  QualityRule quality{};
 };
 
 /// Reads one FASTA or FASTQ file, block by block and on several threads, into sequences that a

@@ -1,5 +1,6 @@
 #include "io/sequences/records.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/failure.hpp"
@@ -14,9 +15,17 @@ void drop_front(base::TextBuffer& buffer, u64 size) {
 
 }  // namespace
 
-Records::Records(const std::string& path, u64 block_size, unsigned threads,
-                 const Environment& environment)
-    : source_(path, threads, environment), block_size_(block_size), environment_(environment) {}
+Records::Records(const std::string& path, const Environment& environment)
+    : source_(path, environment.pool.size(), environment),
+      block_size_(std::clamp<u64>(environment.memory / 32, 64 << 10, 16 << 20)),
+      environment_(environment) {}
+
+SequenceRecord Records::operator[](u64 i) const {
+  const std::string_view whole = text(i);
+  const auto end =
+      std::ranges::find_if(whole, [](char byte) { return byte == '\n' || byte == '\r'; });
+  return {{whole.begin() + 1, end}, sequence(i), whole};
+}
 
 void Records::advance(u64 used) {
   if (used > 0) {
@@ -26,7 +35,7 @@ void Records::advance(u64 used) {
     starts_.erase(starts_.begin(), starts_.begin() + used);
     for (Start& start : starts_) start = {start.text - kept.text, start.parsed - kept.parsed};
   }
-  while (!ended_ && (size() == 0 || text_.size() < block_size_ / 2)) read_block();
+  while (!ended_ && (size() < 2 || text_.size() < block_size_ / 2)) read_block();
 }
 
 void Records::read_block() {
@@ -62,3 +71,34 @@ void Records::parse(u64 from) {
 }
 
 }  // namespace lexrow::io::sequences
+
+namespace lexrow::io {
+
+struct SequenceReader::State {
+  State(Context& context, const std::string& path)
+      : environment(environment_of(context)), records(path, environment) {}
+
+  Environment environment;
+  sequences::Records records;
+  std::vector<SequenceRecord> batch;
+};
+
+SequenceReader::SequenceReader(Context& context, const std::string& path)
+    : state_(allocating([&] { return std::make_unique<State>(context, path); })) {}
+SequenceReader::SequenceReader(SequenceReader&&) noexcept = default;
+SequenceReader& SequenceReader::operator=(SequenceReader&&) noexcept = default;
+SequenceReader::~SequenceReader() = default;
+
+std::span<const SequenceRecord> SequenceReader::read() {
+  require(state_ != nullptr, "the reader has been moved from, or has failed");
+  std::unique_ptr<State> lent = std::move(state_);
+  allocating([&] {
+    lent->records.advance(lent->batch.size());
+    lent->batch.resize(lent->records.size());
+    for (u64 i = 0; i < lent->batch.size(); ++i) lent->batch[i] = lent->records[i];
+  });
+  state_ = std::move(lent);
+  return state_->batch;
+}
+
+}  // namespace lexrow::io

@@ -1,7 +1,6 @@
 #include "io/sequences/source.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include <unistd.h>
@@ -13,42 +12,35 @@ namespace lexrow::io::sequences {
 namespace {
 
 constexpr std::string_view bam_magic = "BAM\1";
-constexpr std::string_view cram_magic = "CRAM";
 constexpr u64 smallest_shared_file = 1 << 20;
 
 constexpr u64 longest_start = 7;
 constexpr std::pair<std::string_view, const char*> other_formats[] = {
-    {bam_magic, "BAM; pipe it through 'samtools fastq'"},
-    {cram_magic, "CRAM; pipe it through 'samtools fastq'"},
+    {"CRAM", "CRAM; pipe it through 'samtools fastq'"},
     {"@HD\tVN:", "SAM; pipe it through 'samtools fastq'"},
     {"@SQ\tSN:", "SAM; pipe it through 'samtools fastq'"},
     {"KFF", "a k-mer table, not sequences"}};
 
 }  // namespace
 
-Source::Source(const std::string& path, unsigned threads, const Environment& environment)
-    : input_(path, Decompress::by_content, environment) {
-  if (const std::string_view start = input_.peek(longest_start); start.starts_with(bam_magic)) {
-    // One of the threads is the caller's, which decodes the records.
-    bam_ = make_bam_decoder(input_, std::max(threads, 2U) - 1);
-  } else {
-    refuse_other_formats(start, name());
+Source::Source(std::unique_ptr<Input> input, unsigned threads) : input_(std::move(input)) {
+  const std::string_view start = input_->peek(longest_start);
+  for (const auto& [magic, what] : other_formats) {
+    if (start.starts_with(magic)) fail_malformed(name(), std::string("this is ") + what);
   }
+  // Illumina's bcl2fastq2 never writes that block. The parser finds a cut within a record.
+  if (start.starts_with('@')) input_->allow_missing_end_block();
+  // One of the threads is the caller's, which decodes the records.
+  if (start.starts_with(bam_magic)) bam_ = make_bam_decoder(*input_, std::max(threads, 2U) - 1);
 }
 
 bool Source::is_worth_sharing() const {
-  return !bam_ && input_.reads_in_parallel() &&
-         input_.stored_size().value_or(smallest_shared_file) >= smallest_shared_file;
+  return !bam_ && input_->reads_in_parallel() &&
+         input_->stored_size().value_or(smallest_shared_file) >= smallest_shared_file;
 }
 
 u64 Source::read(std::span<char> buffer, base::ThreadPool& pool) {
-  return bam_ ? bam_->read(buffer, pool) : input_.read(buffer, pool);
-}
-
-void refuse_other_formats(std::string_view start, const std::string& name) {
-  for (const auto& [magic, what] : other_formats) {
-    if (start.starts_with(magic)) fail_malformed(name, std::string("this is ") + what);
-  }
+  return bam_ ? bam_->read(buffer, pool) : input_->read(buffer, pool);
 }
 
 void require_readable(std::span<const std::string> paths) {
@@ -58,14 +50,6 @@ void require_readable(std::span<const std::string> paths) {
       fail_system("open", quote(path), code);
     }
   }
-}
-
-u64 estimate_bases(const std::string& path) {
-  std::error_code error;
-  const u64 size = std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, error);
-  // Half of FASTQ is bases, and compression shrinks it to about a quarter.
-  const bool compressed = codec_of_path(path) != Codec::none || path.ends_with(".bam");
-  return error ? 0 : compressed ? 2 * size : size / 2;
 }
 
 }  // namespace lexrow::io::sequences

@@ -3,7 +3,6 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "io/input.hpp"
 
@@ -13,9 +12,12 @@ namespace lexrow::io::sequences {
 class Source {
  public:
   /// BAM is read on `threads` threads, the caller's among them, but on at least two.
-  Source(const std::string& path, unsigned threads, const Environment& environment);
+  Source(std::unique_ptr<Input> input, unsigned threads);
+  Source(const std::string& path, unsigned threads, const Environment& environment)
+      : Source(std::make_unique<Input>(path, Decompress::by_content, environment), threads) {}
 
-  [[nodiscard]] const std::string& name() const { return input_.name(); }
+  [[nodiscard]] const std::string& name() const { return input_->name(); }
+  [[nodiscard]] bool is_bam() const { return bam_ != nullptr; }
 
   /// Whether it is large, and several threads read it faster than one.
   [[nodiscard]] bool is_worth_sharing() const;
@@ -24,17 +26,11 @@ class Source {
   u64 read(std::span<char> buffer, base::ThreadPool& pool);
 
  private:
-  Input input_;
+  std::unique_ptr<Input> input_;
   std::unique_ptr<Decoder> bam_;
 };
 
-/// Names the format of a file that starts like one that is often mistaken for FASTA or FASTQ.
-void refuse_other_formats(std::string_view start, const std::string& name);
-
 /// Finds a mistyped name before the files in front of it have been read.
 void require_readable(std::span<const std::string> paths);
-
-/// A rough figure from the name and the size alone. A pipe counts for nothing.
-u64 estimate_bases(const std::string& path);
 
 }  // namespace lexrow::io::sequences

@@ -2,8 +2,6 @@
 
 import functools
 import itertools
-import os
-import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -13,14 +11,13 @@ from numpy.typing import NDArray
 
 from lexrow import _native
 from lexrow._context import Context, default_context
+from lexrow._files import Path, native_path, open_output, reading
 from lexrow._keys import pack
-from lexrow._sequences import Path, read_chunks
 
 Counts = NDArray[np.uint64]
 Rule = Literal["min", "max", "sum", "first"]
 
 _KMERS_PER_PART = 1 << 20
-_COMPRESSED_STARTS = b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +33,15 @@ class KmerTable:
             base takes the highest two bits of the first integer.
         counts: How often each occurs.
         spectrum: Rows of (count, distinct k-mers with that count), whatever the bounds on counts.
-        canonical: Whether a k-mer stands for its reverse complement too.
+        canonical: Whether a k-mer stands for its reverse complement too. Where a file leaves that
+            open, asking raises an error.
     """
 
     k: int
     packed: Counts
     counts: Counts
     spectrum: Counts
-    canonical: bool = True
+    canonical: bool
     _context: Context = field(default=default_context, repr=False)
 
     def __len__(self) -> int:
@@ -75,13 +73,15 @@ class KmerTable:
         """Whether k, `canonical`, the k-mers and their counts are the same."""
         if not isinstance(other, KmerTable):
             return NotImplemented
-        if (self.k, self.canonical, len(self)) != (other.k, other.canonical, len(other)):
+        if (self.k, len(self)) != (other.k, len(other)):
+            return False
+        if {vars(table).get("canonical") for table in (self, other)} == {True, False}:
             return False
         pairs = zip(self._parts(), other._parts(), strict=True)
         return all(all(map(np.array_equal, mine, theirs)) for mine, theirs in pairs)
 
     def __hash__(self) -> int:
-        return hash((self.k, self.canonical, len(self)))
+        return hash((self.k, len(self)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return KmerTable, (self.k, self.packed, self.counts, self.spectrum, self.canonical)
@@ -122,10 +122,13 @@ class KmerTable:
         return np.concatenate(found)
 
     def save(self, path: Path) -> None:
-        """Writes KFF if the name ends in `.kff`, and otherwise lines of KMER<TAB>COUNT."""
+        """Writes KFF if the name ends in `.kff`, and otherwise lines of KMER<TAB>COUNT.
+
+        A further suffix such as `.gz` compresses it. A file that holds sequences is not replaced.
+        """
         file = self._file
         with self._context._borrow() as native:
-            file.save(native, native_path(path))
+            _native.save_kmers(native, file, open_output(native, path, _native.Content.kmer_table))
 
     def intersect(self, *others: "KmerTable", counts: Rule = "min") -> "KmerTable":
         """The k-mers that every table holds."""
@@ -181,7 +184,9 @@ class StoredKmerTable(KmerTable):
     """Loads its arrays on first use."""
 
     def __init__(self, file: _native.KmerFile, context: Context, **known: Counts) -> None:
-        vars(self).update(known, k=file.k, canonical=file.canonical, _file=file, _context=context)
+        vars(self).update(known, k=file.k, _file=file, _context=context)
+        if file.knows_strands:
+            vars(self)["canonical"] = file.canonical
 
     def __repr__(self) -> str:
         return f"<KmerTable of {len(self)} {self.k}-mers on disk>"
@@ -189,7 +194,9 @@ class StoredKmerTable(KmerTable):
     def __len__(self) -> int:
         return self._file.size
 
-    def __getattr__(self, name: str) -> Counts:
+    def __getattr__(self, name: str) -> Any:
+        if name == "canonical":
+            return self._file.canonical
         if name == "spectrum":
             with self._context._borrow() as native:
                 vars(self)[name] = to_spectrum(self._file.spectrum(native))
@@ -197,8 +204,7 @@ class StoredKmerTable(KmerTable):
             vars(self).update(zip(("packed", "counts"), self._part(0, len(self)), strict=True))
         else:
             raise AttributeError(f"a KmerTable has no attribute {name!r}")
-        loaded: Counts = vars(self)[name]
-        return loaded
+        return vars(self)[name]
 
     def _part(self, first: int, size: int) -> tuple[Counts, Counts]:
         packed = np.empty((size, (self.k + 31) // 32), np.uint64)
@@ -209,43 +215,28 @@ class StoredKmerTable(KmerTable):
 
 
 def read_kmers(
-    path: Path, *, canonical: bool | None = None, context: Context | None = None
+    path: Path,
+    *,
+    canonical: bool | None = None,
+    k: int | None = None,
+    context: Context | None = None,
 ) -> KmerTable:
-    """Opens a table without loading it: KFF from any writer, or lines of KMER<TAB>COUNT.
+    """Opens a table without loading it: KFF from any writer, or text.
 
     Args:
         path: The file, which may be compressed.
-        canonical: What the table must be. Text does not say, and by default is taken to be
-            canonical if all its k-mers are.
+        canonical: What the table must be. Text does not say, so by default its k-mers tell. Where
+            they are too few, whatever depends on it raises an error.
+        k: What the table must have. With it, a file of sequences stands for its table.
         context: Replaces `default_context`, for the table's later calls too.
     """
     context = context or default_context
-    with open(path, "rb") as file:
-        if file.seekable() and not file.read(8).startswith(_COMPRESSED_STARTS):
-            return _open(path, canonical, context)
-        if file.seekable():
-            file.seek(0)
-        with tempfile.NamedTemporaryFile(dir=context._temporary_directory or None) as plain:
-            for chunk in read_chunks(file, repr(os.fspath(path)), _KMERS_PER_PART):
-                plain.write(chunk.data)
-            plain.flush()
-            try:
-                return _open(plain.name, canonical, context)
-            except ValueError as error:
-                raise ValueError(str(error).replace(plain.name, os.fsdecode(path))) from None
-
-
-def _open(path: Path, canonical: bool | None, context: Context) -> KmerTable:
+    name = native_path(path)
     with context._borrow() as native:
-        return StoredKmerTable(_native.KmerFile.open(native, native_path(path), canonical), context)
-
-
-def native_path(path: Path) -> bytes:
-    """The library would read "-" as a standard stream."""
-    name = os.fsencode(path)
-    if b"\0" in name:
-        raise ValueError("the path holds a NUL")
-    return b"./-" if name == b"-" else name
+        file = reading(
+            native, [path], lambda: _native.KmerFile.open(native, name, canonical, k or 0)
+        )
+    return StoredKmerTable(file, context)
 
 
 def to_spectrum(pairs: bytearray) -> Counts:

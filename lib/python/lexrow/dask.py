@@ -19,10 +19,10 @@ import lexrow
 from lexrow import _native
 from lexrow._context import Context
 from lexrow._exchange import Exchange, frame_of_arrays
+from lexrow._files import Path, list_files, open_output
 from lexrow._keyed import Flags, flags_of, list_names
-from lexrow._kmer_table import decode, native_path, to_text
-from lexrow._kmers import check_options, refuse_to_replace
-from lexrow._sequences import Path, list_files
+from lexrow._kmer_table import decode, to_text
+from lexrow._kmers import check_options
 
 __all__ = ["count_kmers", "save_kmers", "sort_rows", "sort_values"]
 
@@ -126,13 +126,12 @@ def save_kmers(
     """
     bounds = check_options(k, min_count, max_count)
     paths = list_files(files)
-    refuse_to_replace(output, paths)
-    table = _count_packed(paths, k, canonical, bounds, npartitions, context or _ONE_THREAD)
-    frames = (partition.compute() for partition in table.persist().partitions)
-    parts = ((_limbs(frame).ravel(), frame["count"].to_numpy()) for frame in frames)
     with lexrow.default_context._borrow() as native:
-        file = _native.KmerFile.collect(native, k, canonical, parts)
-        file.save(native, native_path(output))
+        target = open_output(native, output, _native.Content.kmer_table, paths)
+        table = _count_packed(paths, k, canonical, bounds, npartitions, context or _ONE_THREAD)
+        frames = (partition.compute() for partition in table.persist().partitions)
+        parts = ((_limbs(frame).ravel(), frame["count"].to_numpy()) for frame in frames)
+        _native.save_kmers(native, _native.KmerFile.collect(native, k, canonical, parts), target)
 
 
 def _count_packed(

@@ -1,17 +1,17 @@
 #include "cli/kmer_table/command.hpp"
 
 #include <array>
+#include <cerrno>
 #include <cstdio>
+#include <system_error>
 
-#include "base/failure.hpp"
+#include <unistd.h>
+
 #include "cli/kmer_table/request.hpp"
-#include "io/sequences/source.hpp"
 
 namespace lexrow::cli {
 namespace kmer_table {
 namespace {
-
-using namespace io::kmer_tables;
 
 /// With six decimals. The share of nothing is NA.
 std::string share(u64 part, u64 whole) {
@@ -20,9 +20,15 @@ std::string share(u64 part, u64 whole) {
   return text.data();
 }
 
+std::string decimal(__uint128_t number) {
+  return (number < 10 ? "" : decimal(number / 10)) + static_cast<char>('0' + number % 10);
+}
+
 class Command {
  public:
-  explicit Command(const Request& request) : request_(request), session_(request.settings) {}
+  explicit Command(const Request& request)
+      : request_(request),
+        session_(request.settings, std::max(request.settings.memory, least_memory)) {}
 
   void run() {
     switch (request_.action) {
@@ -35,122 +41,104 @@ class Command {
       case Action::subtract:
         return write(SetOperation::subtract);
       case Action::stats:
-        return report(&Command::stats);
+        return report(&Command::stats, io::Content::report);
       case Action::compare:
-        return report(&Command::compare);
+        return report(&Command::compare, io::Content::report);
       case Action::query:
-        return report(&Command::query);
+        return report(&Command::query, io::Content::report);
       case Action::filter:
-        return filter();
+        return report(&Command::filter, io::Content::sequences);
     }
   }
 
  private:
+  /// What sorting or counting a file into a table takes at least.
+  static constexpr u64 least_memory = 2 << 20;
+
   void open_tables() {
-    session_.log.on_phase("open");
-    io::sequences::require_readable(session_.settings.files);
-    const auto canonical = request_.forward ? std::optional(false) : std::nullopt;
+    // A table may take long to open, so the files after it are tried first.
+    for (const std::string& path : session_.settings.files) {
+      if (path == "-" || euidaccess(path.c_str(), R_OK) == 0 ||
+          access((path + ".kmc_pre").c_str(), F_OK) == 0)
+        continue;
+      throw std::system_error(errno, std::generic_category(), "cannot open " + quote(path));
+    }
     for (const std::string& path : request_.tables) {
-      tables_.push_back(Table::open(path, canonical, workspace_));
+      tables_.push_back(io::KmerTable::open(context_, path, request_.opening));
     }
   }
 
   void write(std::optional<SetOperation> operation) {
     Results results(request_.results, session_);
     open_tables();
-    const Table::Kind kind = common_kind(tables_);
-    const auto produce = [&](const KmerCounter::Sink& sink) {
-      operation ? combine(tables_, *operation, request_.counts, workspace_, sink)
-                : tables_.front()->read(workspace_, sink);
-    };
-    results.write(kind.k, kind.canonical, "merge", [&](const KmerCounter::Sink& sink) {
-      return summarize(kind.k, bounds_, workspace_, produce, sink);
-    });
-    results.commit();
+    results.save(operation ? io::KmerStream(tables_, *operation, request_.counts, bounds_)
+                           : io::KmerStream(tables_.front(), bounds_));
   }
 
-  void report(void (Command::*action)(io::Output&)) {
-    io::Output output(session_.settings.output, session_.io,
-                      {io::Content::report, session_.settings.files});
+  void report(void (Command::*action)(io::OutputFile&), io::Content content) {
+    io::OutputFile output = open_output(session_, session_.settings.output, content);
+    if (request_.mate_output) second_ = open_output(session_, *request_.mate_output, content);
     open_tables();
-    session_.log.on_phase("read");
     (this->*action)(output);
-    session_.finish();
-    output.commit();
+    commit(session_, output, second_);
   }
 
-  void stats(io::Output& output) {
-    const Table& table = *tables_.front();
-    const auto produce = [&](const KmerCounter::Sink& sink) { table.read(workspace_, sink); };
-    const KmerSummary all =
-        summarize(table.kind().k, {}, workspace_, produce, [](const KmerBatch&) {});
+  void stats(io::OutputFile& output) {
+    const io::KmerTable& table = tables_.front();
     u64 distinct = 0;
-    u64 total = 0;
-    for (const auto& [count, kmers] : all.spectrum) {
+    __uint128_t total = 0;
+    for (const auto& [count, kmers] : table.read(context_, [](const KmerBatch&) {}).spectrum) {
       distinct += bounds_.hold(count) ? kmers : 0;
-      total += bounds_.hold(count) ? count * kmers : 0;
+      total += bounds_.hold(count) ? __uint128_t{count} * kmers : 0;
     }
-    output.write("k: " + std::to_string(table.kind().k) +
-                 "\ncanonical: " + (table.kind().canonical ? "yes" : "no") + "\ndistinct: " +
-                 std::to_string(distinct) + "\ntotal: " + std::to_string(total) + '\n');
+    const char* const canonical = !table.knows_strands() ? "unknown"
+                                  : table.canonical()    ? "yes"
+                                                         : "no";
+    output.write("k: " + std::to_string(table.k()) + "\ncanonical: " + canonical +
+                 "\ndistinct: " + std::to_string(distinct) + "\ntotal: " + decimal(total) + '\n');
   }
 
-  void compare(io::Output& output) {
-    const u64 size = tables_.size();
-    const std::vector<u64> shared = count_shared(tables_, bounds_, workspace_);
-    std::string text = "a\tb\tshared\tonly_a\tonly_b\tjaccard\ta_in_b\tb_in_a\n";
-    for (u64 i = 0; i < size; ++i) {
-      for (u64 j = i + 1; j < size; ++j) {
-        const u64 both = shared[i * size + j];
-        const u64 a = shared[i * size + i];
-        const u64 b = shared[j * size + j];
-        for (const std::string& cell :
-             {request_.tables[i], request_.tables[j], std::to_string(both),
-              std::to_string(a - both), std::to_string(b - both), share(both, a + b - both),
-              share(both, a), share(both, b)}) {
-          text.append(cell).append("\t");
-        }
-        text.back() = '\n';
-      }
+  void compare(io::OutputFile& output) {
+    const std::vector<io::KmerOverlap> overlaps = io::compare_kmers(context_, tables_, bounds_);
+    output.write("a\tb\tshared\tonly_a\tonly_b\tjaccard\ta_in_b\tb_in_a\n");
+    for (const auto& [a, b, both, only_a, only_b] : overlaps) {
+      write_row(output, {request_.tables[a], request_.tables[b], std::to_string(both),
+                         std::to_string(only_a), std::to_string(only_b),
+                         share(both, both + only_a + only_b), share(both, both + only_a),
+                         share(both, both + only_b)});
     }
-    output.write(text);
   }
 
-  void query(io::Output& output) {
-    const Table& table = *tables_.front();
+  void query(io::OutputFile& output) {
     const std::vector<std::string_view> kmers(request_.kmers.begin(), request_.kmers.end());
-    query_kmers(table, bounds_, pack_queries(table.kind(), kmers), output, workspace_);
+    io::query_kmers(context_, tables_.front(), kmers, output, bounds_);
     for (const std::string& path : request_.sequences) {
-      query_file(table, bounds_, path, output, workspace_);
+      io::query_sequences(context_, tables_.front(), path, output, bounds_);
     }
   }
 
-  void filter() {
-    std::vector<std::string> paths{session_.settings.output};
-    if (request_.mate_output) paths.push_back(*request_.mate_output);
-    std::array<std::optional<io::Output>, 2> owned;
-    std::vector<io::Output*> outputs;
-    for (const std::string& path : paths) {
-      if (path.ends_with(".bam")) reject("filter writes FASTA or FASTQ, so not " + quote(path));
-      outputs.push_back(&owned[outputs.size()].emplace(
-          path, session_.io, io::OutputOptions{io::Content::sequences, session_.settings.files}));
-    }
-    open_tables();
-    session_.log.on_phase("filter");
-    const FilterSummary summary =
-        filter_records(*tables_.front(), request_.filter, request_.sequences, outputs, workspace_);
-    session_.log.on_detail(std::to_string(summary.kept) + " of " + std::to_string(summary.records) +
+  void filter(io::OutputFile& output) {
+    io::FilterOptions options = request_.filter;
+    options.mate_output = second_ ? &*second_ : nullptr;
+    const auto [records, kept] =
+        io::filter_sequences(context_, tables_.front(), request_.sequences, output, options);
+    session_.log.on_detail(std::to_string(kept) + " of " + std::to_string(records) +
                            " records kept");
-    session_.finish();
-    for (io::Output* output : outputs) output->close();
-    for (io::Output* output : outputs) output->commit();
+  }
+
+  static void write_row(io::OutputFile& output, const std::vector<std::string>& cells) {
+    std::string line;
+    for (const std::string& cell : cells) line.append(cell).append("\t");
+    line.back() = '\n';
+    output.write(line);
   }
 
   const Request& request_;
   const CountBounds bounds_ = request_.results.bounds;
   Session session_;
-  Workspace workspace_{session_.context, session_.io};
-  std::vector<TablePointer> tables_;
+  Context& context_ = session_.context;
+  std::optional<io::OutputFile> second_;
+  std::vector<io::KmerTable> tables_;
 };
 
 }  // namespace

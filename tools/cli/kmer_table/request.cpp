@@ -1,9 +1,10 @@
 #include "cli/kmer_table/request.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <iterator>
 
-#include "base/failure.hpp"
+#include "cli/common/quantities.hpp"
 
 namespace lexrow::cli::kmer_table {
 namespace {
@@ -53,6 +54,13 @@ CountRule parse_counts(const std::string& text, Action action) {
   return CountRule::difference;
 }
 
+double parse_share(const std::string& text) {
+  double share = -1;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), share);
+  if (*stop == 0 && share >= 0 && share <= 1) return share;
+  reject(quote(text) + " is not a number from 0 to 1");
+}
+
 void add_options(CommandLine& line, Request& request) {
   const Action action = request.action;
   const auto set_counts = [&](const std::string& text) {
@@ -71,6 +79,8 @@ void add_options(CommandLine& line, Request& request) {
     line.number("min-hits", "N",
                 "how many k-mers of a record, or of two mates, the table must hold",
                 request.filter.min_hits, 1);
+    line.value("min-share", "SHARE", "what share of those k-mers it must hold, from 0 to 1", "0",
+               [&](const std::string& text) { request.filter.min_share = parse_share(text); });
     line.flag("invert", "write the other records", request.filter.invert);
     line.value("mate-output", "FILE", "where the records of FILE2 go", "each after its mate",
                [&](const std::string& path) { request.mate_output = path; });
@@ -80,8 +90,18 @@ void add_options(CommandLine& line, Request& request) {
       action == Action::subtract) {
     request.results.add_files(line);
   }
-  line.flag("forward", "the tables were counted with --forward, which text does not say",
-            request.forward);
+  const auto set_strands = [&](bool canonical) {
+    if (request.opening.canonical == !canonical)
+      reject("--canonical and --forward are incompatible");
+    request.opening.canonical = canonical;
+  };
+  line.flag("canonical", "the tables are canonical, which text does not say",
+            [=] { set_strands(true); });
+  line.flag("forward", "the tables were counted with --forward", [=] { set_strands(false); });
+  line.value(
+      "length,k", "K",
+      "the length of the k-mers; with it, a file of sequences stands for its table", "",
+      [&](const std::string& text) { request.opening.k = parse_number(text, 1, largest_k); });
 }
 
 void sort_operands(Request& request, const Usage& usage) {

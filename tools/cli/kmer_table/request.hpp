@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
+#include <lexrow/io/screening.hpp>
+
 #include "cli/kmers/results.hpp"
-#include "io/kmers/screening.hpp"
 
 namespace lexrow::cli::kmer_table {
 
@@ -16,11 +17,11 @@ struct Request {
   Settings settings;
   std::vector<std::string> tables;
   std::vector<std::string> sequences;
-  bool forward = false;
+  io::KmerFileOptions opening{.canonical_option = "--canonical or --forward", .k_option = "-k"};
   ResultOptions results;
   CountRule counts = CountRule::automatic;
   std::vector<std::string> kmers;
-  io::kmer_tables::FilterOptions filter;
+  io::FilterOptions filter;
   std::optional<std::string> mate_output;
 };
 

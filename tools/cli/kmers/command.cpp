@@ -4,13 +4,9 @@
 #include <optional>
 #include <string>
 
-#include <lexrow/kmers.hpp>
+#include <lexrow/io/sequences.hpp>
 
-#include "base/failure.hpp"
 #include "cli/kmers/results.hpp"
-#include "io/sequences/feeder.hpp"
-#include "io/sequences/source.hpp"
-#include "kmers/accumulator.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -21,6 +17,7 @@ struct Request {
   u64 k = KmerOptions{}.k;
   bool forward = false;
   u64 quality = 0;
+  unsigned phred_offset = 0;
   std::vector<std::string> lists;
   ResultOptions results;
 };
@@ -32,11 +29,15 @@ CommandLine describe(Request& request) {
       "exact count: KMER<TAB>COUNT, in sorted order. No FILE, or -, means standard input.",
       "Case is ignored and U reads as T. No k-mer holds another letter or spans two\n"
       "records.");
-  line.number("length,k", "K", "the length of the k-mers, from 1 to 255", request.k, 1,
-              kmers::largest_k);
+  line.number("length,k", "K", "the length of the k-mers, from 1 to 255", request.k, 1, largest_k);
   line.flag("forward", "count a k-mer apart from its reverse complement", request.forward);
   line.number("quality", "Q", "read bases below this Phred quality as N", request.quality, 0,
-              io::sequences::highest_quality);
+              io::highest_quality);
+  line.value("phred-offset", "N", "what FASTQ adds to a quality: 33 or 64",
+             "33, unless a file looks like 64", [&](const std::string& text) {
+               if (text != "33" && text != "64") reject(quote(text) + " is neither 33 nor 64");
+               request.phred_offset = std::stoi(text);
+             });
   line.value("files-from", "LIST", "also read the files that LIST names, one on each line", "",
              [&](const std::string& path) { request.lists.push_back(path); });
   request.results.add_bounds(line);
@@ -70,26 +71,22 @@ int run_kmers(Arguments arguments) {
   settings->files = paths;
   settings->files.insert(settings->files.end(), request.lists.begin(), request.lists.end());
 
-  KmerOptions options{.k = static_cast<unsigned>(request.k),
-                      .canonical = !request.forward,
-                      .min_count = request.results.bounds.least,
-                      .max_count = request.results.bounds.most};
-  for (const std::string& path : paths) {
-    options.expected_bases += io::sequences::estimate_bases(path);
-  }
-
   // The eighth that the library does not get is for reading and writing.
   Session session(*settings, std::max(settings->memory / 8 * 7, least_library_memory));
   Results results(request.results, session);
-  KmerCounter counter(session.context, options);
-  session.log.on_phase("read");
-  const auto totals = io::sequences::feed_counter(counter, paths, request.quality, session.io);
+  KmerCounter counter(session.context, {.k = static_cast<unsigned>(request.k),
+                                        .canonical = !request.forward,
+                                        .min_count = request.results.bounds.least,
+                                        .max_count = request.results.bounds.most,
+                                        .expected_bases = io::estimate_bases(paths)});
+  const io::SequenceSummary totals =
+      io::add_sequences(session.context, counter, paths,
+                        {.min_quality = static_cast<unsigned>(request.quality),
+                         .phred_offset = request.phred_offset});
   session.log.on_detail(std::to_string(totals.records) + " records, " +
                         std::to_string(totals.bases) + " bases, " + std::to_string(totals.skipped) +
                         " skipped bases");
-  results.write(options.k, options.canonical, "count",
-                [&](const KmerCounter::Sink& sink) { return counter.finish(sink); });
-  results.commit();
+  results.save(io::KmerStream(counter));
   return 0;
 }
 

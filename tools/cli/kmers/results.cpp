@@ -2,19 +2,15 @@
 
 #include <filesystem>
 
-#include "base/failure.hpp"
 #include "cli/common/quantities.hpp"
-#include "io/sequences/source.hpp"
 
 namespace lexrow::cli {
 namespace {
 
-using io::kmer_tables::OutputFormat;
-
-OutputFormat parse_format(const std::string& text) {
-  if (text == "text") return OutputFormat::text;
-  if (text == "kff") return OutputFormat::kff;
-  if (text == "none") return OutputFormat::none;
+std::optional<io::KmerFormat> parse_format(const std::string& text) {
+  if (text == "text") return io::KmerFormat::text;
+  if (text == "kff") return io::KmerFormat::kff;
+  if (text == "none") return std::nullopt;
   reject(quote(text) + " is not text, kff or none");
 }
 
@@ -39,7 +35,7 @@ void ResultOptions::add_files(CommandLine& line) {
 
 void ResultOptions::check(const Settings& settings) const {
   if (bounds.least > bounds.most) reject("--min-count is above --max-count");
-  if (format == OutputFormat::none) {
+  if (!format) {
     if (settings.output != "-") reject("--format none writes no table, so -o does not apply");
   } else if (histogram && same_output(*histogram, settings.output)) {
     reject("the histogram and the table need separate files; --format none leaves the table out");
@@ -56,39 +52,32 @@ bool same_output(const std::string& a, const std::string& b) {
   return fs::absolute(a).lexically_normal() == fs::absolute(b).lexically_normal();
 }
 
+io::OutputFile open_output(Session& session, const std::string& path, io::Content content) {
+  return {session.context, path, {content, session.settings.files}};
+}
+
+void commit(Session& session, io::OutputFile& output, std::optional<io::OutputFile>& second) {
+  if (second) second->close();
+  output.commit();
+  if (second) second->commit();
+  session.finish();
+}
+
 Results::Results(const ResultOptions& options, Session& session)
     : options_(options),
       session_(session),
-      table_(session.settings.output, session.io,
-             {io::Content::kmer_table, session.settings.files}) {
-  if (!options.histogram) return;
-  histogram_.emplace(*options.histogram, session.io,
-                     io::OutputOptions{io::Content::report, session.settings.files});
+      table_(open_output(session, session.settings.output, io::Content::kmer_table)) {
+  if (options.histogram) histogram_ = open_output(session, *options.histogram, io::Content::report);
 }
 
-void Results::write(unsigned k, bool canonical, const char* phase, const Count& count) {
-  KmerSummary summary;
-  const OutputFormat format =
-      options_.format.value_or(io::kmer_tables::format_of_path(session_.settings.output));
-  write_table(table_, format, k, canonical, session_.io, [&](const KmerCounter::Sink& sink) {
-    session_.log.on_phase(phase);
-    summary = count([&](const KmerBatch& batch) {
-      session_.log.on_phase("write");
-      sink(batch);
-      session_.log.on_phase(phase);
-    });
-    session_.log.on_phase("write");
-  });
-  if (histogram_) io::kmer_tables::write_histogram(*histogram_, summary, options_.histogram_max);
+void Results::save(const io::KmerStream& table) {
+  const KmerSummary summary = options_.format
+                                  ? table.write(session_.context, table_, *options_.format)
+                                  : table.read(session_.context, [](const KmerBatch&) {});
+  if (histogram_) io::write_histogram(*histogram_, summary, options_.histogram_max);
   session_.log.on_detail(std::to_string(summary.distinct) + " distinct k-mers, " +
                          std::to_string(summary.total) + " in total");
-}
-
-void Results::commit() {
-  session_.finish();
-  if (histogram_) histogram_->close();
-  table_.commit();
-  if (histogram_) histogram_->commit();
+  commit(session_, table_, histogram_);
 }
 
 }  // namespace lexrow::cli

@@ -1,12 +1,13 @@
 // What `kmers` and `kmer-table` share: the options for a table and its histogram, and writing both.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
+#include <lexrow/io/files.hpp>
+#include <lexrow/io/kmer_table.hpp>
+
 #include "cli/common/session.hpp"
-#include "io/kmers/table.hpp"
 
 namespace lexrow::cli {
 
@@ -15,9 +16,9 @@ struct ResultOptions {
   void add_files(CommandLine& line);
   void check(const Settings& settings) const;
 
-  io::kmer_tables::CountBounds bounds;
-  std::optional<io::kmer_tables::OutputFormat>
-      format;  ///< By the output's name, unless it is given.
+  CountBounds bounds;
+  std::optional<io::KmerFormat> format =
+      io::KmerFormat::by_name;  ///< Nothing leaves the table out.
   std::optional<std::string> histogram;
   u64 histogram_max = 10'000;
 };
@@ -25,22 +26,25 @@ struct ResultOptions {
 /// Whether two outputs would overwrite one another.
 bool same_output(const std::string& a, const std::string& b);
 
-/// Opens the outputs early, and changes them only when both are complete.
+/// An output that is made from the session's files.
+io::OutputFile open_output(Session& session, const std::string& path, io::Content content);
+
+/// Changes both files or neither, and ends the session.
+void commit(Session& session, io::OutputFile& output, std::optional<io::OutputFile>& second);
+
+/// Opens the outputs before the work starts, so that a wrong path is found early.
 class Results {
  public:
-  using Count = std::function<KmerSummary(const KmerCounter::Sink&)>;
-
   Results(const ResultOptions& options, Session& session);
 
-  /// The time of `count` goes to the phase of that name.
-  void write(unsigned k, bool canonical, const char* phase, const Count& count);
-  void commit();
+  /// It is the last step of a command.
+  void save(const io::KmerStream& table);
 
  private:
   const ResultOptions& options_;
   Session& session_;
-  io::Output table_;
-  std::optional<io::Output> histogram_;
+  io::OutputFile table_;
+  std::optional<io::OutputFile> histogram_;
 };
 
 }  // namespace lexrow::cli

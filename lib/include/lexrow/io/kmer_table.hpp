@@ -1,7 +1,8 @@
 // K-mer tables in files: opening, saving, looking up and combining them. It is part of lexrow::io.
 //
 // A name that ends in ".kff" is written as KFF, and any other as lines of KMER<TAB>COUNT. A further
-// suffix such as ".gz" compresses it. A file changes only when all has gone well.
+// suffix such as ".gz" compresses it. A file changes only when all has gone well, and never if it
+// holds sequences.
 #pragma once
 
 #include <cstddef>
@@ -15,26 +16,32 @@
 #include <vector>
 
 #include <lexrow/context.hpp>
+#include <lexrow/io/files.hpp>
 #include <lexrow/kmers.hpp>
+
+namespace lexrow::kmers {
+class StoredTable;
+}
 
 namespace lexrow::io {
 
-namespace kmer_tables {
-class Table;
-}
-
 struct KmerFileOptions {
-  /// What the table must be. A text table does not say, so if this is left open, it is taken to be
-  /// canonical if all its k-mers are.
+  /// What the table must be. For a file that does not say, it is otherwise found from the k-mers.
+  /// Where they are too few to tell, any call whose result depends on it throws.
   std::optional<bool> canonical{};
+  /// The k that the table must have, or 0. With it, a file of sequences stands for its table.
+  unsigned k = 0;
+  /// How a message that asks for one of these calls it.
+  std::string_view canonical_option = "`KmerFileOptions::canonical`";
+  std::string_view k_option = "`KmerFileOptions::k`";
 };
 
 /// Distinct k-mers and their counts in sorted order, on disk, so it may be larger than memory. It
 /// never changes. Copies are cheap, and threads with separate contexts may share one.
 class KmerTable {
  public:
-  /// Opens KFF from any writer, or a text table. A sorted KFF file is used where it lies, and must
-  /// not be overwritten in place meanwhile. Any other becomes a temporary file first.
+  /// Opens KFF from any writer, or a text table. A sorted KFF file is used where it lies, and
+  /// calls throw if it is overwritten in place meanwhile. Any other becomes a temporary file first.
   static KmerTable open(Context& context, const std::string& path,
                         const KmerFileOptions& options = {});
 
@@ -48,6 +55,8 @@ class KmerTable {
 
   /// 0 for an empty text table, which combines with any other.
   [[nodiscard]] unsigned k() const;
+  /// Whether the table shows if it is canonical. If not, `canonical` throws.
+  [[nodiscard]] bool knows_strands() const;
   [[nodiscard]] bool canonical() const;
   /// The number of distinct k-mers.
   [[nodiscard]] std::uint64_t size() const;
@@ -67,12 +76,57 @@ class KmerTable {
   void save(Context& context, const std::string& path) const;
 
  private:
-  explicit KmerTable(std::shared_ptr<const kmer_tables::Table> table);
+  friend struct KmerTableAccess;
 
-  std::shared_ptr<const kmer_tables::Table> table_;
+  explicit KmerTable(std::shared_ptr<const kmers::StoredTable> table);
+
+  std::shared_ptr<const kmers::StoredTable> table_;
+};
+
+enum class KmerFormat { by_name, text, kff };
+
+/// A table that is made as it is passed on, and so is never held whole. The summaries describe it
+/// before the bounds on counts.
+class KmerStream {
+ public:
+  /// Using it finishes the counter, which has to outlive it.
+  explicit KmerStream(KmerCounter& counter);
+  explicit KmerStream(const KmerTable& table, CountBounds bounds = {});
+  /// As `KmerTable::combine`. The bounds apply to the combined counts.
+  KmerStream(const std::vector<KmerTable>& tables, SetOperation operation,
+             CountRule counts = CountRule::automatic, CountBounds bounds = {});
+
+  KmerSummary read(Context& context, const KmerCounter::Sink& sink) const;
+  /// It does not commit the output.
+  KmerSummary write(Context& context, OutputFile& output,
+                    KmerFormat format = KmerFormat::by_name) const;
+  /// In a temporary file.
+  [[nodiscard]] KmerTable keep(Context& context) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
 };
 
 /// Finishes the counter, and writes its table to a file.
 KmerSummary save_kmers(Context& context, KmerCounter& counter, const std::string& path);
+
+/// Writes a line of COUNT KMERS for each count that occurs. As in `jellyfish histo`, every count
+/// above `highest` is listed as one more than that.
+void write_histogram(OutputFile& output, const KmerSummary& summary,
+                     std::uint64_t highest = 10'000);
+
+/// What two tables have in common.
+struct KmerOverlap {
+  std::size_t a = 0;  ///< The places of the two in the list.
+  std::size_t b = 0;
+  std::uint64_t shared = 0;
+  std::uint64_t only_a = 0;
+  std::uint64_t only_b = 0;
+};
+
+/// For each pair, with a < b, in one pass. A k-mer whose count is out of bounds is absent.
+std::vector<KmerOverlap> compare_kmers(Context& context, const std::vector<KmerTable>& tables,
+                                       CountBounds bounds = {});
 
 }  // namespace lexrow::io

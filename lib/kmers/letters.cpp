@@ -1,0 +1,97 @@
+#include "kmers/letters.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+namespace lexrow::kmers {
+namespace {
+
+constexpr std::array<u8, 256> base_codes = [] {
+  std::array<u8, 256> codes{};
+  for (unsigned letter = 0; letter < codes.size(); ++letter) {
+    codes[letter] = base_code(letter);
+  }
+  return codes;
+}();
+
+/// Rolls the last k bases, and their reverse complement, along the text.
+[[gnu::always_inline]] inline u64 roll(std::string_view text, unsigned k, u64 limbs, bool canonical,
+                                       u64* kmers) {
+  Limbs forward{};
+  Limbs reverse{};
+  const u64 last_base = u64{1} << (64 * limbs - 2 * k);
+  u64 count = 0;
+  u64 run = 0;
+  for (const u8 letter : text) {
+    const u64 code = base_codes[letter];
+    run = code == not_a_base ? 0 : run + 1;
+    for (u64 i = 0; i + 1 < limbs; ++i) forward[i] = forward[i] << 2 | forward[i + 1] >> 62;
+    forward[limbs - 1] = forward[limbs - 1] << 2 | (code & 3) * last_base;
+    for (u64 i = limbs - 1; i > 0; --i) reverse[i] = reverse[i] >> 2 | reverse[i - 1] << 62;
+    reverse[0] = reverse[0] >> 2 | ~code << 62;
+    reverse[limbs - 1] &= -last_base;
+    if (run < k) continue;
+    // A branch on the smaller strand would fail half of the time.
+    const u64 reversed = -u64{canonical && kmer_less(reverse.data(), forward.data(), limbs)};
+    for (u64 i = 0; i < limbs; ++i) *kmers++ = forward[i] ^ ((forward[i] ^ reverse[i]) & reversed);
+    ++count;
+  }
+  return count;
+}
+
+}  // namespace
+
+bool pack_kmer(std::string_view letters, u64* kmer) {
+  u8 all_codes = 0;
+  for (u64 first = 0; first < letters.size(); first += 32) {
+    const std::string_view some = letters.substr(first, 32);
+    u64 limb = 0;
+    for (const u8 letter : some) {
+      all_codes |= base_codes[letter];
+      limb = 4 * limb + base_codes[letter];
+    }
+    *kmer++ = limb << (64 - 2 * some.size());
+  }
+  return all_codes < not_a_base;
+}
+
+u64 number_of_kmers(std::string_view text, unsigned k) {
+  u64 count = 0;
+  u64 run = 0;
+  for (const u8 letter : text) {
+    run = base_codes[letter] == not_a_base ? 0 : run + 1;
+    count += run >= k;
+  }
+  return count;
+}
+
+bool is_canonical(const u64* kmer, unsigned k, BaseOrder order) {
+  const auto base = [=](unsigned i) { return kmer[i / 32] >> (62 - 2 * (i % 32)) & 3; };
+  const auto rank = [=](u64 code) { return order == BaseOrder::actg ? code ^ code >> 1 : code; };
+  unsigned i = 0;
+  while (i + 1 < k && base(i) == 3 - base(k - 1 - i)) ++i;
+  return rank(base(i)) <= rank(3 - base(k - 1 - i));
+}
+
+void reverse_complement(u64* kmer, unsigned k) {
+  const u64 limbs = kmer_limbs(k);
+  std::reverse(kmer, kmer + limbs);
+  for (u64& limb : std::span(kmer, limbs)) {
+    limb = swap_bytes(~limb);
+    limb = (limb >> 4 & 0x0F0F0F0F0F0F0F0F) | (limb & 0x0F0F0F0F0F0F0F0F) << 4;
+    limb = (limb >> 2 & 0x3333333333333333) | (limb & 0x3333333333333333) << 2;
+  }
+  const u64 unused = 64 * limbs - 2 * k;
+  for (u64 i = 0; i < limbs; ++i) {
+    kmer[i] = kmer[i] << unused | (i + 1 < limbs ? kmer[i + 1] >> 1 >> (63 - unused) : 0);
+  }
+}
+
+u64 extract_kmers(std::string_view text, unsigned k, bool canonical, u64* kmers) {
+  // With one limb as a constant, both strands stay in registers.
+  return k <= 32 ? roll(text, k, 1, canonical, kmers)
+                 : roll(text, k, kmer_limbs(k), canonical, kmers);
+}
+
+}  // namespace lexrow::kmers

@@ -1,0 +1,69 @@
+// Between letters and k-mers that are packed as in a `KmerBatch`.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <string_view>
+
+#include <lexrow/kmers.hpp>
+
+#include "base/basics.hpp"
+
+namespace lexrow::kmers {
+
+inline constexpr unsigned bases_per_limb = 32;
+inline constexpr u8 not_a_base = 4;
+
+/// Room for a k-mer of any length.
+using Limbs = std::array<u64, kmer_limbs(largest_k)>;
+
+/// 0 to 3 for A, C, G and T or U in either case, and `not_a_base` for every other byte.
+constexpr u8 base_code(u8 letter) {
+  const u8 lower = letter | 0x20;
+  const bool is_base = lower == 'a' || lower == 'c' || lower == 'g' || lower == 't' || lower == 'u';
+  return is_base ? ((letter >> 1) ^ (letter >> 2)) & 3 : not_a_base;
+}
+
+inline bool kmer_less(const u64* a, const u64* b, u64 limbs) {
+  return a[0] != b[0] ? a[0] < b[0]
+                      : std::lexicographical_compare(a + 1, a + limbs, b + 1, b + limbs);
+}
+
+/// Returns whether all the letters were bases.
+bool pack_kmer(std::string_view letters, u64* kmer);
+
+/// Writes the k-mers of a text in their order, and returns their number. `kmers` has room for one
+/// at every place where one could start.
+u64 extract_kmers(std::string_view text, unsigned k, bool canonical, u64* kmers);
+
+/// How many `extract_kmers` would write.
+u64 number_of_kmers(std::string_view text, unsigned k);
+
+/// The orders of the bases by which counters choose a k-mer's canonical strand. lexrow, KMC and
+/// Jellyfish take the first, and meryl, kmtricks and DSK the second.
+enum class BaseOrder { acgt, actg };
+
+/// Whether the k-mer is not above its reverse complement.
+bool is_canonical(const u64* kmer, unsigned k, BaseOrder order = BaseOrder::acgt);
+
+void reverse_complement(u64* kmer, unsigned k);
+
+/// The four letters of each packed byte.
+inline constexpr auto quartets = [] {
+  std::array<std::array<char, 4>, 256> all{};
+  for (unsigned byte = 0; byte < all.size(); ++byte) {
+    for (unsigned i = 0; i < 4; ++i) all[byte][i] = "ACGT"[byte >> (6 - 2 * i) & 3];
+  }
+  return all;
+}();
+
+/// Writes all `bases_per_limb` letters, however few of them belong to the k-mer.
+inline void decode_limb(u64 limb, char* letters) {
+#pragma GCC unroll 8
+  for (u64 byte = 0; byte < 8; ++byte) {
+    std::memcpy(letters + 4 * byte, &quartets[limb >> (56 - 8 * byte) & 255], 4);
+  }
+}
+
+}  // namespace lexrow::kmers
