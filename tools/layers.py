@@ -12,7 +12,8 @@ ALLOWED = {
     "lib/base": [],
     "lib/jobs": ["base"],
     "lib/csv": ["base"],
-    "lib/keys": ["base", "jobs", "csv"],
+    "lib/json": ["base"],
+    "lib/keys": ["base", "jobs", "csv", "json"],
     "lib/runs": ["base", "jobs", "csv", "keys"],
     "lib/columns": ["base", "jobs"],
     "lib/cpu": ["base", "jobs", "columns"],
@@ -22,10 +23,10 @@ ALLOWED = {
     "lib/tables": ["base", "jobs", "keys", "exec"],
     "lib/api": ["base", "jobs", "exec", "tables", "cpu", "kmers", "cuda/engine.hpp"],
     "lib/kmers": ["base", "keys", "runs", "cpu"],
-    "lib/lines": ["base", "jobs", "csv", "keys", "runs", "exec", "api"],
-    "lib/io": ["base", "jobs", "csv", "keys", "runs", "exec", "api", "kmers"],
+    "lib/lines": ["base", "jobs", "csv", "json", "keys", "runs", "exec"],
+    "lib/io": ["base", "jobs", "csv", "keys", "runs", "lines", "exec", "api", "kmers"],
     "lib/python": ["base", "jobs", "exec/context_state.hpp", "cuda", "io"],
-    "tools/cli": ["base", "jobs", "keys", "kmers", "lines", "io", "exec/context_state.hpp"],
+    "tools/cli": [],
     "tools/bench": ["base", "jobs", "cpu", "cuda", "exec"],
 }
 INCLUDE = re.compile(r'#\s*include "(.+)"')

@@ -1,1 +1,1 @@
-target_sources(lexrow PRIVATE number.cpp reader.cpp split.cpp)
+target_sources(lexrow PRIVATE guess.cpp number.cpp reader.cpp split.cpp unit.cpp)

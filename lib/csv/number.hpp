@@ -36,11 +36,4 @@ char shown_decimal_mark(std::string_view text);
 /// thousands, and otherwise 0.
 char doubtful_mark(std::string_view text);
 
-/// The mark that is taken for a decimal one in a doubtful number, when no other number shows it. It
-/// is 0 for a tab, which spreadsheets use in every country.
-constexpr char usual_decimal_mark(char separator) {
-  if (separator == '\t') return 0;
-  return separator == ';' ? ',' : '.';
-}
-
 }  // namespace lexrow::csv

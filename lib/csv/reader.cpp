@@ -1,7 +1,6 @@
 #include "csv/reader.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 namespace lexrow::csv {
@@ -59,24 +58,16 @@ std::string_view unquote(std::string_view field, std::string& buffer) {
   return buffer.append(field);
 }
 
-char find_separator(std::string_view text) {
-  constexpr std::string_view candidates = "\t;,";
-  std::array<u64, candidates.size()> counts{};
-  bool in_quotes = false;
-  bool may_open = true;
-  for (const char byte : text) {
-    if (byte == '"' && (in_quotes || may_open)) {
-      in_quotes = !in_quotes;
-      may_open = true;
-    } else if (!in_quotes) {
-      if (byte == '\n' || byte == '\r') break;
-      const u64 candidate = candidates.find(byte);
-      may_open = candidate != std::string_view::npos;
-      if (may_open) ++counts[candidate];
-    }
-  }
-  const auto most = std::ranges::max_element(counts);
-  return *most == 0 ? ',' : candidates[most - counts.begin()];
+std::string_view text_of(std::string_view field, Dialect dialect, std::string& buffer) {
+  if (dialect.padded) field = trim_blanks(field);
+  return dialect.quotes ? unquote(field, buffer) : field;
+}
+
+bool has_text_after_quote(std::string_view field) {
+  if (!field.starts_with('"')) return false;
+  u64 quote = field.find('"', 1);
+  while (quote < field.size() - 1 && field[quote + 1] == '"') quote = field.find('"', quote + 2);
+  return quote < field.size() && !trim_blanks(field.substr(quote + 1)).empty();
 }
 
 std::optional<char> named_separator(std::string_view text) {

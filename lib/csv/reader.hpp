@@ -46,9 +46,11 @@ class Reader {
 /// if it has to be rewritten, in `buffer`.
 std::string_view unquote(std::string_view field, std::string& buffer);
 
-/// The commonest of tab, semicolon and comma outside the quotes of the first record. A tie goes to
-/// the first of those, and a record with none gives the comma.
-char find_separator(std::string_view text);
+/// The same for a field as it stands in a record of the dialect, with any padding.
+std::string_view text_of(std::string_view field, Dialect dialect, std::string& buffer);
+
+/// Whether more than blanks follows the field's closing quote.
+bool has_text_after_quote(std::string_view field);
 
 /// The separator that a first line such as "sep=;" names, as it does for spreadsheets.
 std::optional<char> named_separator(std::string_view text);

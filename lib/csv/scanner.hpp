@@ -20,6 +20,7 @@ struct Dialect {
   char separator = ',';
   /// Blanks around a field are no part of it, and the separator ' ' means any run of blanks.
   bool padded = false;
+  bool quotes = true;  ///< Otherwise every quote is plain text.
 };
 
 /// Bit i says whether `bytes[i]` is `byte`, for 64 bytes.
@@ -64,6 +65,8 @@ class Scanner {
   [[nodiscard]] u64 separators() const { return separators_; }
   /// Every CR and every LF.
   [[nodiscard]] u64 line_ends() const { return line_ends_; }
+  /// The bytes right behind a closing quote that do not end their field.
+  [[nodiscard]] u64 strays() const { return strays_; }
 
   /// Whether the bytes so far end inside a quoted field.
   [[nodiscard]] bool in_quotes() const { return in_quotes_; }
@@ -80,7 +83,7 @@ class Scanner {
   }
 
   void scan(const char* bytes) {
-    u64 quotes = positions_of('"', bytes);
+    u64 quotes = dialect_.quotes ? positions_of('"', bytes) : 0;
     u64 separators = positions_of(dialect_.separator, bytes);
     const u64 line_ends = positions_of('\n', bytes) | positions_of('\r', bytes);
     u64 padding = dialect_.padded ? positions_of(' ', bytes) | positions_of('\t', bytes) : 0;
@@ -105,6 +108,7 @@ class Scanner {
     }
     separators_ = separators & ~quoted;
     line_ends_ = line_ends & ~quoted;
+    strays_ = ((quotes & ~quoted) << 1 | u64{after_quote_ && !in_quotes_}) & ~(quotes | delimiters);
     in_quotes_ = quoted >> 63 != 0;
     at_start_ = (delimiters | (starts & padding)) >> 63 != 0;
     after_quote_ = quotes >> 63 != 0;
@@ -115,6 +119,7 @@ class Scanner {
   u64 end_ = 0;
   u64 separators_ = 0;
   u64 line_ends_ = 0;
+  u64 strays_ = 0;
 
   // What is known of the next byte.
   bool in_quotes_;

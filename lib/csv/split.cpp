@@ -14,7 +14,7 @@ constexpr u64 none = std::string_view::npos;
 
 /// Whether a part ends inside quotes, if it starts outside them and if it starts inside.
 std::array<bool, 2> ends_in_quotes(std::string_view part, Dialect dialect) {
-  if (part.find('"') == none) return {false, true};
+  if (!dialect.quotes || part.find('"') == none) return {false, true};
   Scanner outside(part, dialect, false);
   Scanner inside(part, dialect, true);
   // The wrong start soon takes a closing quote for plain text, and is right from there on.

@@ -18,6 +18,7 @@ lexrow_configure(lexrow_io_objects)
 target_link_libraries(lexrow_io_objects PRIVATE lexrow)
 add_subdirectory(kff)
 add_subdirectory(kmers)
+add_subdirectory(lines)
 add_subdirectory(sequences)
 
 # Other libraries are loaded on first use, so SOURCE needs only their headers. It is told the folders

@@ -4,9 +4,10 @@
 
 #include <bit>
 #include <cstring>
+#include <string>
 #include <string_view>
 
-#include "base/basics.hpp"
+#include "base/sample.hpp"
 
 namespace lexrow::keys {
 
@@ -65,11 +66,33 @@ inline char* copy_with_slack(std::string_view bytes, char* out) {
   return out + bytes.size();
 }
 
+/// Lets a text that may lie at the start of `buffer` be read like a part of a line.
+inline std::string_view with_slack(std::string_view text, std::string& buffer) {
+  if (text.data() != buffer.data()) return text;
+  buffer.append(readable_slack, 0);
+  return {buffer.data(), text.size()};
+}
+
 /// The first 8 bytes of a part of a line, padded with zeros, as a number that orders as they do.
 inline u64 first_chunk(std::string_view bytes) {
   const char* const start = bytes.data();
   const u64 chunk = load_big_endian(start);
   return bytes.size() < sizeof chunk ? chunk & ~(~u64{0} >> (8 * bytes.size())) : chunk;
+}
+
+/// Of a part of a line, or of a code.
+inline u64 hash_of(std::string_view bytes, u64 seed = 0) {
+  u64 hash = seed ^ bytes.size() * 0xD6E8FEB86659FD93;
+  for (; bytes.size() > sizeof(u64); bytes.remove_prefix(sizeof(u64))) {
+    const __uint128_t product = __uint128_t{hash ^ first_chunk(bytes)} * 0x9E3779B97F4A7C15;
+    hash = static_cast<u64>(product) ^ static_cast<u64>(product >> 64);
+  }
+  return base::mix(hash ^ first_chunk(bytes));
+}
+
+/// A permutation of all numbers that looks random, and different for each seed.
+inline u64 shuffled(u64 number, u64 seed) {
+  return base::mix(base::mix(number + base::mix(seed + 1)) ^ base::mix(~seed));
 }
 
 inline void invert(char* begin, const char* end) {

@@ -1,4 +1,4 @@
-// The keys of CSV records: columns without their quotes, and numbers as tables spell them.
+// The keys of CSV records, and the checks that every record passes.
 
 #include <algorithm>
 
@@ -9,6 +9,8 @@
 
 namespace lexrow::keys {
 namespace {
+
+constexpr const char* quotes_advice = "; if quotes mean nothing in this file, use `quotes = false`";
 
 /// The part of a column's text that lies within the key.
 std::string_view clip(std::string_view text, const Key& key, bool is_first, bool is_last) {
@@ -23,70 +25,98 @@ std::string_view clip(std::string_view text, const Key& key, bool is_first, bool
   return {text.data() + begin, std::max(begin, end) - begin};
 }
 
+/// Whether a record has line ends, and enough separators within its quotes for a second record.
+/// Where commas separate, quotes are taken at their word.
+bool hides_a_record(std::string_view record, const CsvRules& rules) {
+  const char separator = rules.dialect.separator;
+  return (separator == '\t' || separator == '|') && rules.columns > 1 &&
+         record.find('\n') != std::string_view::npos &&
+         static_cast<u64>(std::ranges::count(record, separator)) >= 2 * (rules.columns - 1);
+}
+
 }  // namespace
 
-std::pair<u64, u64> Encoder::columns_of(const Key& key, const Fields& fields) const {
-  const u64 first = key.begin.fields;
-  const u64 last = key.end ? key.end->fields - (key.end->bytes == 0 ? 1 : 0) : fields.count() - 1;
-  if (std::max(first, last) >= fields.count()) {
-    fail(std::max(first, fields.count()),
-         "the record ends after column " + std::to_string(fields.count()));
+void Encoder::split_record(Buffers& buffers) const {
+  const CsvRules& rules = ordering_.csv;
+  const bool is_clean = buffers.fields.split_record(buffers.line, rules.dialect, most_fields_);
+  const u64 count = buffers.fields.count();
+  if (rules.quotes_are_guessed && rules.dialect.quotes && hides_a_record(buffers.line, rules)) {
+    fail_malformed("in quotes", std::string("it has lines that look like records") + quotes_advice +
+                                    ", and otherwise `quotes = true`");
   }
-  return {first, last};
+  if (rules.quotes_are_guessed && !rules.dialect.quotes && count != rules.columns) {
+    fail_in_column(std::min(count, rules.columns),
+                   "the record has " + std::to_string(count) + " columns, not " +
+                       std::to_string(rules.columns) +
+                       ", if quotes mean nothing, as they seemed to at the start of the file; say "
+                       "which with `quotes = true` or `quotes = false`");
+  }
+  if (!is_clean || (rules.has_header && count > rules.columns) || rules.mark_is_guessed) {
+    check_columns(buffers);
+  }
 }
 
-// Records may differ in their number of columns, so in a key that runs to the end of the record,
-// a 1 announces each column and a 0 follows the last.
-void Encoder::encode_columns(const Step& step, base::TextBuffer& code, Workspace& workspace) const {
-  const auto [first, last] = columns_of(step.key, workspace.fields);
-  const bool is_open = step.is_text && !step.key.end;
-  for (u64 column = first; column <= last; ++column) {
-    std::string_view text = workspace.fields.range(column, column);
-    if (text.starts_with('"')) {
-      workspace.unquoted.reserve(text.size() + readable_slack);
-      text = csv::unquote(text, workspace.unquoted);
+void Encoder::check_columns(Buffers& buffers) const {
+  const CsvRules& rules = ordering_.csv;
+  Fields& fields = buffers.fields;
+  fields.split_record(buffers.line, rules.dialect, farthest);
+  for (u64 column = 0; column < fields.count(); ++column) {
+    const std::string_view field = fields.range(column, column);
+    const std::string_view bare = rules.dialect.padded ? csv::trim_blanks(field) : field;
+    if (rules.dialect.quotes && csv::has_text_after_quote(bare)) {
+      fail_in_column(column, "text follows the closing quote in " + quote(bare) +
+                                 "; a quote within quotes has to be doubled" + quotes_advice);
     }
-    text = clip(text, step.key, column == first, column == last);
-    if (step.is_table_number) return encode_number(step, text, code, workspace);
-    if (is_open) code.append(1);
-    encode_key(step, text, code, workspace);
-    if (!step.is_text) return;
-  }
-  if (is_open) code.append(0);
-}
-
-void Encoder::encode_number(const Step& step, std::string_view text, base::TextBuffer& code,
-                            Workspace& workspace) const {
-  const u64 column = step.key.begin.fields;
-  text = csv::trim_blanks(text);
-  char mark = ordering_.decimal_mark;
-  if (mark == 0) {
-    if (csv::doubtful_mark(text) != 0) {
-      fail(column, quote(text) + " has a mark that may group thousands; name the decimal mark " +
-                       "with --decimal . or --decimal ,");
+    const std::string_view text =
+        csv::trim_blanks(csv::text_of(field, rules.dialect, buffers.text));
+    if (rules.has_header && column >= rules.columns && !text.empty()) {
+      fail_in_column(column, "the record has more columns than the header, which has " +
+                                 std::to_string(rules.columns) +
+                                 "; `separator` names another separator, and `header` counts the "
+                                 "lines of a title and a header");
     }
-    mark = text.find(',') != std::string_view::npos && csv::shown_decimal_mark(text) == ',' ? ','
-                                                                                            : '.';
+    const char other = ordering_.decimal_mark == '.' ? ',' : '.';
+    if (rules.mark_is_guessed && text.find(other) != std::string_view::npos &&
+        csv::shown_decimal_mark(text) == other) {
+      fail_in_column(column, quote(text) + " has another decimal mark than the separator suggests" +
+                                 "; name the mark with `decimal_mark`");
+    }
   }
-  const u64 key = csv::number_key(text, mark);
-  if (key == csv::not_a_number) {
-    const char shown = csv::shown_decimal_mark(text);
-    fail(column, quote(text) + " is not a number" +
-                     (shown == 0 ? "" : std::string(", except with --decimal ") + shown));
-  }
-  // A missing value stays last when the order is reversed.
-  const bool negated = step.inverted && key != csv::missing_key;
-  code.commit(store_big_endian(negated ? -key : key, code.room(sizeof key)));
-  if (!csv::has_tail(key)) return;
-  std::string& tail = workspace.copy;
-  tail.clear();
-  csv::append_tail(text, mark, tail);
-  if (negated) invert(tail.data(), tail.data() + tail.size());
-  code.append(tail);
 }
 
-void Encoder::fail(u64 column, const std::string& problem) const {
-  const std::vector<std::string>& names = ordering_.column_names;
+u64 Encoder::last_column(const Key& key, const Fields& fields) {
+  return key.end ? key.end->fields - (key.end->bytes == 0 ? 1 : 0) : fields.count() - 1;
+}
+
+std::string_view Encoder::text_of_column(const Key& key, u64 column, Buffers& buffers) const {
+  std::string_view text = buffers.fields.range(column, column);
+  if (text.starts_with('"') || ordering_.csv.dialect.padded) {
+    text = with_slack(csv::text_of(text, ordering_.csv.dialect, buffers.text), buffers.text);
+  }
+  return clip(text, key, column == key.begin.fields, column == last_column(key, buffers.fields));
+}
+
+// Records may leave off empty last columns. So in a key of several columns, a 1 announces each up
+// to the last that has text, and a 0 follows.
+bool Encoder::encode_columns(const Step& step, base::TextBuffer& code, Buffers& buffers) const {
+  const auto text = [&](u64 column) { return text_of_column(step.key, column, buffers); };
+  const u64 first = step.key.begin.fields;
+  const u64 last = last_column(step.key, buffers.fields);
+  if (!step.is_text || (step.key.end && last == first)) {
+    return encode_text(step, text(first), code, buffers);
+  }
+  u64 end = std::min(last + 1, buffers.fields.count());
+  while (end > first && text(end - 1).empty()) --end;
+  for (u64 column = first; column < end; ++column) {
+    code.append(1);
+    encode_text(step, text(column), code, buffers);
+  }
+  code.append(0);
+  return true;
+}
+
+void Encoder::fail_in_column(u64 column, const std::string& problem) const {
+  const std::vector<std::string>& names = ordering_.csv.names;
   const std::string name = column < names.size() ? " (" + quote(names[column]) + ')' : "";
   fail_malformed("column " + std::to_string(column + 1) + name, problem);
 }

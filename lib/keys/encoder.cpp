@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/failure.hpp"
+#include "json/text.hpp"
+
 namespace lexrow::keys {
 namespace {
 
@@ -21,13 +24,27 @@ bool needs_escapes(std::string_view text) {
 }
 
 void encode_plain(std::string_view text, base::TextBuffer& code) {
-  if (needs_escapes(text)) return encode_text(text, code);
+  if (needs_escapes(text)) return keys::encode_text(text, code);
   encode_as_is(text, code);
   code.append(0);
 }
 
+/// With the sign bit flipped, the most significant byte first.
+template <bool LittleEndian, bool Signed>
+void encode_integer(std::string_view bytes, base::TextBuffer& code) {
+  const u64 start = code.size();
+  encode_as_is(bytes, code);
+  if (LittleEndian) std::reverse(code.data() + start, code.data() + code.size());
+  if (Signed) code.data()[start] ^= static_cast<char>(0x80);
+}
+
 Encoding choose_encoding(const Key& key, const Ordering& ordering) {
-  if (ordering.syntax == Syntax::binary) return encode_as_is;
+  if (ordering.syntax == Syntax::binary && !key.function) {
+    if (key.is_signed) {
+      return key.is_little_endian ? encode_integer<true, true> : encode_integer<false, true>;
+    }
+    return key.is_little_endian ? encode_integer<true, false> : encode_as_is;
+  }
   if (key.has('n')) return encode_decimal;
   if (key.has('g')) return encode_floating;
   if (key.has('h')) return encode_size;
@@ -42,14 +59,11 @@ bool is_kept(char byte, const Key& key) {
 }
 
 /// Whether lines that tie on the key have the same bytes from one of their fields on.
-bool is_whole_suffix(const Key& key) {
-  return !key.end && key.begin.bytes == 0 &&
-         key.modifiers.find_first_not_of('r') == std::string::npos;
-}
+bool is_whole_suffix(const Key& key) { return !key.end && key.begin.bytes == 0 && key.is_plain(); }
 
 /// Whether nothing in the first `fields` of a line bears on the key.
 bool lies_after(const Key& key, u64 fields) {
-  return key.begin.fields >= fields &&
+  return key.begin.fields >= fields && !key.function &&
          (!key.end || key.end->fields >= fields + (key.end->bytes == 0 ? 1 : 0));
 }
 
@@ -76,73 +90,112 @@ std::string_view Encoder::Filter::apply(std::string_view text, base::TextBuffer&
 Encoder::Encoder(Ordering ordering) : ordering_(std::move(ordering)) {
   const bool by_bytes = ordering_.syntax == Syntax::fields && !ordering_.collation;
   u64 tied_from = ~u64{0} - 1;
-  for (const Key& key : ordering_.keys) {
+  most_fields_ = ordering_.syntax == Syntax::csv ? 1 : 0;
+  for (u64 i = 0; i < ordering_.keys.size(); ++i) {
+    const Key& key = ordering_.keys[i];
     const bool needs_all = ordering_.syntax == Syntax::csv && !key.end;
     most_fields_ = std::max({most_fields_, needs_all ? farthest : key.begin.fields,
                              key.end ? key.end->fields + (key.end->bytes > 0 ? 1 : 0) : 0});
     // After -k2, a key such as -k3 can break no tie.
     if (lies_after(key, tied_from)) continue;
     if (by_bytes && is_whole_suffix(key)) tied_from = key.begin.fields;
-    add_step(key);
+    add_step(i);
   }
+  if (ordering_.syntax == Syntax::json) add_members();
 }
 
-void Encoder::add_step(const Key& key) {
-  const bool filters = key.modifiers.find_first_of("dfi") != std::string::npos;
-  steps_.push_back({.key = key,
-                    .filter = filters ? std::make_unique<Filter>(key) : nullptr,
+void Encoder::add_step(u64 index) {
+  const Key& key = ordering_.keys[index];
+  steps_.push_back({.index = index,
+                    .key = key,
+                    .filter = key.has_any("dfi") ? std::make_unique<Filter>(key) : nullptr,
                     .encoding = choose_encoding(key, ordering_),
                     .inverted = key.has('r') != ordering_.descending,
-                    .is_text = key.modifiers.find_first_of("ghMn") == std::string::npos,
-                    .is_table_number = ordering_.syntax == Syntax::csv && key.has('n')});
+                    .is_random = key.has('R'),
+                    .is_value = ordering_.reads_value(key),
+                    .is_text = !key.has_any("DghMn")});
   expansion_ += steps_.back().encoding == nullptr || key.has('V') ? 5 : 1;
 }
 
-[[gnu::always_inline]] inline void Encoder::split(std::string_view line, Fields& fields) const {
+void Encoder::split(std::string_view line, Buffers& buffers) const {
+  buffers.line = uncounted(line);
   if (ordering_.syntax == Syntax::csv) {
-    fields.split_record(line, ordering_.separator.value_or(','), most_fields_);
+    split_record(buffers);
+  } else if (ordering_.syntax == Syntax::json) {
+    buffers.json.scan(line, paths_);
   } else {
-    fields.split(line, ordering_.separator, most_fields_);
+    if (ordering_.ignores_cr && buffers.line.ends_with('\r')) buffers.line.remove_suffix(1);
+    buffers.fields.split(buffers.line, ordering_.separator, most_fields_);
   }
+  if (ordering_.counted) read_count(line, buffers);
 }
 
-void Encoder::encode_key(const Step& step, std::string_view text, base::TextBuffer& code,
-                         Workspace& workspace) const {
-  if (step.filter) text = step.filter->apply(text, workspace.filtered);
-  if (step.encoding != nullptr) return step.encoding(text, code);
-  ordering_.collation->encode(text, code, workspace.copy);
+std::string_view Encoder::text_of(u64 key, Buffers& buffers) const {
+  const Key& given = ordering_.keys[key];
+  if (given.function) {
+    buffers.text.clear();
+    given.function(buffers.line, buffers.text);
+    return with_slack(buffers.text, buffers.text);
+  }
+  if (ordering_.syntax == Syntax::csv) return text_of_column(given, given.begin.fields, buffers);
+  if (ordering_.syntax != Syntax::json) return buffers.fields.find(given);
+  const std::string_view value = buffers.json.value(members_[key].node);
+  return value.starts_with('"') ? json::text_of(value, buffers.text) : value;
 }
 
-void Encoder::encode(std::string_view line, base::TextBuffer& code, Workspace& workspace) const {
-  split(line, workspace.fields);
-  for (const Step& step : steps_) {
-    const u64 start = code.size();
-    if (ordering_.syntax == Syntax::csv) {
-      encode_columns(step, code, workspace);
-      if (step.is_table_number) continue;  // It has seen to its direction.
-    } else {
-      encode_key(step, workspace.fields.find(step.key), code, workspace);
-    }
-    if (step.inverted) invert(code.data() + start, code.data() + code.size());
+bool Encoder::encode_text(const Step& step, std::string_view text, base::TextBuffer& code,
+                          Buffers& buffers) const {
+  if (step.is_value) return encode_value(step, text, code, buffers);
+  if (step.filter) text = step.filter->apply(text, buffers.filtered);
+  if (step.encoding != nullptr) {
+    step.encoding(text, code);
+  } else {
+    ordering_.collation->encode(text, step.inverted, code, buffers.collated);
   }
+  return true;
 }
 
-void Encoder::append_keys(std::string_view line, base::TextBuffer& text,
-                          Workspace& workspace) const {
-  if (steps_.empty()) return text.append(line);
-  Fields& fields = workspace.fields;
-  split(line, fields);
-  for (const Key& key : ordering_.keys) {
-    std::string_view spelling;
-    if (ordering_.syntax != Syntax::csv) {
-      spelling = fields.find(key);
-    } else if (const auto [first, last] = columns_of(key, fields); first <= last) {
-      spelling = fields.range(first, last);
-    }
-    const bool has_gap = !ordering_.separator && !spelling.empty() && is_blank(spelling.front());
-    if (&key != &ordering_.keys.front() && !has_gap) text.append(ordering_.separator.value_or(' '));
-    text.append(spelling);
+inline bool Encoder::encode_key(const Step& step, base::TextBuffer& code, Buffers& buffers) const {
+  if (step.key.function) return encode_text(step, text_of(step.index, buffers), code, buffers);
+  if (ordering_.syntax == Syntax::csv) return encode_columns(step, code, buffers);
+  if (ordering_.syntax == Syntax::json) return encode_member(step, code, buffers);
+  return encode_text(step, buffers.fields.find(step.key), code, buffers);
+}
+
+// A random order puts a hash of the key's code in front of it.
+inline void Encoder::encode_step(const Step& step, base::TextBuffer& code, Buffers& buffers) const {
+  const u64 start = code.size();
+  if (step.is_random) code.commit(code.room(sizeof(u64)) + sizeof(u64));
+  const u64 key_start = code.size();
+  const bool is_present = encode_key(step, code, buffers);
+  // No value's code starts with two zeros, or with their inverse.
+  if (!is_present) code.append(ordering_.descending ? std::string_view("\0\0", 2) : "\xFF\xFF");
+  if (step.is_random) {
+    code.room(readable_slack);
+    const u64 hash = hash_of(code.view().substr(key_start), base::mix(ordering_.seed + 1));
+    store_big_endian(shuffled(hash, ordering_.seed), code.data() + start);
   }
+  if (step.inverted && is_present) invert(code.data() + start, code.data() + code.size());
+}
+
+void Encoder::encode(std::string_view line, base::TextBuffer& code, Buffers& buffers) const {
+  if (ordering_.syntax == Syntax::fields && !ordering_.counted && !ordering_.ignores_cr) {
+    buffers.line = line;
+    buffers.fields.split(line, ordering_.separator, most_fields_);
+  } else {
+    split(line, buffers);
+  }
+  buffers.collated.start = code.size();
+  for (const Step& step : steps_) encode_step(step, code, buffers);
+  if (ordering_.collation) Collation::finish(code, buffers.collated);
+}
+
+void Encoder::fail(u64 key, const std::string& problem) const {
+  const Key& given = ordering_.keys[key];
+  if (given.path) fail_malformed(quote(*given.path), problem);
+  if (ordering_.syntax == Syntax::csv && !given.function)
+    fail_in_column(given.begin.fields, problem);
+  fail_malformed("key " + std::to_string(key + 1), problem);
 }
 
 }  // namespace lexrow::keys

@@ -29,23 +29,36 @@ class Fields {
     });
   }
 
-  /// The same for a CSV record without its line end.
-  void split_record(std::string_view record, char separator, u64 most) {
+  /// The same for a CSV record without its line end, all of which is scanned. Returns false if a
+  /// closing quote does not end its field.
+  bool split_record(std::string_view record, csv::Dialect dialect, u64 most) {
     const char* const start = record.data();
-    csv::Scanner scanner({start, round_up(record.size(), 64)}, {.separator = separator});
-    separator_size_ = 1;
-    collect(record, most, [&](u64 /*start*/) {
+    csv::Scanner scanner({start, round_up(record.size(), 64)}, dialect);
+    u64 strays = 0;
+    u64 separators = 0;
+    u64 scanned = 0;
+    const auto scan = [&](u64 from) {
       scanner.next();
+      const u64 within = bits_below(record.size() - from);
+      strays |= scanner.strays() & within;
+      separators += std::popcount(scanner.separators() & within);
+      scanned += 64;
       return scanner.separators();
-    });
+    };
+    separator_size_ = 1;
+    collect(record, most, scan);
+    while (scanned < record.size()) scan(scanned);
+    count_ = separators + 1;
+    return strays == 0;
   }
 
-  /// Exact unless it is above `most`.
-  [[nodiscard]] u64 count() const { return found_ + 1; }
+  /// Of a CSV record.
+  [[nodiscard]] u64 count() const { return count_; }
 
-  /// The fields from `first` to `last` of a line with separators, as they stand.
+  /// The fields from `first` to `last` of a line with separators, as they stand. Those that
+  /// it lacks are empty.
   [[nodiscard]] std::string_view range(u64 first, u64 last) const {
-    const u64 begin = end_of(first) + (first > 0 ? 1 : 0);
+    const u64 begin = end_of(first) + (first > 0 && first <= found_ ? 1 : 0);
     return {line_.data() + begin, end_of(last + 1) - begin};
   }
 
@@ -58,13 +71,14 @@ class Fields {
   }
 
  private:
+  static u64 bits_below(u64 count) { return count < 64 ? (u64{1} << count) - 1 : ~u64{0}; }
+
   /// `ends_from(start)` has a bit for each of the next 64 bytes that ends a field.
   template <class EndsFrom>
   void collect(std::string_view line, u64 most, const EndsFrom& ends_from) {
     u64 found = 0;
     for (u64 start = 0; start < line.size() && found < most; start += 64) {
-      u64 ends = ends_from(start);
-      if (line.size() - start < 64) ends &= (u64{1} << (line.size() - start)) - 1;
+      u64 ends = ends_from(start) & bits_below(line.size() - start);
       if (ends_.size() < found + 64) ends_.resize(found + 64);
       u64* const out = ends_.data();
       for (; ends != 0; ends &= ends - 1) {
@@ -95,6 +109,7 @@ class Fields {
   u64 separator_size_ = 0;
   std::vector<u64> ends_;
   u64 found_ = 0;
+  u64 count_ = 0;
 };
 
 }  // namespace lexrow::keys

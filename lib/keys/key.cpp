@@ -70,6 +70,12 @@ class KeyParser {
 
 Key parse_key(std::string_view text) { return KeyParser(text).parse(); }
 
+NamedKey parse_named_key(std::string_view text) {
+  const std::size_t colon = text.find_last_not_of(modifier_letters);
+  if (colon == std::string_view::npos || text[colon] != ':') return {text, {}};
+  return {text.substr(0, colon), text.substr(colon + 1)};
+}
+
 Key key_of_column(u64 column, std::string_view modifiers) {
   const bool skip_blanks = modifiers.find('b') != std::string_view::npos;
   return {.begin = {.fields = column, .skip_blanks = skip_blanks},
@@ -83,13 +89,14 @@ void settle_modifiers(Key& key, const std::string& global_modifiers) {
     key.begin.skip_blanks = key.has('b');
     if (key.end) key.end->skip_blanks = key.has('b');
   }
-  // Each of g, h, M and n reads the key its own way. The other three read it as text.
+  // Each of D, g, h, M and n reads the key its own way. The others read it as text.
   std::string readings;
-  for (const char modifier : std::string_view("ghMndiV")) {
+  for (const char modifier : std::string_view("DghMndiVR")) {
     if (key.has(modifier)) readings += modifier;
   }
-  if (readings.size() > 1 && readings.find_first_of("ghMn") == 0) {
-    reject(std::string("options -") + readings[0] + " and -" + readings[1] + " are incompatible");
+  if (readings.size() > 1 && readings.find_first_of("DghMn") == 0) {
+    reject(std::string("the modifiers ") + readings[0] + " and " + readings[1] +
+           " are incompatible");
   }
 }
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "keys/bytes.hpp"
+#include "keys/c_locale.hpp"
 #include "keys/encodings.hpp"
 
 namespace lexrow::keys {
@@ -107,8 +108,7 @@ void encode_decimal(std::string_view text, base::TextBuffer& code) { Decimal(tex
 // The unit decides before the digits do, so 2000K comes before 1M.
 void encode_size(std::string_view text, base::TextBuffer& code) {
   const Decimal number(text);
-  const std::size_t unit =
-      std::string_view("KMGTPEZY").find(number.next == 'k' ? 'K' : number.next);
+  const std::size_t unit = size_units.find(number.next == 'k' ? 'K' : number.next);
   const int power = unit == std::string_view::npos || number.is_zero() ? 0 : int(unit) + 1;
   code.append(static_cast<char>(zero_code + (number.negative ? -power : power)));
   number.encode(code);
@@ -119,7 +119,7 @@ void encode_floating(std::string_view text, base::TextBuffer& code) {
   char* out = code.room(text.size() + 2 * sizeof(long double) + 1);
   out[text.copy(out, text.size())] = 0;
   char* stop = nullptr;
-  const long double value = std::strtold(out, &stop);
+  const long double value = strtold_l(out, &stop, c_locale());
   if (stop == out) return code.append(not_a_number);
   if (value == 0) return code.append(zero);
   if (std::isinf(value)) return code.append(value < 0 ? minus_infinity : plus_infinity);

@@ -2,12 +2,18 @@ target_sources(lexrow PRIVATE
   api.cpp
   check.cpp
   conflicts.cpp
+  csv_header.cpp
   distinct_lines.cpp
   heading.cpp
   job.cpp
+  key_file.cpp
+  key_filters.cpp
   merge.cpp
   order.cpp
+  ordering.cpp
+  plan.cpp
   sieve.cpp
   sorter.cpp
-  table.cpp
+  sources.cpp
+  survey.cpp
   writer.cpp)

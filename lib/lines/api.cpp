@@ -6,11 +6,10 @@
 #include <lexrow/lines.hpp>
 
 #include "base/failure.hpp"
-#include "base/machine.hpp"
-#include "exec/context_state.hpp"
 #include "lines/check.hpp"
 #include "lines/merge.hpp"
 #include "lines/sorter.hpp"
+#include "lines/sources.hpp"
 
 namespace lexrow {
 namespace {
@@ -31,41 +30,13 @@ class FunctionSink final : public base::Sink {
   const LineSink& function_;
 };
 
-class FunctionSource final : public base::Source {
- public:
-  explicit FunctionSource(LineSource function) : function_(std::move(function)) {}
-
-  u64 read(std::span<char> buffer, base::ThreadPool& /*pool*/) override {
-    u64 done = 0;
-    for (u64 got = 1; got > 0 && done < buffer.size(); done += got) {
-      got = function_(buffer.subspan(done));
-      require(got <= buffer.size() - done, "a source returned more than its buffer holds");
-    }
-    return done;
-  }
-
-  [[nodiscard]] u64 expected() const override { return 0; }
-
- private:
-  LineSource function_;
-};
-
 std::string name_of_file(u64 index) { return "file " + std::to_string(index + 1); }
-
-runs::Input open(const LineSource& source, u64 index) {
-  require(source != nullptr, "a source is empty");
-  return {.source = std::make_unique<FunctionSource>(source), .name = name_of_file(index)};
-}
-
-u64 memory_of(Context& context) {
-  return base::memory_budget(detail::ContextState::of(context).options().memory_limit);
-}
 
 /// One sort, from its first piece to its last line.
 class PushedSort {
  public:
   PushedSort(Context& context, const LineOptions& options)
-      : job_(context, options, lines::Task::sort, memory_of(context)), sorter_(job_) {}
+      : job_(context, options, lines::Task::sort), sorter_(job_) {}
 
   void add(std::string_view text) {
     const u64 enough = std::min(largest_gathered, job_.memory / 16);
@@ -96,7 +67,7 @@ class PushedSort {
       from.remove_prefix(size);
       return size;
     };
-    input_.source = std::make_unique<FunctionSource>(copy);
+    input_.source = lines::source_of(copy);
     input_.source_ended = false;
     input_.ends_file = ends_file;
     sorter_.add(input_);
@@ -163,17 +134,19 @@ void merge_lines(Context& context, std::span<const LineSource> files, const Line
                  const LineOptions& options) {
   require(sink != nullptr, "`sink` is empty");
   allocating([&] {
-    lines::Job job(context, options, lines::Task::merge, memory_of(context));
+    lines::Job job(context, options, lines::Task::merge);
     FunctionSink output(sink, job.pool);
-    lines::merge_files({files.size(), [&](u64 i) { return open(files[i], i); }}, output, job);
+    lines::merge_files(
+        {files.size(), [&](u64 i) { return lines::input_of(files[i], name_of_file(i)); }}, output,
+        job);
   });
 }
 
 std::optional<std::uint64_t> find_disorder(Context& context, const LineSource& file,
                                            const LineOptions& options) {
   return allocating([&] {
-    lines::Job job(context, options, lines::Task::check, memory_of(context));
-    runs::Input input = open(file, 0);
+    lines::Job job(context, options, lines::Task::check);
+    runs::Input input = lines::input_of(file, name_of_file(0));
     const std::optional<lines::Disorder> disorder = lines::check_order(input, job);
     return disorder ? std::optional(disorder->position) : std::nullopt;
   });

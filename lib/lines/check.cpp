@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "runs/batch.hpp"
+
 namespace lexrow::lines {
 namespace {
 
@@ -29,7 +31,7 @@ u64 first_disorder(const runs::Batch& batch, const std::optional<std::string>& c
 }  // namespace
 
 std::optional<Disorder> check_order(runs::Input& input, Job& job) {
-  job.on_phase("check");
+  job.observer.on_phase("check");
   if (!job.take_heading(input)) return std::nullopt;
   runs::Batch batch(job.plan().format);
   const runs::Budget budget{std::min(job.memory, batch_bytes_per_thread * job.pool.size())};
@@ -38,10 +40,11 @@ std::optional<Disorder> check_order(runs::Input& input, Job& job) {
     drained = batch.load(input, budget, job.pool);
     if (batch.size() == 0) break;
     if (const u64 line = first_disorder(batch, code_before, job); line < batch.size()) {
-      return Disorder{batch.tag(line), std::string(batch.line(line))};
+      return Disorder{batch.position(line), std::string(batch.line(line))};
     }
     code_before = batch.code(batch.size() - 1);
   }
+  job.check_paths();
   return std::nullopt;
 }
 

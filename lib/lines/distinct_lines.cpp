@@ -1,10 +1,7 @@
 #include "lines/distinct_lines.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
-
-#include "base/sample.hpp"
 
 namespace lexrow::lines {
 namespace {
@@ -14,25 +11,21 @@ constexpr u64 fewest_slots = 64;
 constexpr u64 prefetch_distance = 8;
 constexpr u16 no_owner = 0xffff;
 
-u64 hash_of(std::string_view code) {
-  u64 hash = code.size() * 0xD6E8FEB86659FD93;
-  for (; code.size() > sizeof(u64); code.remove_prefix(sizeof(u64))) {
-    const __uint128_t product = __uint128_t{hash ^ keys::first_chunk(code)} * 0x9E3779B97F4A7C15;
-    hash = static_cast<u64>(product) ^ static_cast<u64>(product >> 64);
-  }
-  return base::mix(hash ^ keys::first_chunk(code));
-}
-
 }  // namespace
 
-inline DistinctLines::Slot& DistinctLines::Shard::find(const runs::Batch& batch, u32 hash,
-                                                       u32 line) {
+inline u64 DistinctLines::Shard::find(std::string_view code, u32 hash,
+                                      const runs::Batch& batch) const {
   for (u64 place = hash;; ++place) {
-    Slot& slot = slots[place & (slots.size() - 1)];
-    if (slot.count == 0 || (slot.hash == hash && batch.code(slot.line) == batch.code(line))) {
-      return slot;
-    }
+    place &= slots.size() - 1;
+    const Slot& slot = slots[place];
+    if (slot.count == 0 || (slot.hash == hash && batch.code(slot.line) == code)) return place;
   }
+}
+
+bool DistinctLines::holds(std::string_view code, const runs::Batch& batch) const {
+  const u64 hash = keys::hash_of(code);
+  const Shard& shard = shards_[owner_of(hash)];
+  return shard.used > 0 && shard.slots[shard.find(code, hash, batch)].count > 0;
 }
 
 void DistinctLines::Shard::renumber(u32 hash, u32 from, u32 to) {
@@ -54,7 +47,6 @@ void DistinctLines::Shard::grow() {
 // A look-up misses the cache three times in a row: for the slot, for where its code starts, and for
 // the code. Each is fetched some lines ahead.
 void DistinctLines::insert(Shard& shard, const runs::Batch& batch, u64 first) const {
-  const bool weighs = batch.format().tags == runs::Tags::counts;
   std::vector<u32>& lines = shard.lines;
   u64 fresh = 0;
   for (u64 n = 0; n < lines.size(); ++n) {
@@ -69,13 +61,13 @@ void DistinctLines::insert(Shard& shard, const runs::Batch& batch, u64 first) co
       __builtin_prefetch(batch.code(ahead(1)->line).data());
     }
     const u32 line = first + lines[n];
-    Slot& slot = shard.find(batch, hashes_[lines[n]], line);
+    Slot& slot = shard.slots[shard.find(batch.code(line), hashes_[lines[n]], batch)];
     if (slot.count == 0) {
       slot = {hashes_[lines[n]], line};
       ++shard.used;
       lines[fresh++] = lines[n];
     }
-    slot.count += weighs ? batch.count(line) : 1;
+    runs::add_count(slot.count, batch.count(line));
   }
   lines.resize(fresh);
 }
@@ -87,9 +79,9 @@ void DistinctLines::keep_new(runs::Batch& batch, std::span<u8> wanted) {
   owners_.resize(size);
   pool_.for_ranges(size, lines_per_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
     for (u64 i = begin; i < end; ++i) {
-      const u64 hash = hash_of(batch.code(first + i));
+      const u64 hash = keys::hash_of(batch.code(first + i));
       hashes_[i] = static_cast<u32>(hash);
-      owners_[i] = wanted[i] != 0 ? (hash >> 32) * shards_.size() >> 32 : no_owner;
+      owners_[i] = wanted[i] != 0 ? owner_of(hash) : no_owner;
     }
   });
   const auto for_each_shard = [&](const auto& function) {
@@ -122,12 +114,13 @@ void DistinctLines::keep_new(runs::Batch& batch, std::span<u8> wanted) {
   batch.keep(wanted);
 }
 
-void DistinctLines::flush(const runs::Batch& batch) {
+void DistinctLines::flush(runs::Batch& batch) {
   for (Shard& shard : shards_) {
     const std::vector<Slot> slots = std::exchange(shard, {}).slots;
-    if (batch.format().tags != runs::Tags::counts) continue;
+    if (slots.empty() || !batch.format().tags.counts) continue;
+    batch.list_counts();
     for (const Slot& slot : slots) {
-      if (slot.count > 0) batch.count(slot.line) = slot.count;
+      if (slot.count > 0) batch.counter(slot.line) = slot.count;
     }
   }
 }

@@ -17,8 +17,11 @@ class DistinctLines {
   /// Of the batch's last `wanted.size()` lines, keeps those that are wanted and have a new code.
   void keep_new(runs::Batch& batch, std::span<u8> wanted);
 
-  /// Moves the counts to the batch, if its tags are counts, and frees the table.
-  void flush(const runs::Batch& batch);
+  /// The code is followed by `readable_slack` bytes.
+  [[nodiscard]] bool holds(std::string_view code, const runs::Batch& batch) const;
+
+  /// Moves the counts to the batch, if its lines have counts, and frees the table.
+  void flush(runs::Batch& batch);
 
  private:
   struct Slot {
@@ -28,8 +31,8 @@ class DistinctLines {
   };
 
   struct alignas(64) Shard {
-    /// Returns the slot of the line's code, or the free one that would take it.
-    Slot& find(const runs::Batch& batch, u32 hash, u32 line);
+    /// Returns the place of the code's slot, or of the free one that would take it.
+    [[nodiscard]] u64 find(std::string_view code, u32 hash, const runs::Batch& batch) const;
     void renumber(u32 hash, u32 from, u32 to);
     void grow();
 
@@ -38,6 +41,7 @@ class DistinctLines {
     std::vector<u32> lines;  ///< Its share of the last lines, and later those of them that are new.
   };
 
+  [[nodiscard]] u64 owner_of(u64 hash) const { return (hash >> 32) * shards_.size() >> 32; }
   void insert(Shard& shard, const runs::Batch& batch, u64 first) const;
 
   base::ThreadPool& pool_;

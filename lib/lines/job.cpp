@@ -5,144 +5,137 @@
 
 #include "base/failure.hpp"
 #include "exec/context_state.hpp"
+#include "lines/ordering.hpp"
+#include "lines/survey.hpp"
 
 namespace lexrow::lines {
 namespace {
 
 constexpr u64 least_memory = 1024;
-constexpr const char* no_random_order = "random order is not supported; use shuf";
+/// A sample grows up to this size while it leaves open which number of a date is the day.
+constexpr u64 largest_sample = u64{16} << 20;
 
-keys::Ordering parse_ordering(const LineOptions& options) {
-  keys::Ordering ordering{.separator = options.separator};
-  for (const LineKey& key : options.keys) {
-    ordering.keys.push_back(key.fields.empty() ? keys::Key{} : keys::parse_key(key.fields));
-  }
-  for (const auto& [offset, length] : options.key_bytes) {
-    ordering.keys.push_back({.begin = {.bytes = offset}, .end = {{.bytes = offset + length}}});
-  }
-  if (ordering.keys.empty()) ordering.keys.emplace_back();
-  if (options.csv) ordering.syntax = keys::Syntax::csv;
-  if (options.record_size > 0) ordering.syntax = keys::Syntax::binary;
-  // Each key of CSV sees to its own direction, because missing numbers come last in both.
-  ordering.descending = options.descending && !options.csv;
-  if (!options.locale.empty() && options.locale != "C" && options.locale != "POSIX") {
-    ordering.collation = std::make_shared<keys::Collation>(options.locale);
-  }
-  return ordering;
+u64 memory_of(Context& context, const LineOptions& options) {
+  const u64 all = options.buffer_size > 0 ? options.buffer_size
+                                          : detail::ContextState::of(context).memory_budget();
+  return std::max(all / (has_key_files(options) ? 2 : 1), least_memory);
 }
 
-/// Whether the keys give the same order, and the same ties, as whole lines do.
-bool orders_like_whole_lines(const keys::Ordering& ordering, bool line_breaks_ties) {
-  const keys::Key& key = ordering.keys.front();
-  return ordering.syntax != keys::Syntax::csv && ordering.keys.size() == 1 &&
-         key.begin.fields == 0 && key.begin.bytes == 0 &&
-         key.modifiers.find_first_not_of('r') == std::string::npos &&
-         key.has('r') == ordering.descending &&
-         (!key.end || (key.end->fields == 0 && line_breaks_ties && !ordering.collation));
+bool has_dates(const keys::Ordering& ordering) {
+  return std::ranges::any_of(ordering.keys, [](const keys::Key& key) { return key.has('D'); });
 }
 
-/// Chooses what a code is made of, and changes the keys to suit.
-runs::Code choose_code(keys::Ordering& ordering, bool line_breaks_ties) {
-  const bool whole_lines = orders_like_whole_lines(ordering, line_breaks_ties);
-  if (ordering.collation) {
-    if (line_breaks_ties && !whole_lines) {
-      ordering.keys.push_back({.modifiers = ordering.descending ? "r" : ""});
-    }
-    return runs::Code::keys;
-  }
-  if (!whole_lines) return line_breaks_ties ? runs::Code::keys_and_line : runs::Code::keys;
-  ordering.keys.clear();
-  return runs::Code::line;
+/// Whether the options read more into the text than GNU sort's do, for which lines are just bytes.
+bool reads_text(const LineOptions& options, Task task, keys::Ordering ordering) {
+  settle_keys(options, task, ordering);
+  return options.record_size == 0 &&
+         (is_table(options) || has_key_files(options) || task == Task::collect_keys ||
+          options.counted || has_dates(ordering));
 }
 
 }  // namespace
 
-Job::Job(Context& given_context, const LineOptions& options, Task task, u64 memory_limit)
+Job::Job(Context& given_context, const LineOptions& options, Task task, JobSetup given_setup)
     : context(given_context),
       pool(detail::ContextState::of(context).pool()),
-      memory(std::max(memory_limit, least_memory)),
+      observer(detail::ContextState::of(context).observer()),
+      setup(std::move(given_setup)),
+      memory(memory_of(context, options)),
       options_(checked_options(options, task)),
-      task_(task),
-      directory_(detail::ContextState::of(context).options().temporary_directory),
-      given_(parse_ordering(options_)),
-      plan_{.format = {.layout = {.delimiter = options.zero_terminated ? '\0' : '\n',
-                                  .record_size = options.record_size}}},
-      heading_(options_, plan_.format.layout, memory / 32, directory_, pool) {
-  keys::Ordering ordering = given_;
-  settle_keys(ordering);
-  if (!options_.csv) {
-    settle_plan(std::move(ordering));
-  } else {
-    plan_.format.layout.csv_separator = ',';
-  }
+      task_(task == Task::merge && merges_by_sorting(options_) ? Task::sort : task),
+      given_(parse_ordering(options_, task_)),
+      sample_bytes_(reads_text(options_, task_, given_) ? Sample::usual_bytes : 0),
+      heading_(options_, plan_.format.layout,
+               {.takes_mark = sample_bytes_ > 0, .numbers_all_lines = task == Task::check}, pool) {
+  plan_.format.layout = {.delimiter = options_.zero_terminated ? '\0' : '\n',
+                         .record_size = options_.record_size};
+  settle({}, {});
+  is_settled_ = sample_bytes_ == 0;
 }
 
 bool Job::take_heading(runs::Input& input) {
-  if (!heading_.take(input)) return false;
-  if (!encoder_) settle_table(input);
-  return encoder_.has_value();
+  return heading_.take(input) && (is_settled_ || settle_by_sample(input));
 }
 
-void Job::settle_table(const runs::Input& input) {
-  std::string_view sample = std::string_view(input.peeked).substr(0, Heading::sample_bytes);
-  if (sample.size() == Heading::sample_bytes)
-    sample = sample.substr(0, sample.find_last_of("\r\n"));
-  sample.remove_prefix(std::min(sample.find_first_not_of("\r\n"), sample.size()));
-  const std::vector<HeaderRecord>& header = heading_.header();
-  const HeaderRecord model =
-      header.empty() ? HeaderRecord(sample, heading_.separator()) : header.back();
+bool Job::settle_by_sample(runs::Input& input) {
+  while (true) {
+    const bool at_end = input.source_ended && input.ends_file;
+    if (const auto sample =
+            Sample::of(input.peeked, sample_bytes_, plan_.format.layout.delimiter, at_end)) {
+      first_file_ = input.name;
+      if (settle(sample->text, input.name) || sample->is_all || sample_bytes_ >= largest_sample) {
+        const std::string_view nothing = plan_.format.blanks == runs::Blanks::kept ? "" : " \r\n";
+        is_settled_ = !sample->is_all || sample->text.find_first_not_of(nothing) != nothing.npos;
+        return is_settled_;
+      }
+      sample_bytes_ *= 4;
+    } else if (input.source_ended) {
+      return false;
+    } else {
+      input.peek(std::max<u64>(input.peeked.size() / 2, Sample::usual_bytes), pool);
+    }
+  }
+}
 
+/// Returns false if more lines might tell more.
+bool Job::settle(std::string_view lines, const std::string& file) {
   keys::Ordering ordering = given_;
-  ordering.separator = model.separator;
-  find_columns(options_.keys, header, input.name, ordering);
-  settle_keys(ordering);
-  if (input.peeked.empty()) return;
-  if (!header.empty()) require_columns(model, ordering, input.name);
-  if (!header.empty() && !options_.header) {
-    require_no_title(model, sample, heading_.separator(), input.name);
-    if (has_named_key(options_.keys)) require_all_names(model, sample, input.name);
+  runs::Layout layout = plan_.format.layout;
+  if (options_.csv) {
+    settle_csv(lines, file, ordering);
+    layout.csv = ordering.csv.dialect;
   }
-  ordering.decimal_mark = options_.decimal_mark.value_or(find_decimal_mark(sample, ordering));
-  plan_.format.layout.csv_separator = model.separator;
-  if (!model.line_end.empty()) plan_.format.layout.csv_line_end = model.line_end;
+  const std::vector<HeaderRecord>& header = heading_.header();
+  if (!header.empty() && !header.back().line_end.empty()) {
+    layout.line_end = header.back().line_end;
+  } else if (const u64 end = lines.find_first_of(options_.csv ? "\r\n" : "\n");
+             end < lines.size()) {
+    const bool is_crlf = lines.substr(std::max<u64>(end, 1) - 1, 3).find("\r\n") != lines.npos;
+    layout.line_end = is_crlf ? "\r\n" : lines[end] == '\r' ? "\r" : "\n";
+  }
+  ordering.ignores_cr = has_key_files(options_) && layout.line_end == "\r\n";
+  settle_keys(options_, task_, ordering);
+  const bool is_complete = settle_values(lines, layout, options_.decimal_mark, ordering);
+  const bool has_all_keys = !options_.csv || !header.empty() || !has_named_key(options_.keys);
+  if (has_all_keys && !options_.date_format.empty() && !has_dates(ordering)) {
+    reject("`date_format` needs a key with the modifier D");
+  }
+
+  keys::Ordering keys_alone = ordering;
+  plan_ = make_plan(options_, task_, setup.encodes_lines, ordering);
+  plan_.format.layout = layout;
   // In a table of one column, an empty line is an empty value.
-  plan_.format.skips_empty_lines = model.names.size() > 1;
-  settle_plan(std::move(ordering));
+  if (options_.jsonl || ordering.csv.columns > 1) {
+    plan_.format.blanks = task_ == Task::check ? runs::Blanks::skipped : runs::Blanks::uncounted;
+  }
+  plan_.format.encoder = &encoder_.emplace(std::move(ordering));
+  if (!plan_.code_is_key && has_key_files(options_)) key_encoder_.emplace(std::move(keys_alone));
+  return is_complete;
 }
 
-void Job::settle_keys(keys::Ordering& ordering) const {
-  if (options_.modifiers.find('R') != std::string::npos) reject(no_random_order);
-  for (keys::Key& key : ordering.keys) {
-    // A check may hold R keys to any order that keeps equal ones together, so byte order will do.
-    if (key.has('R') && task_ != Task::check) reject(no_random_order);
-    keys::settle_modifiers(key, options_.modifiers);
+void Job::settle_csv(std::string_view records, const std::string& file, keys::Ordering& ordering) {
+  const std::vector<HeaderRecord>& header = heading_.header();
+  ordering.csv = {.dialect = heading_.dialect(),
+                  .has_header = !header.empty(),
+                  .quotes_are_guessed = !options_.quotes};
+  for (const HeaderRecord& record : header) {
+    ordering.csv.columns = std::max<u64>(ordering.csv.columns, record.names.size());
   }
+  find_columns(options_.keys, header, file, ordering);
+  settle_width(records, options_.header.has_value(), file, ordering);
 }
 
-void Job::settle_plan(keys::Ordering ordering) {
-  const bool frequencies = options_.output == LineOutput::frequencies;
-  runs::Format& format = plan_.format;
-  format.descending = ordering.descending;
-  format.code =
-      choose_code(ordering, !options_.stable && !options_.unique && !options_.csv && !frequencies);
-  format.encoder = &encoder_.emplace(std::move(ordering));
-  plan_.unique = options_.unique;
-  plan_.top = options_.top;
-  plan_.orders_by_tag = frequencies || options_.input_order;
+void Job::write_heading(base::Sink& sink) const {
+  heading_.write_to(sink, options_.csv && writes_counts(options_) ? plan_.format.encoder : nullptr);
+}
 
-  if (options_.output == LineOutput::order) plan_.form = Form::position;
-  if (frequencies) plan_.form = Form::count_and_keys;
-  if (options_.output == LineOutput::counts) {
-    // The first few lines and their counts need no memory for the repeats.
-    const bool counts_early = plan_.top != no_limit && task_ == Task::sort && !options_.unique &&
-                              plan_.ties_are_repeats();
-    plan_.form = counts_early ? Form::count_and_line : Form::repeats;
-  }
-  if (plan_.form == Form::position || options_.input_order || task_ == Task::check) {
-    format.tags = runs::Tags::positions;
-  }
-  if (frequencies || plan_.form == Form::count_and_line) format.tags = runs::Tags::counts;
-  plan_.hashes = plan_.orders_by_tag || format.tags == runs::Tags::counts;
+void Job::check_paths() const {
+  const std::string* const path = is_settled_ ? plan_.format.encoder->unseen_path() : nullptr;
+  if (path == nullptr) return;
+  const std::string problem = "no line has the path " + quote(*path);
+  // All lines would then have one key, and most of them be lost.
+  if (options_.unique || has_key_files(options_)) fail_malformed(first_file_, problem);
+  observer.on_warning(first_file_ + ": " + problem);
 }
 
 }  // namespace lexrow::lines

@@ -10,14 +10,22 @@
 namespace lexrow::lines {
 namespace {
 
-void merge(std::vector<runs::Input> inputs, bool known_sorted, const Plan& plan, Writer& writer,
-           Job& job) {
-  job.on_phase("merge");
-  runs::MergeOptions options{plan.format, runs::Ties::kept, known_sorted, job.memory};
-  options.format.layout.tagged = plan.format.tags != runs::Tags::none;
-  if (plan.unique) options.ties = runs::Ties::first_only;
-  if (plan.hashes && plan.format.tags == runs::Tags::counts) options.ties = runs::Ties::summed;
+void merge(std::vector<runs::Input> inputs, bool known_sorted, const LinePlan& plan, Writer& writer,
+           Job& job, const Gate& gate = {}) {
+  job.observer.on_phase("merge");
+  runs::MergeOptions options{plan.tagged().format, runs::Ties::kept, known_sorted, job.memory};
+  if (plan.unique)
+    options.ties = plan.format.tags.counts ? runs::Ties::summed : runs::Ties::first_only;
+  std::vector<runs::Place> passed;
   runs::merge(std::move(inputs), options, job.pool, [&](auto batches, auto places) {
+    if (gate) {
+      passed.clear();
+      for (const runs::Place place : places) {
+        const runs::Batch& batch = *batches[place.batch];
+        if (gate(batch, place.line, batch.count(place.line))) passed.push_back(place);
+      }
+      places = passed;
+    }
     writer.write(batches, places);
     return !writer.is_full();
   });
@@ -35,32 +43,27 @@ u64 widest_file_merge(u64 memory) {
 
 }  // namespace
 
-void merge_runs(runs::Runs runs, u64 largest_line, bool known_sorted, const Plan& plan,
-                Writer& writer, Job& job) {
+void merge_runs(runs::Runs runs, u64 largest_line, bool known_sorted, const LinePlan& plan,
+                Writer& writer, Job& job, const Gate& gate) {
   const u64 width = runs::widest_merge(job.memory, largest_line);
-  job.on_detail("merging " + std::to_string(runs.count()) + " runs, up to " +
-                std::to_string(width) + " at a time");
+  job.observer.on_detail("merging " + std::to_string(runs.count()) + " runs, up to " +
+                         std::to_string(width) + " at a time");
   runs.reduce_to(width, [&](std::vector<runs::Input> inputs, base::Sink& sink) {
     Writer run = Writer::of_run(sink, plan, job);
     merge(std::move(inputs), known_sorted, plan, run, job);
   });
-  merge(runs.open(0, runs.count()), known_sorted, plan, writer, job);
+  merge(runs.open(0, runs.count()), known_sorted, plan, writer, job, gate);
 }
 
 void merge_files(const Files& files, base::Sink& sink, Job& job) {
-  // Frequencies are found as fast in any order.
-  if (job.options().output == LineOutput::frequencies) return sort_files(files, sink, job);
-  const Plan& plan = job.plan();
+  if (job.task() == Task::sort) return sort_files(files, sink, job);
+  const LinePlan& plan = job.plan();
   const u64 width = widest_file_merge(job.memory);
-  u64 position = 0;
   const auto open_from = [&](u64 begin) {
     std::vector<runs::Input> inputs;
     for (u64 i = begin; i < std::min(begin + width, files.count); ++i) {
       runs::Input input = files.open(i);
-      input.position = position;
-      const bool has_lines = job.take_heading(input);
-      position = input.position + (input.is_drained() ? 0 : 1);
-      if (has_lines) inputs.push_back(std::move(input));
+      if (job.take_heading(input)) inputs.push_back(std::move(input));
     }
     return inputs;
   };
@@ -82,6 +85,7 @@ void merge_files(const Files& files, base::Sink& sink, Job& job) {
     merge(std::move(inputs), /*known_sorted=*/false, plan, writer, job);
   }
   writer.finish();
+  if (!writer.is_full()) job.check_paths();
 }
 
 }  // namespace lexrow::lines

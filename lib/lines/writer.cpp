@@ -20,6 +20,7 @@ struct SortedLines {
   [[nodiscard]] u64 typical_bytes() const { return batch.typical_bytes(); }
   [[nodiscard]] const Batch& batch_of(u64 /*i*/) const { return batch; }
   [[nodiscard]] u64 line_of(u64 i) const { return order[i]; }
+  [[nodiscard]] u64 count_of(u64 i) const { return whole.count(i); }
 
   [[gnu::always_inline]] void prefetch_beyond(u64 i) const {
     if (i + 2 * prefetch_distance >= size()) return;
@@ -27,8 +28,9 @@ struct SortedLines {
     batch.prefetch_text(order[i + prefetch_distance]);
   }
 
-  const Batch& batch;
-  std::span<const u32> order;
+  const Order& whole;
+  const Batch& batch = whole.batch();
+  std::span<const u32> order = whole.lines();
 };
 
 struct MergedLines {
@@ -36,6 +38,7 @@ struct MergedLines {
   [[nodiscard]] u64 typical_bytes() const { return batch_of(0).typical_bytes(); }
   [[nodiscard]] const Batch& batch_of(u64 i) const { return *batches[order[i].batch]; }
   [[nodiscard]] u64 line_of(u64 i) const { return order[i].line; }
+  [[nodiscard]] u64 count_of(u64 i) const { return batch_of(i).count(line_of(i)); }
 
   [[gnu::always_inline]] void prefetch_beyond(u64 i) const {
     const u64 ahead = i + prefetch_distance;
@@ -58,13 +61,8 @@ void append_position(u64 position, base::TextBuffer& text) {
   text.commit(out);
 }
 
-/// As uniq -c prints it: at least 7 columns wide, and then a space.
-void append_count(u64 count, base::TextBuffer& text) {
-  char* out = text.room(longest_number + 1);
-  for (u64 bound = 1'000'000; bound > count; bound /= 10) *out++ = ' ';
-  out = std::to_chars(out, out + longest_number, count).ptr;
-  *out++ = ' ';
-  text.commit(out);
+void append_tag(u64 number, base::TextBuffer& text) {
+  text.commit(keys::store_big_endian(number, text.room(sizeof number)));
 }
 
 }  // namespace
@@ -82,12 +80,12 @@ class Writer::Block {
 
   /// The sink gets the line in the same call as what the text has in front of it.
   void end_line(std::string_view bytes) {
-    text.commit(keys::copy_with_slack(bytes, text.room(bytes.size() + keys::readable_slack)));
+    text.append(bytes);
     if (text.size() > limit_) sink_.drain(thread_, {});
   }
 
   base::TextBuffer& text;
-  keys::Encoder::Workspace workspace;
+  keys::Encoder::Buffers buffers;
 
  private:
   base::Sink& sink_;
@@ -121,20 +119,23 @@ void Writer::write_each(const Lines& lines) {
   }
   write_blocks(lines, 0, end, [&](u64 i, Block& block) {
     const Batch& batch = lines.batch_of(i);
-    const u64 tag = batch.tag(lines.line_of(i));
-    if (form_ == Form::position) return append_position(tag, block.text);
+    const u64 index = lines.line_of(i);
+    if (form_ == Form::position) return append_position(batch.position(index), block.text);
     lines.prefetch_beyond(i);
     std::string_view rest = stored(lines, i);
     if (form_ == Form::tagged_line) {
-      char* const out = block.text.room(runs::tagged_prefix_size);
-      block.text.commit(keys::store_big_endian(tag, keys::store_big_endian(rest.size(), out)));
+      append_tag(rest.size(), block.text);
+      if (batch.format().tags.positions) append_tag(batch.position(index), block.text);
+      if (batch.format().tags.counts) append_tag(lines.count_of(i), block.text);
       return block.append_line(rest);
     }
-    append_count(tag, block.text);
+    const std::string_view line = batch.line(index);
     if (form_ == Form::count_and_keys) {
-      const std::string_view line = batch.line(lines.line_of(i));
-      batch.format().encoder->append_keys(line, block.text, block.workspace);
-      rest.remove_prefix(line.size());
+      encoder().append_counted_keys(lines.count_of(i), line, block.text, block.buffers);
+      rest = batch.format().layout.csv ? batch.format().layout.line_end : rest.substr(line.size());
+    } else {
+      encoder().append_count(lines.count_of(i), block.text);
+      rest.remove_prefix(line.size() - encoder().uncounted(line).size());
     }
     block.end_line(rest);
   });
@@ -163,14 +164,14 @@ void Writer::count_repeats(const Lines& lines) {
   write_blocks(lines, begin, end, [&](u64 i, Block& block) {
     const std::string_view line = stored(lines, i);
     if (i > begin && line == stored(lines, i - 1)) return;
-    append_count(end_of_repeats(i, line) - i, block.text);
+    encoder().append_count(end_of_repeats(i, line) - i, block.text);
     block.end_line(line);
   });
 }
 
-Writer Writer::of_run(base::Sink& sink, const Plan& plan, const Job& job) {
+Writer Writer::of_run(base::Sink& sink, const LinePlan& plan, const Job& job) {
   const bool can_cut = !plan.orders_by_tag && plan.form != Form::repeats;
-  return {sink, plan.format.tags == runs::Tags::none ? Form::line : Form::tagged_line,
+  return {sink, plan.format.tags.size() == 0 ? Form::line : Form::tagged_line,
           can_cut ? plan.top : no_limit, job};
 }
 
@@ -181,28 +182,16 @@ u64 Writer::take(u64 lines) {
   return lines;
 }
 
-void Writer::write(const Batch& batch, std::span<const u32> order) {
-  write_each(SortedLines{batch, order});
-}
+void Writer::write(const Order& order) { write_each(SortedLines{order}); }
 
 void Writer::write(std::span<const Batch* const> batches, std::span<const Place> order) {
   write_each(MergedLines{batches, order});
 }
 
-void Writer::write_counted(const Batch& batch, std::span<const u32> order,
-                           std::span<const u32> counts) {
-  const SortedLines lines{batch, order};
-  write_blocks(lines, 0, take(lines.size()), [&](u64 i, Block& block) {
-    lines.prefetch_beyond(i);
-    append_count(counts[i], block.text);
-    block.end_line(stored(lines, i));
-  });
-}
-
 void Writer::finish() {
   if (open_count_ == 0) return;
   base::TextBuffer text;
-  append_count(open_count_, text);
+  encoder().append_count(open_count_, text);
   text.append(open_line_);
   sink_.write(text.view());
   open_count_ = 0;

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "lines/job.hpp"
+#include "lines/order.hpp"
 #include "runs/merge.hpp"
 
 namespace lexrow::lines {
@@ -16,16 +16,12 @@ class Writer {
       : sink_(sink), form_(form), left_(limit), job_(job) {}
 
   /// Writes what a later merge needs.
-  static Writer of_run(base::Sink& sink, const Plan& plan, const Job& job);
+  static Writer of_run(base::Sink& sink, const LinePlan& plan, const Job& job);
 
-  [[nodiscard]] Form form() const { return form_; }
   [[nodiscard]] bool is_full() const { return left_ == 0 && open_count_ == 0; }
 
-  void write(const runs::Batch& batch, std::span<const u32> order);
+  void write(const Order& order);
   void write(std::span<const runs::Batch* const> batches, std::span<const runs::Place> order);
-  /// Distinct lines whose counts are known already.
-  void write_counted(const runs::Batch& batch, std::span<const u32> order,
-                     std::span<const u32> counts);
 
   /// Writes the last count, which more lines could have added to until now.
   void finish();
@@ -40,6 +36,7 @@ class Writer {
   template <class Lines>
   void count_repeats(const Lines& lines);
   u64 take(u64 lines);
+  [[nodiscard]] const keys::Encoder& encoder() const { return *job_.plan().format.encoder; }
 
   base::Sink& sink_;
   Form form_;

@@ -26,6 +26,7 @@ nb::object memory_view(const char* data, std::size_t size, int access);
 void bind_columns(nb::module_& module);
 void bind_context(nb::module_& module);
 void bind_dlpack(nb::module_& module);
+void bind_lines(nb::module_& module);
 void bind_kmers(nb::module_& module);
 void bind_lists(nb::module_& module);
 void bind_rows(nb::module_& module);

@@ -99,6 +99,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   bind_views(module);
   bind_columns(module);
   bind_dlpack(module);
+  bind_lines(module);
   bind_kmers(module);
   bind_lists(module);
   bind_rows(module);

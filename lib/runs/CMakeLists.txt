@@ -4,6 +4,7 @@ target_sources(lexrow PRIVATE
   input.cpp
   layout.cpp
   merge.cpp
+  packing.cpp
   region.cpp
   runs.cpp
   window.cpp)

@@ -42,7 +42,8 @@ void Batch::Texts::truncate(u64 count) {
 Batch::Batch(const Format& format)
     : format_(format),
       code_suffix_(code_suffix(format)),
-      lists_tags_(format.layout.tagged || format.tags == Tags::counts) {}
+      lists_positions_(format.tags.positions && format.layout.tags > 0),
+      lists_counts_(format.tags.counts && (format.layout.tags > 0 || format.reads_counts())) {}
 
 Batch::State Batch::load_some(Input& input, Budget budget, base::ThreadPool& pool) {
   if (!lines_wait_) read(input, budget, pool);
@@ -53,7 +54,7 @@ Batch::State Batch::load_some(Input& input, Budget budget, base::ThreadPool& poo
   }
   if (input.ends_file && scanned_ > 0) {
     input.require_whole_records(format_.layout, scanned_);
-    input.require_closed_quotes(format_.layout.csv_separator.value_or(','),
+    input.require_closed_quotes(format_.layout.csv.value_or(csv::Dialect{}),
                                 {&text_.bytes[text_.bytes.size() - scanned_], scanned_});
   }
   return State::drained;
@@ -80,7 +81,7 @@ void Batch::read(Input& input, Budget budget, base::ThreadPool& pool) {
     wanted = std::min(wanted, std::max(budget.bytes / passing_share, smallest_read));
   }
   // An unfinished CSV record is scanned from its start each time, so the reads have to grow.
-  if (format_.layout.csv_separator) wanted = std::max(wanted, scanned_);
+  if (format_.layout.csv) wanted = std::max(wanted, scanned_);
   // Reads start small, unless the size is known and all lines are kept. One byte more than is
   // expected shows that the source has ended.
   const u64 expected = input.source->expected();
@@ -111,6 +112,7 @@ bool Batch::admit_lines(Input& input, Budget budget, base::ThreadPool& pool) {
                         .more_follows = !input.is_drained() || !input.ends_file};
   bool all = find_line_ends(format_.layout, unsplit, most, text_.starts, pool);
   const u64 found = text_.starts.size() - 1 - first;
+  if (lists_counts_) counts_.resize(size_ + found);
   const u64 count = format_.code == Code::line ? found : encode_from(first, input, budget, pool);
   all = all && count == found;
 
@@ -121,39 +123,53 @@ bool Batch::admit_lines(Input& input, Budget budget, base::ThreadPool& pool) {
   input.count_lines(count);
   end_position_ = input.position;
   if (format_.code == Code::keys_and_line) text_.truncate(0);
-  if (format_.skips_empty_lines) drop_empty_lines(count);
+  if (format_.blanks != Blanks::kept) drop_blank_lines(count, input);
   return all;
 }
 
+/// The counts that lines spell out were read with their keys.
 void Batch::add_tags(const Input& input, u64 first, u64 count) {
-  if (size_ > 0 && input.position != end_position_) list_tags();
-  if (!lists_tags_) return;
-  tags_.resize(size_ + count);
-  for (u64 i = 0; i < count; ++i) {
-    if (format_.layout.tagged) {
-      tags_[size_ + i] = keys::load_big_endian(text_[first + i].data() + sizeof(u64));
-    } else {
-      tags_[size_ + i] = format_.tags == Tags::counts ? 1 : input.position + i;
-    }
+  const bool in_prefix = format_.layout.tags > 0;
+  if (size_ > 0 && input.position != end_position_) list_positions();
+  if (lists_positions_) positions_.resize(size_ + count);
+  for (u64 i = 0; lists_positions_ && i < count; ++i) {
+    positions_[size_ + i] = in_prefix ? tag_in_prefix(first + i, 0) : input.position + i;
+  }
+  if (!lists_counts_) return;
+  counts_.resize(size_ + count);
+  for (u64 i = 0; i < count && (in_prefix || !format_.reads_counts()); ++i) {
+    counts_[size_ + i] = in_prefix ? tag_in_prefix(first + i, format_.layout.tags - 1) : 1;
   }
 }
 
-void Batch::list_tags() {
-  if (lists_tags_ || format_.tags == Tags::none) return;
-  tags_.resize(size_);
-  std::iota(tags_.data(), tags_.data() + size_, end_position_ - size_);
-  lists_tags_ = true;
+void Batch::list_positions() {
+  if (lists_positions_ || !format_.tags.positions) return;
+  positions_.resize(size_);
+  std::iota(positions_.data(), positions_.data() + size_, end_position_ - size_);
+  lists_positions_ = true;
+}
+
+void Batch::list_counts() {
+  if (lists_counts_) return;
+  counts_.resize(size_);
+  std::fill_n(counts_.data(), size_, 1);
+  lists_counts_ = true;
 }
 
 /// Among the last `count`.
-void Batch::drop_empty_lines(u64 count) {
+void Batch::drop_blank_lines(u64 count, Input& input) {
+  const u64 first = size_ - count;
   std::vector<u8> wanted;
-  for (u64 i = size_ - count; i < size_; ++i) {
-    if (stored(i).size() > 2 || !line(i).empty()) continue;
+  for (u64 i = first; i < size_; ++i) {
+    if (!format_.is_blank(line(i))) continue;
     if (wanted.empty()) wanted.assign(size_ - i, 1);
     wanted[wanted.size() - (size_ - i)] = 0;
   }
-  if (!wanted.empty()) keep(wanted);
+  if (wanted.empty()) return;
+  keep(wanted);
+  if (format_.blanks == Blanks::skipped || !lists_positions_) return;
+  input.position -= count;
+  for (u64 i = first; i < size_; ++i) positions_[i] = input.position++;
 }
 
 void Batch::drop(u64 lines) {
@@ -162,7 +178,7 @@ void Batch::drop(u64 lines) {
 }
 
 void Batch::keep(std::span<const u8> wanted) {
-  list_tags();
+  list_positions();
   const auto find = [&](u8 value, u64 from) -> u64 {
     if (from == wanted.size()) return from;
     const void* const found = std::memchr(&wanted[from], value, wanted.size() - from);
@@ -183,13 +199,15 @@ void Batch::move_lines(u64 to, u64 from, u64 count) {
   if (to == from) return;
   if (format_.code != Code::keys_and_line) text_.move(to, from, count);
   if (format_.code != Code::line) codes_.move(to, from, count);
-  if (lists_tags_) std::copy_n(tags_.data() + from, count, tags_.data() + to);
+  if (lists_positions_) std::copy_n(positions_.data() + from, count, positions_.data() + to);
+  if (lists_counts_) std::copy_n(counts_.data() + from, count, counts_.data() + to);
 }
 
 void Batch::truncate(u64 count) {
   if (format_.code != Code::keys_and_line) text_.truncate(count);
   if (format_.code != Code::line) codes_.truncate(count);
-  if (lists_tags_) tags_.resize(count);
+  if (lists_positions_) positions_.resize(count);
+  if (lists_counts_) counts_.resize(count);
   size_ = count;
 }
 
@@ -200,7 +218,8 @@ void Batch::trim(u64 budget) {
   text_.starts.trim(slack / 2);
   codes_.bytes.trim();
   codes_.starts.trim();
-  tags_.trim();
+  positions_.trim();
+  counts_.trim();
   blocks_.clear();
 }
 
@@ -215,7 +234,7 @@ u64 Batch::largest_line() const {
 
 u64 Batch::cost_per_line(Budget budget) const {
   const bool two_starts = format_.code == Code::keys || format_.code == Code::tag;
-  return (1 + two_starts + (format_.tags != Tags::none)) * sizeof(u64) + budget.extra_per_line;
+  return (1 + two_starts + format_.tags.size()) * sizeof(u64) + budget.extra_per_line;
 }
 
 u64 Batch::room(Budget budget) const {

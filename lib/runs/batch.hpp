@@ -7,35 +7,10 @@
 
 #include <lexrow/words.hpp>
 
-#include "keys/encoder.hpp"
+#include "runs/format.hpp"
 #include "runs/input.hpp"
 
 namespace lexrow::runs {
-
-/// A tag is a number that travels with a line: its place in the input, or how many it stands for.
-enum class Tags { none, positions, counts };
-
-enum class Code {
-  line,           ///< The line itself.
-  keys,           ///< Its encoded keys.
-  keys_and_line,  ///< Both. The line is then held only once, as the end of its code.
-  tag,
-};
-
-/// How lines are read, and what orders them.
-struct Format {
-  Layout layout{};
-  Code code = Code::line;
-  const keys::Encoder* encoder = nullptr;
-  bool descending = false;
-  Tags tags = Tags::none;
-  bool skips_empty_lines = false;
-
-  /// Negative if the line with code `a` comes first, and 0 for a tie.
-  [[nodiscard]] int compare(std::string_view a, std::string_view b) const {
-    return descending ? b.compare(a) : a.compare(b);
-  }
-};
 
 /// How much a batch may hold.
 struct Budget {
@@ -61,6 +36,8 @@ class Batch {
   void drop(u64 lines);
   /// Of the last `wanted.size()` lines, keeps those whose entry is 1.
   void keep(std::span<const u8> wanted);
+  /// Makes `counter` usable for the lines so far.
+  void list_counts();
   /// The caller will drop each line that comes after this code. If its keys alone show that, the
   /// batch saves itself the copy, and holds an empty line in its place.
   void set_bound(std::string_view code) { bound_ = code; }
@@ -85,9 +62,13 @@ class Batch {
     const std::string_view entry = format_.code == Code::line ? unprefixed(i) : codes_[i];
     return {entry.data(), entry.size() - code_suffix_};
   }
-  [[nodiscard]] u64 tag(u64 i) const { return lists_tags_ ? tags_[i] : end_position_ - size_ + i; }
-  /// Under `Tags::counts`. Threads may change those of different lines at once.
-  [[nodiscard]] u64& count(u64 i) const { return tags_[i]; }
+  [[nodiscard]] u64 position(u64 i) const {
+    return lists_positions_ ? positions_[i] : end_position_ - size_ + i;
+  }
+  /// How many lines it stands for.
+  [[nodiscard]] u64 count(u64 i) const { return lists_counts_ ? counts_[i] : 1; }
+  /// Threads may change those of different lines at once.
+  [[nodiscard]] u64& counter(u64 i) const { return counts_[i]; }
 
   /// Reaching a line takes two cache misses, one after the other. GCC drops a call that does
   /// nothing but prefetch unless it is inlined early, which goes for the callers of these too.
@@ -141,7 +122,7 @@ class Batch {
     u64 end = 0;
     u64 destination = 0;
     base::TextBuffer codes;
-    keys::Encoder::Workspace workspace;
+    keys::Encoder::Buffers buffers;
     std::string failure;
   };
 
@@ -156,9 +137,12 @@ class Batch {
   [[nodiscard]] u64 cost_per_line(Budget budget) const;
   void read(Input& input, Budget budget, base::ThreadPool& pool);
   bool admit_lines(Input& input, Budget budget, base::ThreadPool& pool);
+  [[nodiscard]] u64 tag_in_prefix(u64 i, u64 tag) const {
+    return keys::load_big_endian(text_[i].data() + (1 + tag) * sizeof(u64));
+  }
   void add_tags(const Input& input, u64 first, u64 count);
-  void list_tags();
-  void drop_empty_lines(u64 count);
+  void list_positions();
+  void drop_blank_lines(u64 count, Input& input);
   void move_lines(u64 to, u64 from, u64 count);
   void truncate(u64 count);
 
@@ -171,14 +155,16 @@ class Batch {
   u64 code_suffix_;  // The bytes that follow each code where it lies.
   Texts text_;  // The lines unless they are in their codes, then text that is not admitted yet.
   Texts codes_;
-  Region<u64> tags_;
+  Region<u64> positions_;
+  Region<u64> counts_;
   std::vector<Block> blocks_;
   std::string bound_;
   u64 size_ = 0;
   u64 bytes_read_ = 0;
   u64 scanned_ = 0;       // So many bytes of the text that is not admitted hold no delimiter.
   u64 end_position_ = 0;  // Positions need no list while they run on up to this one.
-  bool lists_tags_;
+  bool lists_positions_;
+  bool lists_counts_;  // Otherwise all are 1.
   bool lines_wait_ = false;
 };
 

@@ -83,9 +83,11 @@ void Batch::encode_block(Block& block, u64* code_ends, const Input& input, u64 f
       __builtin_prefetch(stored.data() + prefetch_bytes + 64);
       const std::string_view line = format_.layout.without_line_end(stored);
       if (format_.code == Code::tag) {
-        codes.append(text_[i].substr(sizeof(u64), sizeof(u64)));
-      } else if (!line.empty() || !format_.skips_empty_lines) {
-        format_.encoder->encode(line, codes, block.workspace);
+        const u64 code = format_.code_of_tag(tag_in_prefix(i, 0));
+        codes.commit(keys::store_big_endian(code, codes.room(sizeof code)));
+      } else if (format_.blanks == Blanks::kept || !format_.is_blank(line)) {
+        format_.encoder->encode(line, codes, block.buffers);
+        if (format_.reads_counts()) counts_[size_ + i - first] = block.buffers.count;
       }
       if (format_.code == Code::keys_and_line) {
         if (!bound_.empty() && is_beyond_bound(codes.view().substr(start))) {
@@ -97,8 +99,10 @@ void Batch::encode_block(Block& block, u64* code_ends, const Input& input, u64 f
       code_ends[i - first] = codes.size();
     }
   } catch (const Error& error) {
-    const u64 record = input.lines + i - first + 1;
-    block.failure = input.name + ", record " + std::to_string(record) + ", " + error.what();
+    if (error.code() != ErrorCode::malformed_input) throw;
+    const bool is_record = format_.layout.csv || format_.layout.record_size > 0;
+    block.failure = input.name + (is_record ? ", record " : ", line ") +
+                    std::to_string(input.lines + i - first + 1) + ", " + error.what();
   }
 }
 

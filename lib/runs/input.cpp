@@ -6,9 +6,12 @@
 namespace lexrow::runs {
 
 u64 Input::read(std::span<char> buffer, base::ThreadPool& pool) {
-  const u64 copied = peeked.copy(buffer.data(), buffer.size());
-  peeked.erase(0, copied);
-  if (peeked.empty()) peeked.shrink_to_fit();
+  const u64 copied = peeked.copy(buffer.data(), buffer.size(), passed);
+  passed += copied;
+  if (passed == peeked.size()) {
+    std::string().swap(peeked);
+    passed = 0;
+  }
   if (copied == buffer.size() || source_ended) return copied;
   const u64 done = copied + source->read(buffer.subspan(copied), pool);
   source_ended = done < buffer.size();
@@ -33,12 +36,13 @@ void Input::require_whole_records(const Layout& layout, u64 bytes) const {
                            std::to_string(size % record_size));
 }
 
-void Input::require_closed_quotes(char separator, std::string_view rest) const {
-  csv::Reader reader(rest, {.separator = separator});
+void Input::require_closed_quotes(csv::Dialect dialect, std::string_view rest) const {
+  csv::Reader reader(rest, dialect);
   if (!reader.next() || !reader.unclosed()) return;
   fail_malformed(name + ", record " + std::to_string(lines + 1) + ", column " +
                      std::to_string(reader.fields().size()),
-                 "a quote opens here and never closes");
+                 "a quote opens here and never closes; if quotes mean nothing in this file, use "
+                 "`quotes = false`");
 }
 
 }  // namespace lexrow::runs

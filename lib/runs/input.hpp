@@ -17,6 +17,7 @@ struct Input {
   bool ends_file = true;  ///< Otherwise the file goes on in another source, even within a line.
   bool source_ended = false;
   std::string peeked{};  ///< Read from the source, and not yet passed on.
+  u64 passed = 0;        ///< Except for so many bytes at its start, once `read` has been called.
   u64 lines = 0;         ///< Taken from this file so far.
   u64 position = 0;      ///< Of the next line, among those of all files.
 
@@ -38,7 +39,7 @@ struct Input {
   void require_whole_records(const Layout& layout, u64 bytes) const;
 
   /// Throws if the next CSV record, which is the `rest` of the file, ends inside quotes.
-  void require_closed_quotes(char separator, std::string_view rest) const;
+  void require_closed_quotes(csv::Dialect dialect, std::string_view rest) const;
 };
 
 }  // namespace lexrow::runs

@@ -97,9 +97,9 @@ bool split_records(u64 size, const Unsplit& unsplit, u64 most, Region<u64>& ends
   return found <= most;
 }
 
-bool split_tagged(const Unsplit& unsplit, u64 most, Region<u64>& ends) {
-  for (u64 end = unsplit.begin; end + tagged_prefix_size <= unsplit.text.size(); --most) {
-    end += tagged_prefix_size + keys::load_big_endian(&unsplit.text[end]);
+bool split_tagged(u64 prefix_size, const Unsplit& unsplit, u64 most, Region<u64>& ends) {
+  for (u64 end = unsplit.begin; end + prefix_size <= unsplit.text.size(); --most) {
+    end += prefix_size + keys::load_big_endian(&unsplit.text[end]);
     if (end > unsplit.text.size()) break;
     if (most == 0) return false;
     ends.resize(ends.size() + 1);
@@ -111,16 +111,16 @@ bool split_tagged(const Unsplit& unsplit, u64 most, Region<u64>& ends) {
 }  // namespace
 
 std::string_view Layout::missing_line_end(std::string_view text) const {
-  if (text.empty() || tagged || record_size > 0 || text.back() == delimiter) return {};
-  if (!csv_separator) return {&delimiter, 1};
-  return text.back() == '\r' ? "" : csv_line_end;
+  if (text.empty() || tags > 0 || record_size > 0 || text.back() == delimiter) return {};
+  if (text.back() == '\r' && csv) return {};
+  return delimiter != '\n' || text.back() == '\r' ? std::string_view(&delimiter, 1) : line_end;
 }
 
 bool find_line_ends(const Layout& layout, const Unsplit& unsplit, u64 most, Region<u64>& ends,
                     base::ThreadPool& pool) {
-  if (layout.tagged) return split_tagged(unsplit, most, ends);
+  if (layout.tags > 0) return split_tagged(layout.prefix_size(), unsplit, most, ends);
   if (layout.record_size > 0) return split_records(layout.record_size, unsplit, most, ends);
-  if (layout.csv_separator) return split_csv({*layout.csv_separator}, unsplit, most, ends, pool);
+  if (layout.csv) return split_csv(*layout.csv, unsplit, most, ends, pool);
   return split_lines(layout.delimiter, unsplit, most, ends, pool);
 }
 

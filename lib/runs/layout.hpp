@@ -4,26 +4,25 @@
 #include <string_view>
 
 #include "base/thread_pool.hpp"
+#include "csv/scanner.hpp"
 #include "runs/region.hpp"
 
 namespace lexrow::runs {
 
-/// In a temporary file, a line with a tag has its size and its tag in front of it, in 8 bytes each.
-constexpr u64 tagged_prefix_size = 16;
-
 /// How a stream of bytes divides into lines. A binary record and a CSV record count as lines too.
 struct Layout {
   char delimiter = '\n';
-  u64 record_size = 0;                  ///< 0 means that each line has a line end.
-  std::optional<char> csv_separator{};  ///< With one, a line ends at LF, CRLF or CR outside quotes.
-  std::string_view csv_line_end = "\n";  ///< For a last record that has none.
-  bool tagged = false;
+  u64 record_size = 0;                ///< 0 means that each line has a line end.
+  std::optional<csv::Dialect> csv{};  ///< With one, a line ends at LF, CRLF or CR outside quotes.
+  std::string_view line_end = "\n";   ///< For a last line that has none, unless lines end with NUL.
+  /// In a temporary file, a line with tags has its size and them in front of it, in 8 bytes each.
+  u64 tags = 0;
 
-  [[nodiscard]] u64 prefix_size() const { return tagged ? tagged_prefix_size : 0; }
+  [[nodiscard]] u64 prefix_size() const { return tags > 0 ? (1 + tags) * sizeof(u64) : 0; }
   [[nodiscard]] u64 delimiter_size() const { return record_size == 0 ? 1 : 0; }
 
   [[nodiscard]] std::string_view without_line_end(std::string_view line) const {
-    line.remove_suffix(csv_separator && line.ends_with("\r\n") ? 2 : delimiter_size());
+    line.remove_suffix(csv && line.ends_with("\r\n") ? 2 : delimiter_size());
     return line;
   }
 

@@ -51,7 +51,7 @@ class Merger {
     return code(Place{entry.window, entry.index});
   }
 
-  [[nodiscard]] u64& count(Place place) const { return batches_[place.batch]->count(place.line); }
+  [[nodiscard]] u64& count(Place place) const { return batches_[place.batch]->counter(place.line); }
 
   void refill() {
     const u64 round_bytes = round_bytes_per_thread * pool_.size();
@@ -90,7 +90,7 @@ class Merger {
       if (begin[i] < end[i]) cursors.push_back({batches_[i], {i, begin[i]}, end[i], flip});
     }
     if (cursors.empty()) return;
-    const u64 prefix = shared_prefix(cursors);
+    const u64 prefix = options_.format.collation != nullptr ? 0 : shared_prefix(cursors);
     for (Cursor& cursor : cursors) {
       cursor.shared_prefix = prefix;
       cursor.load();
@@ -121,7 +121,7 @@ class Merger {
       if (std::exchange(before, code(place)) != code(place)) {
         part[kept++] = place;
       } else if (options_.ties == Ties::summed) {
-        count(part[kept - 1]) += count(place);
+        add_count(count(part[kept - 1]), count(place));
       }
     }
     return part.first(kept);

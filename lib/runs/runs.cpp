@@ -43,19 +43,19 @@ class RunSource final : public base::Source {
 
 }  // namespace
 
-Runs::Runs(std::string directory, base::ThreadPool& pool)
-    : directory_(std::move(directory)), pool_(&pool) {}
+Runs::Runs(std::string directory, base::ThreadPool& pool, const Packer* packer)
+    : directory_(std::move(directory)), pool_(&pool), packer_(packer) {}
 
 void Runs::add(const std::function<void(base::Sink&)>& write) {
   if (!file_) file_ = base::File::temporary(directory_);
   RunSink sink(file_, *pool_);
-  write(sink);
+  packer_ != nullptr ? write_packed(*packer_, sink, *pool_, write) : write(sink);
   bounds_.push_back(file_.position());
 }
 
 void Runs::reduce_to(u64 width, const Merge& merge) {
   while (count() > width) {
-    Runs longer(directory_, *pool_);
+    Runs longer(directory_, *pool_, packer_);
     for (u64 begin = 0; begin < count(); begin += width) {
       const u64 end = std::min(begin + width, count());
       longer.add([&](base::Sink& sink) { merge(open(begin, end), sink); });
@@ -71,6 +71,7 @@ std::vector<Input> Runs::open(u64 begin, u64 end) const {
     // Not one initialiser: GCC 11 leaks its earlier members if a later one throws.
     Input& input = inputs.emplace_back();
     input.source = std::make_unique<RunSource>(file_, bounds_[run], bounds_[run + 1]);
+    if (packer_ != nullptr) input.source = unpacked(*packer_, std::move(input.source));
     input.name = file_.name();
   }
   return inputs;

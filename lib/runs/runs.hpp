@@ -7,6 +7,7 @@
 #include "base/file.hpp"
 #include "base/stream.hpp"
 #include "runs/input.hpp"
+#include "runs/packing.hpp"
 
 namespace lexrow::runs {
 
@@ -16,8 +17,9 @@ class Runs {
  public:
   using Merge = std::function<void(std::vector<Input> inputs, base::Sink& sink)>;
 
-  /// The first run makes the file. An empty `directory` means the system's.
-  Runs(std::string directory, base::ThreadPool& pool);
+  /// The first run makes the file. An empty `directory` means the system's. A `packer` outlives the
+  /// runs, and compresses them.
+  Runs(std::string directory, base::ThreadPool& pool, const Packer* packer);
 
   /// The next run is whatever `write` gives to the sink.
   void add(const std::function<void(base::Sink&)>& write);
@@ -33,6 +35,7 @@ class Runs {
  private:
   std::string directory_;
   base::ThreadPool* pool_;
+  const Packer* packer_;
   base::File file_;
   std::vector<u64> bounds_{0};
 };

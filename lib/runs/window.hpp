@@ -54,7 +54,7 @@ struct Cursor {
   [[nodiscard]] bool done() const { return place.line == end; }
   [[nodiscard]] u64 chunk() const { return keys::first_chunk(rest) ^ flip; }
   [[nodiscard]] int compare(const Cursor& other) const {
-    return flip == 0 ? rest.compare(other.rest) : other.rest.compare(rest);
+    return batch->format().compare(rest, other.rest);
   }
 
   void advance() {

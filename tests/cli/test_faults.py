@@ -66,7 +66,12 @@ JOBS = {
     "sort csv top": (
         "sort --csv -k1,1n --decimal=, --comments=# --top=2 in in -o out",
         {"in": b"sep=;\n#\nn;x\n" + b"7,5;a\n1,5;b\n" * 150},
-        {"out": b"sep=;\n#\n#\nn;x\n" + b"1,5;b\n" * 2},
+        {"out": b"sep=;\n#\nn;x\n" + b"1,5;b\n" * 2},
+    ),
+    "sort jsonl by a list": (
+        "sort --jsonl --by=k:D --frequent --not-in=list --key-list in -o out",
+        {"in": b'{"k":"2024-01-02"}\n{"k":"2024-01-01"}\n' * 2, "list": b"1 Jan 2024\n"},
+        {"out": b'{"count":2,"k":"2024-01-02"}\n'},
     ),
     "sort csv utf-16": (
         "sort --by=N in -o out",

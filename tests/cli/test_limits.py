@@ -61,7 +61,7 @@ def test_gzip_trailer_that_claims_too_much(lexrow):
     [
         ("sort --threads=4097", "from 1 to 4096"),
         ("sort -S16E", "too large"),
-        (f"sort --record-size={2**40 + 1}", f"from 1 to {2**40}"),
+        (f"sort --record-size={2**40 + 1}", "is above 2^40"),
         (f"sort --record-size={2**40}", "not a whole number of records"),
         ("sort --record-size=1000", "not a whole number of records"),
         (f"rows --top={2**64}", "not a whole number"),
@@ -77,7 +77,7 @@ def test_a_huge_file_is_refused_unread(lexrow, tmp_path, arguments, cause):
 
 
 def test_a_line_longer_than_memory(lexrow):
-    assert "out of memory" in lexrow.error("sort", *ON_THE_CPU, "/dev/zero", **CAPPED)
+    assert "out of host memory" in lexrow.error("sort", *ON_THE_CPU, "/dev/zero", **CAPPED)
 
 
 @pytest.mark.parametrize(

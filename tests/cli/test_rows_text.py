@@ -65,6 +65,10 @@ TABLES = {
     "comments and commas": ("3,1 # a, b\n5,4,# c\n", "1,3\n4,5\n"),
     "comments and labels": ("a 3 1\nb 5 4\n# 2026 12\n", "a 1 3\nb 4 5\n"),
     "labels with a #": ("#1,3,2\nItem #2,5,4\n", "#1,2,3\nItem #2,4,5\n"),
+    "a label like a comment": ("a,3,1\n# of items,9,2\n# x,,\n", "a,1,3\n# of items,2,9\n"),
+    "such a label first": ("# of items,9,2\na,3,1\n", "# of items,2,9\na,1,3\n"),
+    "a first label without values": ("a,,\nb,2,1\n", "a,,\nb,1,2\n"),
+    "rows of years": ("1990,1970\n2001,1985\n", "1970,1990\n1985,2001\n"),
     "R's row numbers": ('"1" 0.3 0.1\n"2" 5 4\n', '"1" 0.1 0.3\n"2" 4 5\n'),
     "nothing": ("", ""),
     "only empty rows": ("\n\n", ""),
@@ -96,6 +100,12 @@ def test_tables(lexrow, table, expected):
         ('"V1" "V2"\n"1" 0.3 0.1\n', '"1" 0.1 0.3\n', 1),
         ("V1 V2\n1 0.3 0.1\n2 0.6 0.5\n", "1 0.1 0.3\n2 0.5 0.6\n", 1),
         (",2025,2026\na,2,1\n", "a,1,2\n", 1),
+        ("id,x,y\na,,\nc\nb,2,1\n", "a,,\nc\nb,1,2\n", 1),
+        ("country,2019,2020\nx,5,3\n", "x,3,5\n", 1),
+        ("GDP,,\n2020,2010,1995\n5,3,4\n", "3,4,5\n", 2),
+        ("id,a,b\n101,3,2\n102,500,1\n", "101,2,3\n102,1,500\n", 1),
+        ('"userId";a;b\n101;3;2\n', "101;2;3\n", 1),
+        ("valid,a,b\n101,3,2\n", "2,3,101\n", 1),
         ("a,b\n", "", 1),
         ("# two\n# lines\n", "", 2),
     ],
@@ -143,9 +153,7 @@ def test_what_pandas_writes(lexrow, index, columns, options):
     matrix[[0, 3], [2, 0]] = np.nan
     table = pd.DataFrame(matrix, index, columns).to_csv(**options)
     labels = 1 if options.get("index", True) else 0
-    # A named column that counts the rows may be values too, and only gets a note.
-    reads_two_ways = options.get("index_label") and columns and not index
-    lines = rows(lexrow, table, "--order", *["--labels"] * bool(reads_two_ways)).splitlines()
+    lines = rows(lexrow, table, "--order").splitlines()
     order = [list(map(int, line.split(options.get("sep", ","))[labels:])) for line in lines]
     assert order == matrix.argsort(kind="stable").tolist(), table
 
@@ -185,6 +193,10 @@ def test_separators_that_end_every_row_are_not_cells(lexrow):
         (["--top", 0], "a,1\n", "a\n"),
         (["--header", 1], "2024,2023\n2,1\n", "1,2\n"),
         (["--header", 9], "2,1\n", ""),
+        (["--header", 1], "id,x,y\na,,\nb,2,1\n", "a,,\nb,1,2\n"),
+        (["--header", 1], "id,x,y\n9,2,1\n", "9,1,2\n"),
+        (["--no-labels"], "id,x,y\n9,2,1\n", "1,2,9\n"),
+        (["--no-header"], "2020,2019\n2,1\n", "2019,2020\n1,2\n"),
         (["--labels"], "9,2,1\n", "9,1,2\n"),
         (["--labels"], "a,,\nb,2,1\n", "a,,\nb,1,2\n"),
         (["--labels"], "Title,,\nname,x,y\na,,\nb,2,1\n", "a,,\nb,1,2\n"),
@@ -222,6 +234,9 @@ def test_options(lexrow, options, table, expected):
         ('1,2\n3,"4\n5,6\n', ["line 2, column 2", "never closed"]),
         ('a,2\n"b,4\nc,6\n', ["line 2, column 1", "never closed"]),
         ('"title\n1,2\n', ["no row of numbers"]),
+        ("x,2019,2020\ny,1999,1987\n", ["header of years", "--no-header"]),
+        ("a,id,b\n3,101,2\n", ["'id' seems to hold identifiers", "--no-labels"]),
+        ("n,a\n1,5\n2,0\n3,1\n", ["'n', may number the rows", "--labels"]),
         ("some\nwords\n", ["no row of numbers"]),
         ("1\0,\0002\0", ["UTF-16"]),
     ],

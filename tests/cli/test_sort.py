@@ -1,5 +1,6 @@
 """What `lexrow sort` does beyond GNU sort, its messages, and its limits."""
 
+import gzip
 import random
 import resource
 import subprocess
@@ -48,9 +49,7 @@ def random_words(count, width, alphabet=b"ab\0\xff"):
         ("--header 1 -m", b"z\na\nb\n", b"z\na\nb\n"),
         ("--header 1 -c", b"z\na\nb\n", b""),
         ("--order -z", b"b\0a\0", b"1\n0\n"),
-        ("--co", b"a\n", b"      1 a\n"),
-        ("--f , -k2", b"a,2\nb,1\n", b"b,1\na,2\n"),
-        ("--de 0 --head 1", b"b\na\n", b"b\na\n"),
+        ("--batch-size=2 --compress-program=none-such", b"b\na\n", b"a\nb\n"),
         ("--locale C", b"a\nB\n", b"B\na\n"),
         ("--comments #", b"#z\n#a\nb\n#c\n!\n", b"#z\n#a\n!\n#c\nb\n"),
         ("--comments #", b"#z\n#a", b"#z\n#a\n"),
@@ -73,15 +72,17 @@ def test_example(lexrow, arguments, given, expected):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("-R", "random order is not supported"),
-        ("-k1R", "random order is not supported"),
-        ("--sort=random", "random order is not supported"),
+        ("-nR", "the modifiers n and R are incompatible"),
+        ("--batch-size=1", "'1' is not a whole number"),
+        ("--files0-from=- a", "'a' is one too many"),
+        ("--record-size 2 --key-bytes 0,2,le", "'le' is not uint-be"),
+        ("--no-quotes", "--no-quotes needs --csv"),
         ("+1 -2", "obsolete +POS syntax"),
-        ("-k0", "--key: invalid key '0': fields count from 1"),
+        ("-k0", "invalid key '0': fields count from 1"),
         ("-k1,2x", "'x' is not a modifier"),
         ("-t ab", "'ab' is not a single byte"),
         ("-t, -t:", "only one"),
-        ("-nM", "-M and -n are incompatible"),
+        ("-nM", "M and n are incompatible"),
         ("-S 1X", "'1X' is not a size"),
         ("-S 99999999E", "too large"),
         ("--threads 0", "'0' is not a whole number from 1 to 4096"),
@@ -159,6 +160,20 @@ def test_records_sort_by_their_key_bytes(lexrow, memory):
     )
 
 
+@IN_MEMORY_AND_SPILLING
+@pytest.mark.parametrize("kind", ["uint-be", "uint-le", "int-be", "int-le"])
+@pytest.mark.parametrize("offset", [0, 2])
+def test_records_sort_by_an_integer(lexrow, memory, kind, offset):
+    records = random_words(2000, 7, b"\0\x01\x7f\x80\xff")
+    order = "little" if kind.endswith("le") else "big"
+
+    def key(record):
+        return int.from_bytes(record[offset : offset + 3], order, signed=kind[0] == "i"), record
+
+    arguments = ["sort", "--record-size=7", f"--key-bytes={offset},3,{kind}", "-S", memory]
+    assert lexrow(*arguments, stdin=b"".join(records)) == b"".join(sorted(records, key=key))
+
+
 @pytest.mark.parametrize("width", [1, 33])
 def test_records_on_each_back_end(lexrow, backend, width):
     records = random_words(20_000, width)
@@ -179,6 +194,42 @@ def test_each_file_has_its_own_comments(lexrow, tmp_path, task):
     (tmp_path / "2").write_bytes(b"#y\n!a\n")
     assert lexrow("sort", *task, "--comments=#", "1", "2", cwd=tmp_path) == b"#z\n#y\n!a\n!b\n"
     assert lexrow("sort", "--order", "--comments=#", "1", "2", cwd=tmp_path) == lines([0, 2, 3, 1])
+
+
+@pytest.mark.parametrize("task", [[], ["-m"]])
+def test_what_later_files_repeat_is_written_once(lexrow, tmp_path, task):
+    files = {"1": b"##a\n#CHROM\nh\ny\n", "2": b"##a\r\n##b\n#CHROM\nh\r\nx\n", "3": b"w\nz\n"}
+    for name, text in files.items():
+        (tmp_path / name).write_bytes(text)
+    arguments = ["sort", "--comments=#", "--header=1", *files]
+    assert lexrow(*arguments, *task, cwd=tmp_path) == b"##a\n##b\n#CHROM\nh\nw\nx\ny\nz\n"
+    assert lexrow(*arguments, "--order", cwd=tmp_path) == lines([0, 4, 1, 2, 6, 5, 3, 7])
+
+
+def test_names_of_files_come_from_a_file(lexrow, tmp_path):
+    (tmp_path / "a\nb").write_bytes(b"2\n")
+    (tmp_path / "c").write_bytes(b"1\n")
+    assert lexrow("sort", "--files0-from=-", stdin=b"a\nb\0c", cwd=tmp_path) == b"1\n2\n"
+    for names, message in [(b"", "names no file"), (b"c\0\0", "is empty"), (b"-", "holds the")]:
+        assert message in lexrow.error("sort", "--files0-from=-", stdin=names, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("arguments", ["in.gz", "in --compress-program=gzip", "in.gz --order"])
+def test_runs_of_a_compressed_input_are_compressed(lexrow, tmp_path, arguments):
+    words = [
+        b"GET /index.html HTTP/1.1 200 Mozilla/5.0 (X11) " + w for w in random_words(60_000, 8)
+    ]
+    (tmp_path / "in").write_bytes(lines(words))
+    (tmp_path / "in.gz").write_bytes(gzip.compress(lines(words), 1))
+
+    def limit_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(lines(words)) // 3,) * 2)
+
+    options = {"cwd": tmp_path, "preexec_fn": limit_size}
+    order = sorted(range(len(words)), key=words.__getitem__)
+    expected = lines(order if "order" in arguments else sorted(words))
+    assert lexrow("sort", "-S300K", *arguments.split(), **options) == expected
+    assert "too large" in lexrow.error("sort", "-S300K", "in", **options)
 
 
 @pytest.mark.parametrize("mode", ["ab", "r+b"])

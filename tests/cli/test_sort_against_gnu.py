@@ -105,11 +105,24 @@ def polish(tmp_path_factory):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["", "-r", "-u", "-fu", "-d", "-s -k2", "-k2,2r", "-r -k1,1n", "-k1.1,1.0", "-ru -k2,2 -k1,1"],
+    [
+        "",
+        "-r",
+        "-u",
+        "-fu",
+        "-d",
+        "-s -k2",
+        "-k2,2r",
+        "-r -k1,1n",
+        "-k1.1,1.0",
+        "-ru -k2,2 -k1,1",
+        "-k1.1,1.1",
+        "-k1.1,1.1r -k2",
+    ],
 )
 def test_locale(lexrow, polish, tmp_path, arguments):
     rng = random.Random(arguments)
-    letters = [*"aAąĄbcćlłŁzźżŻ  12", "\0", "ﷺ"]
+    letters = [*"aAąĄbcćlłŁzźżŻ  12-+.", "\0", "ﷺ"]
     words = ("".join(rng.choices(letters, k=rng.randint(0, 6))) for _ in range(3000))
     text = "\n".join(words).encode()
     expected = gnu_sort(*arguments.split(), stdin=text, environment=polish)
@@ -120,6 +133,8 @@ def test_locale(lexrow, polish, tmp_path, arguments):
     path = tmp_path / "sorted"
     path.write_bytes(expected.stdout)
     lexrow(*ours, "-c", path, env=polish)
+    first = b"".join(line + b"\n" for line in expected.stdout.split(b"\n")[:-1][:300])
+    assert lexrow(*ours, "--top=300", stdin=text, env=polish) == first
     merged = gnu_sort("-m", *arguments.split(), path, path, environment=polish)
     assert_same(lexrow.run(*ours, "-m", path, path, env=polish), merged)
 

@@ -121,31 +121,102 @@ def test_random_tables(lexrow, tmp_path, arguments, count):
         ("--csv --header 1", "h,\nb,1\na,2\n", "h,\na,2\nb,1\n"),
         ("--by p:n -t ;", "p\n1,5\n1,25\n", "p\n1,25\n1,5\n"),
         ("--by a", "a,b\n2,x,\n1,y,\n", "a,b\n1,y,\n2,x,\n"),
-        ("--by a", "a,b\n2,x,more\n1,y\n", "a,b\n1,y\n2,x,more\n"),
-        ("--csv -k2,2", "a,b\nx,2,0\ny,1,0\n", "a,b\ny,1,0\nx,2,0\n"),
+        ("--csv -k2,2 --header 1", "a,b\nx,2,0\ny,1,0\n", "a,b\ny,1,0\nx,2,0\n"),
         ("--csv --header 0", "\ufeffb;1\na;2\n", "\ufeffa;2\nb;1\n"),
-        ("--csv", "h\na,\na,,\na\n", "h\na\na,\na,,\n"),
+        ("--csv", "h,i\na,\na,,\nA\na\n", "h,i\nA\na,\na,,\na\n"),
         ("--by a:n", "a;b\n1.200;x\n3,5;y\n", "a;b\n3,5;y\n1.200;x\n"),
         ("--by a:n", "a;b\n3.5;x\n1.200;y\n", "a;b\n1.200;y\n3.5;x\n"),
         ("--by a:n", 'a,b\n"1,200",x\n3,y\n', 'a,b\n3,y\n"1,200",x\n'),
         ("--by a:n --decimal ,", "a\tb\n1.200\tx\n3\ty\n", "a\tb\n3\ty\n1.200\tx\n"),
         ("--by a:V", 'a\n"v10"\nv9\n', 'a\nv9\n"v10"\n'),
-        ("--by b --frequent", 'a,b\n1,"x,"\n2,y\n3,"y"\n', 'a,b\n      2 y\n      1 "x,"\n'),
+        ("--by b --frequent", 'a,b\n1,"x,"\n2,y\n3,"y"\n', 'count,b\n2,y\n1,"x,"\n'),
         ("--by b -u --input-order", 'a,b\n1,y\n2,x\n3,"y"\n', "a,b\n1,y\n2,x\n"),
+        ("--csv --order", "\na,b\n\n2,x\n \n1,y\n", "0\n2\n1\n"),
     ],
 )
 def test_example(lexrow, arguments, given, expected):
     assert lexrow("sort", *arguments.split(), stdin=given.encode()).decode() == expected
 
 
+# The arguments, what stays on top, and the records in their right order.
+SAVED_FILES = {
+    "stray quotes": ("--by id:n", "id\ttitle\n", ["1\tDay", '2\t"Dusk"', "3\tNoon", '4\t"Night']),
+    "text after a quote": ("--by t", "id\tt\n", ['1\t"B" side', "2\tA"]),
+    "quotes that mean nothing": ("--by t --no-quotes", "t,id\n", ['"b,1', 'a",2']),
+    "quotes that were meant": ("--by a --quotes", "a\tb\n", ['1\t"x\n3\ty"', "2\tz"]),
+    "bars": ("--by name", "id|name\n", ["2|a", "1|b"]),
+    "blanks after commas": ("--by c", "id, n, c\n", ["2, Cole, Bern", '1, "Ash, A", "Rome"']),
+    "commas in names": ("--csv -k2,2n", "Ware;Preis, netto, EUR\n", ["B;1,90", "C;5,5", "A;10"]),
+    "another column's mark": ("--by v:n", "id;v;w\n", ["a;1.234;0.5", "b;12;1.25"]),
+    "the same with tabs": ("--by v:n", "v\tw\n", ["12\t1,25", "1.234\t0,5"]),
+    "g and commas": ("--by v:g -u", "k;v\n", ["y;1,25", "x;1,5", "z;2e1", "n;NA"]),
+    "h and commas": ("--by s:h", "k;s\n", ["a;900", "b;1,3M", "c;1,8 MB", "d;1GiB", "e;"]),
+    "dollars": ("--by c:g", "c\n", ["($7.50)", "-$5", "0", "$80", '"$1,200"', "NA"]),
+    "euros": ("--by c:nr", "k;c\n", ["a;1.200,50\xa0€", "b;80 €", "c;-0,5 €"]),
+    "percent": ("--by c:n", "c\n", ["-2%", "0", "9.5%", "10 %"]),
+    "fields left off": ("--by c:n", "a,b,c\n", ["1,2,9", "1,2,10", "3,4"]),
+    "title": ("--by b:n", "Sales, May\nb\n\nid,b,c\n", ["y,1,x", "x,2,x"]),
+    "title above numbers": ("--csv -k2", "Title\na;b\n", ["y;1", "x;2"]),
+    "title above a gap": ("--csv", "Title\n\na,b\n", ["A,x", "B,y"]),
+    "padded title": ("--csv -k2", "Report,2024,\n,,\nx,y,z\n", ["b,1,c", "a,2,c"]),
+}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(("arguments", "top", "records"), SAVED_FILES.values(), ids=SAVED_FILES)
+def test_files_as_people_save_them(lexrow, arguments, top, records, line_end):
+    def text(lines):
+        return (top + "".join(line + "\n" for line in lines)).replace("\n", line_end).encode()
+
+    assert lexrow("sort", *arguments.split(), stdin=text(records[::-1])) == text(records)
+
+
+def test_each_file_may_have_a_title(lexrow, tmp_path):
+    for name, title in {"1": "May\n", "2": "", "3": "June\n", "4": "May\n"}.items():
+        (tmp_path / name).write_text(f"{title}a,b\nx,{name}\n")
+    result = lexrow("sort", "--by=b:r", *"1234", cwd=tmp_path)
+    assert result == b"May\nJune\na,b\nx,4\nx,3\nx,2\nx,1\n"
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "message"),
+    [
+        ("1\tx\n", '2\t"Night" and day\n', "text follows the closing quote"),
+        ("1\tx\n", '2\t"Night\n3\tDusk"\n', "lines that look like records; if quotes mean"),
+        ('1\t"x" y\n', '2\t"two\nlines"\n', "--quotes or --no-quotes"),
+        ("1\tx\n", "2\tx\ty\n", "record 30002, column 3: the record has more columns"),
+        ("1.500;x\n", "2;0.5\n", "'0.5' has another decimal mark"),
+        ("$1;x\n", "€2;x\n", "'€2' is not a number with the same sign"),
+    ],
+)
+def test_guesses_are_checked_to_the_end(lexrow, early, late, message):
+    text = f"a{';' if ';' in early else chr(9)}b\n{early * 30_000}{late}".encode()
+    assert message in lexrow.error("sort", "--by=a:n", stdin=text)
+
+
+def test_many_keys_by_name(lexrow):
+    names = [f"column {i}" for i in range(5000)]
+    rows = [["0"] * 4999 + [last] for last in "312"]
+    text = b"".join(map(written, [names, *rows]))
+    result = lexrow("sort", *(f"--by={name.upper()}:n" for name in names), stdin=text)
+    assert result == b"".join(map(written, [names, *sorted(rows)]))
+
+
 @pytest.mark.parametrize(
     ("arguments", "given", "message"),
     [
         ("--by c", b"a,b\n", "has no column 'c'; its columns are 'a', 'b'"),
-        ("--by a", b"Title\na,b\n", "--header N takes in a title"),
-        ("--csv -k2", b"Title\na,b\n1,2\n", "its header has only one column"),
-        ("--csv", b"Title\n\na;b\n1;2\n", "'Title', names one column, but the records have more"),
-        ("--csv -k2", b"Title,,\n,,\na,b,c\n1,2,3\n", "--header N takes in a title"),
+        ("--by c", b"Title\n\na,b\n", "its columns are 'a', 'b'"),
+        ("--csv", b"name\nAsh,A\nCole,C\n", "'name', names one column, but the records have more"),
+        ("--csv -k3", b"a,b\n1,2\n", "a key starts in column 3, but the records end with column 2"),
+        ("--csv -k2,2", b"a,b\nx,2,0\ny,1,0\n", "the names may be shifted"),
+        ("--by a", b"a,b\n2,x,more\n1,y\n", "record 2, column 3: the record has more columns"),
+        ("--by a", b'a,b\n1,"a \\"x\\", z"\n2,y\n', "column 2 ('b'): text follows the closing"),
+        ("--by a:g", b"a\n1\nfree\n", "'free' is not a number"),
+        ("--by a:h", b"a\n1K\n2Q\n", "'2Q' is not a number"),
+        ("--by a:n", b"a\n5%\n0.3\n", "'0.3' lacks the %"),
+        ("--by v:n", b"v;w\n1.234;1.5\n2;1,5\n", "name the decimal mark with --decimal ."),
+        ("--by `top", b"a\n", "has no column '`top'"),
         ("--by p:n", b"p\n2\n1,5\n1,25\n", "-t names another separator"),
         ("--by a", b'"a","b"\n"1",4,3\n\n"2",2,\n', "the names may be shifted"),
         ("--by a", b"a,a\n1,2\n", "2 columns named 'a'"),
@@ -153,7 +224,6 @@ def test_example(lexrow, arguments, given, expected):
         ("--by b:n", b"a,b\n1,2\n\n3,x\n", "record 4, column 2 ('b'): 'x' is not a number"),
         ("--by a:n", b'a,b\n1.5,x\n"2,5",y\n', "'2,5' is not a number, except with --decimal ,"),
         ("--by a:n", b"a\tb\n1.200\tx\n", "name the decimal mark"),
-        ("--by b", b"a,b\n1,2\n3\n", "record 3, column 2 ('b'): the record ends after column 1"),
         ("--by a", b'a,b\n1,2\n3,"x\n4,y\n', "record 3, column 2: a quote opens here and never"),
         ("--csv", b'"a,b\n1,2\n', "record 1, column 1: a quote opens here and never closes"),
     ],

@@ -7,6 +7,7 @@
 
 #include <gtest/gtest.h>
 
+#include "csv/guess.hpp"
 #include "csv/split.hpp"
 
 namespace lexrow::csv {
@@ -117,12 +118,20 @@ TEST(CsvReader, ReportsAQuoteThatNeverCloses) {
   EXPECT_FALSE(reader.next());
 }
 
-TEST(CsvReader, FindsTheSeparatorInTheHeader) {
-  EXPECT_EQ(find_separator("a,b\n1;2;3\n"), ',');
-  EXPECT_EQ(find_separator("x;\"a,b,\nc\"\n"), ';');
-  EXPECT_EQ(find_separator("name;price, EUR"), ';');
-  EXPECT_EQ(find_separator("5\" disk\tb\r1,2,3"), '\t');
-  EXPECT_EQ(find_separator("name"), ',');
+char separator_of(std::string_view text) {
+  return find_separator(text, [&](char separator, SeparatorFit& fit) {
+    for (Reader reader(text, {separator}); reader.next() && fit.add(reader.fields());) continue;
+  });
+}
+
+TEST(CsvReader, FindsTheSeparatorThatFitsAllRecords) {
+  EXPECT_EQ(separator_of("name"), ',');
+  EXPECT_EQ(separator_of("x;\"a,b,\nc\"\n"), ';');
+  EXPECT_EQ(separator_of("name;price, net, EUR\nA;9,10\n"), ';');
+  EXPECT_EQ(separator_of("Sales, May\nRome, Italy\na;b\nx;1,5\ny;2,5\n"), ';');
+  EXPECT_EQ(separator_of("id,ids\n1,3|4\n2,5|6\n"), ',');
+  EXPECT_EQ(separator_of("1,x,a|b\n2,y,c|d\n"), ',');
+  EXPECT_EQ(separator_of("id\tgenres\n5\" disk\ta,b,c\n"), '\t');
 }
 
 }  // namespace

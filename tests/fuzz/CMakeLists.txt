@@ -1,5 +1,6 @@
 # run.sh links the harnesses with libFuzzer. Here they are only compiled, to keep them current.
-add_library(lexrow_fuzz OBJECT csv.cpp keys.cpp kff.cpp npy_header.cpp sequences.cpp table.cpp)
+add_library(lexrow_fuzz OBJECT
+  csv.cpp dates.cpp json.cpp keys.cpp kff.cpp npy_header.cpp sequences.cpp table.cpp)
 lexrow_configure(lexrow_fuzz)
 target_include_directories(lexrow_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_compile_options(lexrow_fuzz PRIVATE -O0)

@@ -23,6 +23,7 @@ struct Record {
   Columns columns{1};
   u64 begin = 0;
   u64 end = 0;
+  bool has_stray = false;  ///< Text behind a closing quote.
 };
 
 /// The records that have a line end.
@@ -48,6 +49,7 @@ std::vector<Record> read_plainly(std::string_view text, char separator) {
       record = {.begin = at + 1};
       state = State::start;
     } else {
+      record.has_stray = record.has_stray || state == State::after_quote;
       record.columns.back() += byte;
       state = State::plain;
     }
@@ -58,8 +60,8 @@ std::vector<Record> read_plainly(std::string_view text, char separator) {
 void check_ends(std::string_view text, char separator, const std::vector<Record>& records) {
   base::ThreadPool pool(1);
   runs::Region<u64> ends;
-  require(runs::find_line_ends({.csv_separator = separator}, {text, 0, 0, false}, text.size(), ends,
-                               pool));
+  require(
+      runs::find_line_ends({.csv = {{separator}}}, {text, 0, 0, false}, text.size(), ends, pool));
   require(std::ranges::equal(std::span(ends.data(), ends.size()), records, {}, {}, &Record::end));
 
   // Wherever the text or its blocks are cut, a block ends where a record does.
@@ -75,9 +77,9 @@ void check_ends(std::string_view text, char separator, const std::vector<Record>
 std::optional<std::string> code_of(std::string_view line, const keys::Encoder& encoder) {
   const std::string held = std::string(line).append(keys::readable_slack, '"');
   base::TextBuffer code;
-  keys::Encoder::Workspace workspace;
+  keys::Encoder::Buffers buffers;
   try {
-    encoder.encode({held.data(), line.size()}, code, workspace);
+    encoder.encode({held.data(), line.size()}, code, buffers);
   } catch (const Error& error) {
     require(error.code() == ErrorCode::malformed_input);
     return std::nullopt;
@@ -90,10 +92,11 @@ std::optional<Columns> whole_columns(const Record& record, const keys::Key& key)
   const bool is_plain = key.modifiers.find_first_not_of('r') == std::string::npos &&
                         key.begin.bytes == 0 && (!key.end || key.end->bytes == 0);
   if (!is_plain) return std::nullopt;
-  const u64 end = key.end ? key.end->fields : record.columns.size();
-  require(key.begin.fields < record.columns.size() && end <= record.columns.size());
+  const u64 end = std::min<u64>(key.end ? key.end->fields : keys::farthest, record.columns.size());
   const auto first = record.columns.begin();
-  return Columns(first + key.begin.fields, first + std::max(key.begin.fields, end));
+  Columns columns(first + std::min(key.begin.fields, end), first + end);
+  while (!columns.empty() && columns.back().empty()) columns.pop_back();
+  return columns;
 }
 
 }  // namespace
@@ -101,7 +104,7 @@ std::optional<Columns> whole_columns(const Record& record, const keys::Key& key)
 void check(std::string_view input) {
   const std::string_view options = take_until('\n', input);
   if (options.empty() || options.front() == '"' || options.front() == '\r') return;
-  const runs::Layout layout{.csv_separator = options.front()};
+  const runs::Layout layout{.csv = {{options.front()}}};
   const std::vector<Record> records = read_plainly(input, options.front());
   check_ends(input, options.front(), records);
 
@@ -113,7 +116,7 @@ void check(std::string_view input) {
     return require(error.code() == ErrorCode::invalid_argument);
   }
   const keys::Encoder encoder(
-      {.keys = {key}, .syntax = keys::Syntax::csv, .separator = options.front()});
+      {.keys = {key}, .syntax = keys::Syntax::csv, .csv = {{options.front()}}});
   const auto code = [&](const Record& record) {
     return code_of(layout.without_line_end(input.substr(record.begin, record.end - record.begin)),
                    encoder);
@@ -121,8 +124,9 @@ void check(std::string_view input) {
   for (u64 i = 1; i < records.size(); ++i) {
     std::optional<std::string> first = code(records[i - 1]);
     std::optional<std::string> second = code(records[i]);
-    if (records[i - 1].columns == records[i].columns) require(first == second);
+    if (!second && !key.has_any("Dghn")) require(records[i].has_stray);
     if (!first || !second) continue;
+    if (records[i - 1].columns == records[i].columns) require(first == second);
     require(first == second || !(first->starts_with(*second) || second->starts_with(*first)));
     if (key.has('r')) first.swap(second);
     if (const std::optional<Columns> columns = whole_columns(records[i - 1], key)) {

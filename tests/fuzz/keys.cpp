@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 #include <string>
 
 #include <lexrow/error.hpp>
@@ -58,10 +59,16 @@ std::string_view find_key(std::string_view line, const Key& key, std::optional<c
   return fields.find(key);
 }
 
-std::string code_of(const Line& line, const Ordering& ordering) {
+/// Nothing if the key is no date.
+std::optional<std::string> code_of(const Line& line, const Ordering& ordering) {
   base::TextBuffer code;
-  Encoder::Workspace workspace;
-  Encoder(ordering).encode(line.text(), code, workspace);
+  Encoder::Buffers buffers;
+  try {
+    Encoder(ordering).encode(line.text(), code, buffers);
+  } catch (const Error& error) {
+    require(error.code() == ErrorCode::malformed_input && ordering.keys.front().has('D'));
+    return std::nullopt;
+  }
   return std::string(code.view());
 }
 
@@ -91,9 +98,10 @@ void check(std::string_view input) {
   require(x == find_plainly(a.text(), key, ordering.separator));
   require(y == find_plainly(b.text(), key, ordering.separator));
 
-  std::string first = code_of(a, ordering);
-  std::string second = code_of(b, ordering);
-  require(first == second || !(first.starts_with(second) || second.starts_with(first)));
+  std::optional<std::string> first = code_of(a, ordering);
+  std::optional<std::string> second = code_of(b, ordering);
+  if (!first || !second) return;
+  require(first == second || !(first->starts_with(*second) || second->starts_with(*first)));
   if (x == y) require(first == second);
   if (key.has('r')) first.swap(second);
   if (key.modifiers.find_first_not_of("br") == std::string::npos) {

@@ -6,17 +6,23 @@ cd "$(dirname "$0")/../.."
 
 seconds=${1:-60}
 names=("${@:2}")
-if ((${#names[@]} == 0)); then names=(csv keys kff npy_header sequences table); fi
+if ((${#names[@]} == 0)); then names=(csv dates json keys kff npy_header sequences table); fi
 
 # Sets the sources that a harness tests, and some valid inputs to start from.
 describe() {
   case $1 in
     csv)
-      sources=(lib/keys/*.cpp lib/csv/*.cpp lib/runs/{layout,region}.cpp
+      sources=(lib/{csv,json,keys}/*.cpp lib/runs/{layout,region}.cpp
         lib/base/{failure,machine,thread_pool}.cpp)
       seeds=($',1,2r\na,"b\r\n""c"\r\n"a"x,5" d\r' $';2,2n\na;-1.5e3\nb;"NA"\nc;12345678901234567') ;;
+    dates)
+      sources=(lib/keys/date*.cpp lib/base/failure.cpp)
+      seeds=($'\n2024-W05-3T10:00:60.5+01:00' $'dmy\nFri, 1st Mar 24 3:04 p.m. GMT' $'%d.%f %z\n1.5 Z') ;;
+    json)
+      sources=(lib/{json,keys}/*.cpp lib/csv/{number,reader,unit}.cpp lib/base/failure.cpp)
+      seeds=($'a[1].b\n{"a":[null,{"b":-1.5e3}]}\n{"a.1":{"b":["\\ud83d\\ude00\\n",true]}}') ;;
     keys)
-      sources=(lib/keys/*.cpp lib/csv/{number,reader}.cpp lib/base/failure.cpp)
+      sources=(lib/{json,keys}/*.cpp lib/csv/{number,reader,unit}.cpp lib/base/failure.cpp)
       seeds=($',\n2.2b,3.4nr\na, -1.50,b\nc, 12,d' $'\n2,2Vf\nx a1.tar.gz\ny a~01' $'\n1g\n1e3\nnan') ;;
     kff)
       sources=(lib/io/kff/{blocks,reader}.cpp
@@ -34,7 +40,7 @@ describe() {
         lib/base/{failure,machine,thread_pool}.cpp)
       seeds=($'~1;c\n>a\nAC GT\nNac\n>b\nTTT' $'~1@a\nACGT\n+a\n@III\n@b\nAC\nG\n+\n+\nII\n') ;;
     table)
-      sources=(lib/io/rows/{table_layout,table_reader,text_block}.cpp lib/csv/*.cpp
+      sources=(lib/io/rows/{table_*,text_block}.cpp lib/csv/*.cpp
         lib/base/{failure,machine,thread_pool}.cpp)
       seeds=($'a,b,\n"x""y","-1,5",NA,\nz,2e3,inf,\n' $'1.234,5;1 000;7\n' $'# t\n 3  1\t2\n') ;;
     *) echo "There is no fuzzer named $1." >&2 && exit 2 ;;

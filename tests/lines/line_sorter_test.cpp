@@ -2,6 +2,9 @@
 // command's tests cover the options.
 
 #include <algorithm>
+#include <clocale>
+#include <cstdlib>
+#include <filesystem>
 #include <random>
 #include <string>
 #include <vector>
@@ -125,6 +128,66 @@ TEST(LineSorter, RefusesCsvInUtf16) {
     EXPECT_TRUE(std::string_view(error.what()).starts_with("file 1: this is UTF-16"))
         << error.what();
   }
+}
+
+TEST_P(LineSorterOnEachBackend, TakesAFunctionAsAKey) {
+  const auto length = [](std::string_view line, std::string& key) {
+    if (line == "bad") throw std::range_error("the caller's");
+    key += std::to_string(line.size());
+  };
+  LineSorter sorter(context(), {.keys = {{.function = length, .modifiers = "nr"}}, .stable = true});
+  sorter.add("b\n0123456789\na\nxy\n");
+  EXPECT_EQ(finish(sorter), "0123456789\nxy\nb\na\n");
+  sorter.add("bad\n");
+  EXPECT_THROW(finish(sorter), std::range_error);
+}
+
+TEST(LineSorter, SelectsByTheKeysOfASource) {
+  const LineSource list = [text = std::string_view("7\nb")](std::span<char> buffer) mutable {
+    const std::size_t size = text.copy(buffer.data(), 1);
+    text.remove_prefix(size);
+    return size;
+  };
+  Context context;
+  LineSorter sorter(
+      context,
+      {.keys = {{.column = "k"}}, .jsonl = true, .not_in = {{.source = list, .is_list = true}}});
+  for (int round = 0; round < 2; ++round) {
+    add_in_pieces(sorter, "{\"k\":\"c\"}\n{\"k\":7}\n{\"k\":\"b\"}\n{\"k\":8}", 3);
+    EXPECT_EQ(finish(sorter), "{\"k\":8}\n{\"k\":\"c\"}\n");
+  }
+}
+
+TEST(LineSorter, NamesItsOwnOptionsInErrors) {
+  Context context;
+  try {
+    const LineSorter sorter(context, {.descending = true, .unique = true, .input_order = true});
+    FAIL();
+  } catch (const Error& error) {
+    EXPECT_STREQ(error.what(), "options `input_order` and `descending` are incompatible");
+  }
+}
+
+/// Exits with 0 if the numbers are read with a decimal point where the locale has a comma.
+[[noreturn]] void sort_in_germany(const std::string& folder) {
+  // NOLINTBEGIN(concurrency-mt-unsafe): the process is the test's own.
+  setenv("LOCPATH", folder.c_str(), 1);
+  if (std::setlocale(LC_ALL, "de_DE") == nullptr) std::_Exit(2);
+  // NOLINTEND(concurrency-mt-unsafe)
+  Context context({.backend = Backend::cpu});
+  LineSorter sorter(context, {.modifiers = "g", .unique = true});
+  sorter.add("1.9\n1.2\n1.5\n");
+  std::_Exit(finish(sorter) == "1.2\n1.5\n1.9\n" ? 0 : 1);
+}
+
+TEST(LineSorterDeathTest, IgnoresTheProgramsLocale) {
+  const std::string folder = testing::TempDir() + "lexrow-locale-" + std::to_string(getpid());
+  std::filesystem::create_directory(folder);
+  const std::string command = "localedef -i de_DE -f ISO-8859-1 " + folder + "/de_DE";
+  ASSERT_EQ(std::system(command.c_str()),
+            0);  // NOLINT(concurrency-mt-unsafe, bugprone-command-processor)
+  EXPECT_EXIT(sort_in_germany(folder), testing::ExitedWithCode(0), "");
+  std::filesystem::remove_all(folder);
 }
 
 TEST(LineSorter, ChecksItsArguments) {

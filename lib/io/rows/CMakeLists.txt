@@ -4,6 +4,7 @@ target_sources(lexrow_io PRIVATE
   npy_rows.cpp
   sort_file.cpp
   table_layout.cpp
+  table_names.cpp
   table_reader.cpp
   text_block.cpp
   text_rows.cpp)

@@ -4,8 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "csv/number.hpp"
+#include "base/failure.hpp"
 #include "io/rows/table_line.hpp"
+#include "io/rows/table_names.hpp"
 
 namespace lexrow::io::rows {
 namespace {
@@ -13,13 +14,11 @@ namespace {
 using Kind = TableLine::Kind;
 using Lines = std::span<const TableLine>;
 
-/// Of two that fit equally well, the earlier wins: in "1;2,5" the comma is a decimal mark.
-constexpr char separators[] = {'\t', ';', '|', ',', blanks};
 constexpr u64 lines_that_judge = 1000;
 
 TableReader read_sample(std::string_view sample, char separator, bool comments) {
   using enum TableReader::Comments;
-  return {sample, separator, comments ? not_labels : none};
+  return {sample, separator, comments ? not_close_labels : none};
 }
 
 /// Higher is better: the rows of values that it splits off, twice those with no label. The numbers
@@ -47,17 +46,16 @@ std::pair<u64, u64> fit_of(char separator, std::string_view sample, bool comment
   return {std::max(2 * plain, labelled), 0};
 }
 
+/// Prose has blanks too, so they separate only where they make more rows of values.
 char find_separator(std::string_view sample, bool comments) {
-  char best = ',';
-  std::pair<u64, u64> best_fit{0, 0};
-  for (const char separator : separators) {
-    if (sample.find(separator) == std::string_view::npos) continue;
-    const auto fit = fit_of(separator, sample, comments);
-    if (fit <= best_fit) continue;
-    best = separator;
-    best_fit = fit;
-  }
-  return best;
+  const char found = csv::find_separator(sample, [&](char separator, csv::SeparatorFit& fit) {
+    TableReader reader = read_sample(sample, separator, comments);
+    while (reader.next() && fit.add(reader.cells())) continue;
+  });
+  const bool has_blanks = sample.find(blanks) != std::string_view::npos;
+  const auto fit = fit_of(found, sample, comments);
+  if (has_blanks && fit_of(blanks, sample, comments) > fit) return blanks;
+  return fit > std::pair<u64, u64>{0, 0} ? found : ',';
 }
 
 /// Whether the first column reads 0, 1, 2 and so on, as pandas numbers rows, or from 1, as R does.
@@ -124,83 +122,133 @@ class Survey {
       : sample_(sample), layout_(layout) {
     TableReader reader = read_sample(sample, layout.separator, layout.comments);
     while (rows.size() < lines_that_judge && reader.next()) {
-      if (reader.cells().empty()) {
-        layout.header_comments += rows.empty();
-      } else if (!reader.has_only_separators()) {
-        add(TableLine(reader, layout.separator), format);
-      }
+      if (reader.cells().empty() || reader.has_only_separators()) continue;
+      add(TableLine(reader, layout.separator), format);
     }
-    layout.has_rows = !rows.empty();
-    if (layout.has_rows && format.find_header && format.header == 0 && names.later_texts == 0 &&
-        starts_with_numeric_names(rows)) {
+    if (!rows.empty() && format.find_header && format.header == 0 && names.later_texts == 0 &&
+        (starts_with_numeric_names(rows) || starts_with_years())) {
       add_to_header(rows.front());
       rows.erase(rows.begin());
     }
   }
+
+  /// Among labelled rows, "north,," is one whose values are all missing. Otherwise it is a title.
+  void settle_bare_labels(bool has_labels) {
+    if (bare_labels_.empty()) return;
+    if (has_labels) {
+      rows.insert(rows.begin(), bare_labels_.begin(), bare_labels_.end());
+    } else {
+      const TableLine last = bare_labels_.back();
+      bare_labels_.pop_back();
+      add_to_header(last);
+    }
+  }
+
+  /// The lines that tell whether the first column holds labels.
+  [[nodiscard]] Lines first_rows() const { return rows.empty() ? bare_labels_ : rows; }
 
   TableLine names;  ///< The header's last line.
   std::vector<TableLine> rows;
 
  private:
   void add(const TableLine& line, const TableFormat& format) {
-    if (!format.find_header) return rows.push_back(line);
-    if (line.is_row() || has_numbers_) {
-      has_numbers_ = true;
-      return rows.push_back(line);
+    const bool is_below_names = format.header > 0 || names.later_texts > 0;
+    if (!format.find_header || line.is_row() || !rows.empty()) {
+      rows.push_back(line);
+    } else if (line.later_texts == 0 && (line.cells > 1 || is_below_names)) {
+      bare_labels_.push_back(line);
+    } else {
+      add_to_header(line);
     }
-    // "north,," is a row whose values are all missing, where labels are known to come.
-    const bool labels_come =
-        format.labels.value_or(names.cells > 1 && names.first_kind == Kind::empty);
-    if (labels_come && line.cells > 1 && line.later_texts == 0) return rows.push_back(line);
-    layout_.header_lines += rows.size();  // In front of the names, such lines were titles.
-    rows.clear();
-    add_to_header(line);
   }
 
   void add_to_header(const TableLine& line) {
     names = line;
-    ++layout_.header_lines;
+    layout_.header_lines += bare_labels_.size() + 1;  // In front of the names, they were titles.
+    bare_labels_.clear();
     layout_.header_bytes = line.record.data() + line.record.size() - sample_.data();
+  }
+
+  bool starts_with_years() {
+    const Years years = judge_years(rows, layout_.separator);
+    if (years == Years::names_or_values) {
+      layout_.ambiguity =
+          "its first line of numbers may be a header of years; leave it out with "
+          "`header`, or sort it with `find_header = false`";
+    }
+    return years == Years::names;
   }
 
   std::string_view sample_;
   TableLayout& layout_;
-  bool has_numbers_ = false;
+  std::vector<TableLine> bare_labels_;  // The lines since the header that have no other cell.
 };
 
-char find_decimal_mark(std::string_view rows, const TableLayout& layout) {
-  DecimalMarkFinder finder(layout.separator);
-  for (TableReader reader = layout.reader(rows); reader.next();) {
-    if (!reader.cells().empty() && !finder.add(reader.cells().subspan(layout.labels ? 1 : 0)))
-      break;
+/// Identifiers are labels in the first column. No other column can stay where it is.
+void look_for_identifiers(const std::vector<std::string_view>& names, Lines rows,
+                          TableLayout& layout) {
+  if (rows.empty() || names.size() != rows.front().cells || names.size() < 2) return;
+  const auto is_whole = [](const TableLine& row) { return TableLine::is_integer(row.first_cell); };
+  if (names_identifiers(names.front()) && std::ranges::all_of(rows, is_whole)) layout.labels = true;
+  const auto later = std::find_if(names.begin() + 1, names.end(), names_identifiers);
+  if (later != names.end()) {
+    layout.ambiguity =
+        "its column " + quote(*later) +
+        " seems to hold identifiers, but only the first "
+        "can stay in its place; `labels = true` or `labels = false` sorts it with the values";
+  } else if (!layout.labels && rows.size() > 2 && counts_rows(rows)) {
+    layout.ambiguity = "its first column, " + quote(names.front()) +
+                       ", may number the rows; keep it "
+                       "in front with `labels = true`, or sort it with `labels = false`";
   }
-  return finder.mark();
+}
+
+u64 count_leading_comments(std::string_view sample, const TableLayout& layout) {
+  u64 count = 0;
+  TableReader above =
+      read_sample(sample.substr(0, layout.header_bytes), layout.separator, layout.comments);
+  while (above.next()) count += above.cells().empty();
+  TableReader below = layout.reader(sample.substr(layout.header_bytes));
+  while (below.next() && below.cells().empty()) ++count;
+  return count;
+}
+
+char find_decimal_mark(std::string_view rows, const TableLayout& layout) {
+  csv::DecimalMarkFinder finder;
+  for (TableReader reader = layout.reader(rows); finder.shown() == 0 && reader.next();) {
+    if (!reader.cells().empty()) add_cells(reader.cells().subspan(layout.labels ? 1 : 0), finder);
+  }
+  return likely_mark(finder, layout.separator);
 }
 
 }  // namespace
 
-bool DecimalMarkFinder::add(std::span<const std::string_view> cells) {
-  const auto is_mark = [](char byte) { return byte == '.' || byte == ','; };
-  for (const std::string_view cell : cells) {
-    if (std::ranges::none_of(cell, is_mark)) continue;
-    if (const char shown = csv::shown_decimal_mark(content_of(cell))) {
-      mark_ = shown;
-      return false;
-    }
-    const char doubtful = csv::doubtful_mark(content_of(cell));
-    if (doubtful != 0 && doubtful == csv::usual_decimal_mark(separator_)) mark_ = doubtful;
-  }
-  return true;
+void add_cells(std::span<const std::string_view> cells, csv::DecimalMarkFinder& finder) {
+  for (u64 i = 0; i < cells.size() && finder.shown() == 0; ++i) finder.add(content_of(cells[i]));
 }
 
-TableLayout find_layout(std::string_view sample, const TableFormat& format) {
+char likely_mark(const csv::DecimalMarkFinder& finder, char separator) {
+  if (finder.shown() != 0) return finder.shown();
+  const char usual = csv::usual_decimal_mark(separator);
+  return finder.doubts(usual) ? usual : '\0';
+}
+
+TableLayout find_layout(std::string_view sample, const TableFormat& format,
+                        std::string_view line_above) {
   TableLayout layout{
       .separator = format.separator ? *format.separator : find_separator(sample, format.comments),
       .comments = format.comments,
       .keep_empty = format.keep_empty};
-  const Survey survey(sample, format, layout);
+  Survey survey(sample, format, layout);
+  layout.labels = format.labels ? *format.labels : has_labels(survey.names, survey.first_rows());
+  if (!format.labels) {
+    const std::string_view names = layout.header_lines > 0 ? survey.names.record : line_above;
+    look_for_identifiers(cells_of(names, layout.separator), survey.rows, layout);
+  }
+  survey.settle_bare_labels(layout.labels);
   const Lines rows = survey.rows;
-  layout.labels = format.labels ? *format.labels : has_labels(survey.names, rows);
+  layout.has_rows = !rows.empty();
+  layout.header_comments = count_leading_comments(sample, layout);
   if (!format.keep_empty) layout.empty_columns = count_empty_columns(survey.names, rows);
   layout.decimal_mark = format.decimal_mark
                             ? *format.decimal_mark
@@ -208,9 +256,10 @@ TableLayout find_layout(std::string_view sample, const TableFormat& format) {
 
   const bool may_have_names = format.find_header && format.header + layout.header_lines == 0;
   if (may_have_names && rows.size() > 1 && rows.front().counts_columns) {
-    layout.doubt = "sorted the first line as a row; if it numbers the columns, use --header 1";
+    layout.doubt = "sorted the first line as a row; if it numbers the columns, use `header = 1`";
   } else if (!format.labels && !layout.labels && rows.size() > 2 && counts_rows(rows)) {
-    layout.doubt = "sorted the first column with the others; if it numbers the rows, use --labels";
+    layout.doubt =
+        "sorted the first column with the others; if it numbers the rows, use `labels = true`";
   }
   return layout;
 }

@@ -7,6 +7,7 @@
 
 #include <lexrow/io/rows.hpp>
 
+#include "csv/guess.hpp"
 #include "io/rows/table_reader.hpp"
 
 namespace lexrow::io::rows {
@@ -25,6 +26,8 @@ struct TableLayout {
   u64 header_comments = 0;
   /// What was sorted although it may be pandas' column names or index, and how to say so.
   std::string doubt{};
+  /// Why the table cannot be sorted until the format says more.
+  std::string ambiguity{};
 
   [[nodiscard]] TableReader reader(std::string_view text) const {
     using enum TableReader::Comments;
@@ -33,22 +36,15 @@ struct TableLayout {
   }
 };
 
-/// Works out what the format leaves open.
-TableLayout find_layout(std::string_view sample, const TableFormat& format);
+/// Works out what the format leaves open. The line above the sample may name its columns.
+TableLayout find_layout(std::string_view sample, const TableFormat& format,
+                        std::string_view line_above = {});
 
-/// The mark of the first number that only one mark can read; or else the separator's usual mark, if
-/// a number such as 1.234 has it; or else 0.
-class DecimalMarkFinder {
- public:
-  explicit DecimalMarkFinder(char separator) : separator_(separator) {}
+/// Adds cells up to the first that shows the mark.
+void add_cells(std::span<const std::string_view> cells, csv::DecimalMarkFinder& finder);
 
-  /// Returns whether later cells can still change the mark.
-  bool add(std::span<const std::string_view> cells);
-  [[nodiscard]] char mark() const { return mark_; }
-
- private:
-  char separator_;
-  char mark_ = 0;
-};
+/// The mark that a number shows; or else the separator's usual mark, if a number such as 1.234 has
+/// it; or else 0.
+char likely_mark(const csv::DecimalMarkFinder& finder, char separator);
 
 }  // namespace lexrow::io::rows

@@ -31,7 +31,10 @@ u64 count_empty_at_end(std::span<const std::string_view> cells) {
 
 TableReader::TableReader(std::string_view text, char separator, Comments comments)
     : reader_(text, {.separator = separator, .padded = true}),
-      comments_(text.find('#') == nowhere ? Comments::none : comments) {}
+      comments_(text.find('#') == nowhere ? Comments::none : comments) {
+  if (separator == blanks && comments_ == Comments::not_labels)
+    comments_ = Comments::not_close_labels;
+}
 
 bool TableReader::next() {
   do {
@@ -57,9 +60,12 @@ bool TableReader::has_only_separators() const {
 bool TableReader::is_comment_line() const {
   const std::string_view first = cells_.front();
   if (!starts_comment(first)) return false;
-  const bool is_labelled_row = first.size() > 1 && first[1] != ' ' && cells_.size() > 1 &&
-                               std::ranges::all_of(cells_.subspan(1), is_value);
-  return comments_ == Comments::all || !is_labelled_row;
+  const std::span values = cells_.subspan(1);
+  if (comments_ == Comments::all || values.empty() || !std::ranges::all_of(values, is_value))
+    return true;
+  if (first.size() > 1 && first[1] != ' ') return false;
+  // A spreadsheet pads a comment with separators.
+  return comments_ != Comments::not_labels || count_empty_at_end(values) == values.size();
 }
 
 /// A comment behind the values starts at a '#' with a blank on one side. In a label it is text.

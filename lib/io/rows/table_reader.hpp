@@ -32,6 +32,8 @@ class TableReader {
     all,
     /// A line such as "#1,3,2", with no blank behind the '#' and only values behind its first
     /// cell, is a row with a label.
+    not_close_labels,
+    /// So is "# of items,9,2", where blanks do not separate.
     not_labels,
   };
 

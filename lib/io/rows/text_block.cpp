@@ -17,9 +17,9 @@ constexpr u64 longest_index = std::numeric_limits<u64>::digits10 + 1;
 std::string problem_with(std::string_view cell, u64 column, char decimal_mark) {
   if (is_value(cell)) {
     return std::string("is not a number where the decimal mark is '") + decimal_mark +
-           "'; --decimal sets the mark";
+           "'; `decimal_mark` sets the mark";
   }
-  return column == 1 ? "is not a number; if the column holds labels, use --labels"
+  return column == 1 ? "is not a number; if the column holds labels, use `labels = true`"
                      : "is not a number";
 }
 
@@ -77,9 +77,9 @@ char TextBlock::decimal_mark_of(const TableReader& reader, const TableLayout& la
   if (reader.record().find('.') == nowhere && reader.record().find(comma_sign) == nowhere)
     return '.';
   const std::span cells = reader.cells().subspan(layout.labels ? 1 : 0);
-  DecimalMarkFinder finder(layout.separator);
-  finder.add(cells);
-  if (finder.mark() != 0) return finder.mark();
+  csv::DecimalMarkFinder finder;
+  add_cells(cells, finder);
+  if (const char mark = likely_mark(finder, layout.separator)) return mark;
 
   const auto doubt_of = [](std::string_view cell) { return csv::doubtful_mark(content_of(cell)); };
   const auto doubtful = std::ranges::find_if(cells, doubt_of);
@@ -88,9 +88,10 @@ char TextBlock::decimal_mark_of(const TableReader& reader, const TableLayout& la
   for (const std::string_view cell : cells) {
     if (doubt_of(cell) == mark || csv::number_key(content_of(cell), mark) == csv::missing_key)
       continue;
-    bad_cell_ = {*doubtful, static_cast<u64>(&*doubtful - reader.cells().data()) + 1,
-                 "has a mark that may group thousands; name the decimal mark with --decimal . or "
-                 "--decimal ,"};
+    bad_cell_ = {
+        *doubtful, static_cast<u64>(&*doubtful - reader.cells().data()) + 1,
+        "has a mark that may group thousands; name the decimal mark with `decimal_mark = .` or "
+        "`decimal_mark = ,`"};
   }
   return mark;
 }

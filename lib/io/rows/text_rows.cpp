@@ -30,17 +30,20 @@ void require_text(std::string_view sample, const std::string& name) {
   fail_malformed(name, "this is neither a .npy file nor text; UTF-16 needs a byte order mark");
 }
 
-void skip_lines(TextWindow& window, u64 count) {
+/// Returns the last of them.
+std::string skip_lines(TextWindow& window, u64 count) {
+  std::string last;
   while (count > 0) {
     const u64 end = csv::end_of_line(window.text());
     if (end == window.text().size() && !window.reaches_end()) {
       window.fill(std::max(2 * end, sample_bytes));
       continue;
     }
-    if (end == 0) return;
+    if (end == 0) break;
+    if (--count == 0) last = window.text().substr(0, end);
     window.drop(end);
-    --count;
   }
+  return last;
 }
 
 /// Whole lines unless they are huge, since a number that is cut short may seem to have another
@@ -52,13 +55,14 @@ std::string_view sample_of(std::string_view text, u64 bytes) {
 }
 
 /// Leaves the window behind the header.
-TableLayout read_header(TextWindow& window, const TableFormat& format, const Request& request) {
+TableLayout read_header(TextWindow& window, std::string_view line_above, const TableFormat& format,
+                        const Request& request) {
   TableLayout layout;
   bool read_all = false;
   for (u64 bytes = sample_bytes; !layout.has_rows && !read_all && bytes <= longest_header;
        bytes *= 4) {
     window.fill(bytes + 1);
-    layout = find_layout(sample_of(window.text(), bytes), format);
+    layout = find_layout(sample_of(window.text(), bytes), format, line_above);
     read_all = window.reaches_end() && window.text().size() <= bytes;
   }
   // Column names alone are an empty table. More text than that is a file of something else.
@@ -68,6 +72,7 @@ TableLayout read_header(TextWindow& window, const TableFormat& format, const Req
     fail_malformed(request.input.name(),
                    "found no row of numbers in " + quote(window.text().substr(0, 60)));
   }
+  if (!layout.ambiguity.empty()) fail_malformed(request.input.name(), layout.ambiguity);
   if (const u64 lines = layout.header_lines + layout.header_comments; lines > 0) {
     request.note("left out " + std::to_string(lines) +
                  (lines == 1 ? " leading line" : " leading lines") + ", as the header");
@@ -101,7 +106,7 @@ class BatchSorter {
     }
     if (skipped_ > 0) {
       request_.note("skipped " + std::to_string(skipped_) + (skipped_ == 1 ? " row" : " rows") +
-                    " of separators only; --keep-empty keeps such rows, as missing values");
+                    " of separators only; `keep_empty` keeps such rows, as missing values");
     }
   }
 
@@ -125,8 +130,8 @@ class BatchSorter {
   }
 
   [[noreturn]] void fail_at(const BadCell& bad, bool in_first_row) const {
-    const std::string hint =
-        "; if the line is a heading, use --header " + std::to_string(window_.line_of(bad.spelling));
+    const std::string hint = "; if the line is a heading, use `header = " +
+                             std::to_string(window_.line_of(bad.spelling)) + '`';
     fail_malformed(window_.place_of(bad.spelling) + ", column " + std::to_string(bad.column),
                    quote(bad.spelling) + ' ' + bad.problem + (in_first_row ? hint : ""));
   }
@@ -179,8 +184,8 @@ void sort_text_rows(const Request& request) {
   TableFormat format = request.options.table;
   const std::optional<char> named = csv::named_separator(window.text());
   if (!format.separator) format.separator = named;
-  skip_lines(window, std::max<u64>(format.header, named ? 1 : 0));
-  const TableLayout layout = read_header(window, format, request);
+  const std::string line_above = skip_lines(window, std::max<u64>(format.header, named ? 1 : 0));
+  const TableLayout layout = read_header(window, line_above, format, request);
   BatchSorter(request, layout, window).sort_all();
 }
 

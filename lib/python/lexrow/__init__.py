@@ -5,6 +5,7 @@ from lexrow._context import Context, default_context
 from lexrow._index import Index
 from lexrow._kmer_table import KmerTable, read_kmers
 from lexrow._kmers import count_kmers
+from lexrow._lines import sort_file
 from lexrow._rows import argsort_rows, select_rows, sort_rows
 from lexrow._segments import argsort_segments, sort_segments
 from lexrow._tables import (
@@ -39,6 +40,7 @@ __all__ = [
     "searchsorted",
     "select_rows",
     "sort",
+    "sort_file",
     "sort_rows",
     "sort_segments",
     "sort_table",

@@ -14,10 +14,7 @@ Session::Session(Settings given, u64 memory_limit)
                .threads = settings.threads,
                .memory_limit = memory_limit,
                .temporary_directory = settings.temporary_directory,
-               .observer = {std::shared_ptr<void>(), &log}}),
-      io(io::environment_of(context)) {
-  io.memory = settings.memory;
-}
+               .observer = {std::shared_ptr<void>(), &log}}) {}
 
 void Session::finish() noexcept {
   std::array<char, 64> text;

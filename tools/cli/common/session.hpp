@@ -4,7 +4,6 @@
 
 #include "cli/common/log.hpp"
 #include "cli/common/settings.hpp"
-#include "io/environment.hpp"
 
 namespace lexrow::cli {
 
@@ -20,7 +19,6 @@ struct Session {
   const Settings settings;
   Log log;
   Context context;  ///< Reports to `log`.
-  io::Environment io;
 };
 
 }  // namespace lexrow::cli

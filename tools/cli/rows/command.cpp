@@ -4,19 +4,26 @@
 
 #include <lexrow/io/rows.hpp>
 
-#include "base/failure.hpp"
 #include "cli/common/quantities.hpp"
 #include "cli/common/session.hpp"
-#include "io/rows/request.hpp"
+#include "cli/common/terms.hpp"
 
 namespace lexrow::cli {
 namespace {
 
+constexpr Term terms[] = {
+    {"decimal_mark", "--decimal"},
+    {"find_header = false", "--no-header"},
+    {"header", "--header"},
+    {"keep_empty", "--keep-empty"},
+    {"labels = false", "--no-labels"},
+    {"labels = true", "--labels"},
+    {"separator", "-t"},
+};
+
 char parse_separator(const std::string& text) {
   if (text == "\\t") return '\t';
-  if (text.size() != 1 || !io::rows::can_separate(text.front())) {
-    reject(quote(text) + " is not one character that can stand between numbers");
-  }
+  if (text.size() != 1) reject(quote(text) + " is not a single byte");
   return text.front();
 }
 
@@ -52,19 +59,18 @@ CommandLine describe(io::RowFileOptions& options) {
 }  // namespace
 
 int run_rows(Arguments arguments) {
-  io::RowFileOptions options{.on_note = note};
+  io::RowFileOptions options{.on_note = [](std::string_view text) { note(in_flags(text, terms)); }};
   CommandLine command_line = describe(options);
   const std::optional<Settings> settings = parse_settings(command_line, arguments);
   if (!settings) return 0;
   if (settings->files.size() > 1) reject("rows takes one file; -o names the output");
 
   Session session(*settings);
-  io::Input input(settings->files.front(), io::Decompress::by_content, session.io);
-  io::Output output(settings->output, session.io, {.inputs = session.settings.files});
-  io::rows::sort_input({options, session.context, session.io, input, output,
-                        [&](std::string_view phase) { session.log.on_phase(phase); }});
+  options.buffer_size = settings->memory;
+  speaking_in_flags(terms, [&] {
+    io::sort_rows(session.context, settings->files.front(), settings->output, options);
+  });
   session.finish();
-  output.commit();
   return 0;
 }
 

@@ -1,108 +1,115 @@
 #include "cli/sort/command.hpp"
 
-#include <algorithm>
-#include <memory>
+#include <array>
+#include <string>
+#include <utility>
+#include <vector>
 
-#include <sys/stat.h>
-#include <unistd.h>
+#include <lexrow/io/files.hpp>
+#include <lexrow/io/lines.hpp>
 
-#include "base/byte_order_marks.hpp"
-#include "base/failure.hpp"
 #include "cli/common/session.hpp"
+#include "cli/common/terms.hpp"
 #include "cli/sort/options.hpp"
-#include "io/input.hpp"
-#include "io/output.hpp"
-#include "io/utf8_source.hpp"
-#include "lines/check.hpp"
-#include "lines/merge.hpp"
-#include "lines/sorter.hpp"
 
 namespace lexrow::cli::sort {
 namespace {
 
 constexpr int disorder_status = 1;
 
-class FileSource final : public base::Source {
- public:
-  FileSource(const std::string& path, const io::Environment& environment)
-      : input(path, io::Decompress::by_name, environment) {}
-
-  u64 read(std::span<char> buffer, base::ThreadPool& pool) override {
-    return input.read(buffer, pool);
-  }
-  [[nodiscard]] u64 expected() const override { return input.remaining().value_or(0); }
-
-  io::Input input;
+constexpr Term terms[] = {
+    {"column", "--by"},
+    {"comments", "--comments"},
+    {"counted", "--counted"},
+    {"csv", "--csv"},
+    {"date_format", "--date-format"},
+    {"decimal_mark", "--decimal"},
+    {"descending", "-r"},
+    {"fields", "-k"},
+    {"find_disorder", "-c"},
+    {"header", "--header"},
+    {"input_order", "--input-order"},
+    {"is_list", "--key-list"},
+    {"jsonl", "--jsonl"},
+    {"key_bytes", "--key-bytes"},
+    {"locale", "--locale"},
+    {"max_count", "--max-count"},
+    {"merge_lines", "-m"},
+    {"min_count", "--min-count"},
+    {"modifiers", "-"},
+    {"not_in", "--not-in"},
+    {"only_in", "--only-in"},
+    {"output = counts", "--count"},
+    {"output = frequencies", "--frequent"},
+    {"output = order", "--order"},
+    {"quotes = false", "--no-quotes"},
+    {"quotes = true", "--quotes"},
+    {"record_size", "--record-size"},
+    {"separator", "-t"},
+    {"shuffle", "--shuffle"},
+    {"stable", "-s"},
+    {"tab_counts", "--tab-counts"},
+    {"top", "--top"},
+    {"unique", "-u"},
+    {"zero_terminated", "-z"},
 };
 
-runs::Input open(const std::string& path, const lines::Job& job, const Session& session) {
-  auto source = std::make_unique<FileSource>(path, session.io);
-  runs::Input input{.name = source->input.name()};
-  input.require_whole_records(job.plan().format.layout, source->expected());
-  if (job.options().csv && base::has_utf16_mark(source->input.peek(2))) {
-    input.source = std::make_unique<io::Utf8Source>(std::move(source));
-  } else {
-    input.source = std::move(source);
+std::vector<std::string> read_names(Context& context, const std::string& path) {
+  io::InputFile file(context, path);
+  std::string text;
+  for (std::array<char, 1 << 16> block; const std::size_t size = file.read(block);) {
+    text.append(block.data(), size);
   }
-  return input;
-}
-
-/// Finds a misspelt name before the files in front of it have been sorted.
-void require_readable(const std::vector<std::string>& paths) {
-  for (const std::string& path : paths) {
-    if (path != "-" && access(path.c_str(), R_OK) != 0) fail_system("read", quote(path));
+  std::vector<std::string> names;
+  for (std::size_t begin = 0; begin < text.size(); begin += names.back().size() + 1) {
+    const std::string& name = names.emplace_back(&text[begin]);
+    if (name.empty() || (name == "-" && path == "-")) {
+      reject("--files0-from: name " + std::to_string(names.size()) + " of " + quote(path) + " is " +
+             (name.empty() ? "empty" : "standard input, which holds the names"));
+    }
   }
+  if (names.empty()) reject("--files0-from: " + quote(path) + " names no file");
+  return names;
 }
 
-/// Whether writing the output changes one of the files, as in `sort -m a >>a`.
-bool writes_to_an_input(const io::Output& output, const std::vector<std::string>& paths) {
-  struct stat target{};
-  if (fstat(output.file().descriptor(), &target) != 0 || !S_ISREG(target.st_mode)) return false;
-  return std::ranges::any_of(paths, [&](const std::string& path) {
-    struct stat file{};
-    const int failed = path == "-" ? fstat(STDIN_FILENO, &file) : stat(path.c_str(), &file);
-    return failed == 0 && file.st_dev == target.st_dev && file.st_ino == target.st_ino;
-  });
-}
-
-void write_files(bool merge, lines::Job& job, Session& session) {
-  std::vector<std::string> paths;
-  for (const std::string& path : session.settings.files) {
-    // In a merge, two readers of standard input would each get a part of it.
-    if (!merge || path != "-" || std::ranges::count(paths, path) == 0) paths.push_back(path);
+/// GNU sort takes 16 bytes of it too.
+u64 read_seed(Context& context, const std::string& path) {
+  std::array<char, 16> bytes{};
+  if (io::InputFile(context, path).read(bytes) < bytes.size()) {
+    reject("--random-source: " + quote(path) + " has fewer than 16 bytes");
   }
-  io::Output output(session.settings.output, session.io, {.inputs = session.settings.files});
-  const lines::Files files{.count = paths.size(),
-                           .open = [&](u64 i) { return open(paths[i], job, session); },
-                           .include_output = merge && writes_to_an_input(output, paths)};
-  merge ? lines::merge_files(files, output, job) : lines::sort_files(files, output, job);
-  session.finish();
-  output.commit();
+  u64 seed = 0;
+  for (const u8 byte : bytes) seed = seed * 257 + byte;
+  return seed;
 }
 
-int check_file(Check check, lines::Job& job, Session& session) {
-  const std::string& path = session.settings.files.front();
-  runs::Input input = open(path, job, session);
-  const std::optional<lines::Disorder> disorder = lines::check_order(input, job);
+int check_file(Check check, const std::vector<std::string>& files, const LineOptions& lines,
+               Context& context) {
+  if (files.size() > 1) reject("-c checks one file, but " + quote(files[1]) + " is a second");
+  const std::optional<io::Disorder> disorder = io::find_disorder(context, files.front(), lines);
   if (disorder && check == Check::with_message) {
-    const std::string line = job.options().record_size == 0 ? ": " + disorder->line : "";
-    note(path + ':' + std::to_string(disorder->position + 1) + ": disorder" + line);
+    const std::string line = lines.record_size == 0 ? ": " + disorder->line : "";
+    note(files.front() + ':' + std::to_string(disorder->position + 1) + ": disorder" + line);
   }
-  session.finish();
   return disorder ? disorder_status : 0;
 }
 
-int run(const Options& options) {
+int run(Options options) {
   Session session(options.settings);
-  const lines::Task task = options.merge ? lines::Task::merge : lines::Task::sort;
-  lines::Job job(session.context, options.lines, options.check ? lines::Task::check : task,
-                 options.settings.memory);
-  job.on_phase = [&](std::string_view name) { session.log.on_phase(name); };
-  job.on_detail = [&](std::string_view message) { session.log.on_detail(message); };
-  require_readable(options.settings.files);
-  if (options.check) return check_file(*options.check, job, session);
-  write_files(options.merge, job, session);
-  return 0;
+  Context& context = session.context;
+  const std::vector<std::string> files =
+      options.names_file ? read_names(context, *options.names_file) : options.settings.files;
+  LineOptions& lines = options.lines;
+  if (options.random_source) lines.seed = read_seed(context, *options.random_source);
+  int status = 0;
+  if (options.check) {
+    status = check_file(*options.check, files, lines, context);
+  } else {
+    (options.merge ? io::merge_lines : io::sort_lines)(context, files, options.settings.output,
+                                                       lines);
+  }
+  session.finish();
+  return status;
 }
 
 }  // namespace
@@ -111,8 +118,9 @@ int run(const Options& options) {
 namespace lexrow::cli {
 
 int run_sort(Arguments arguments) {
-  const std::optional<sort::Options> options = sort::parse_options(arguments);
-  return options ? sort::run(*options) : 0;
+  std::optional<sort::Options> options = sort::parse_options(arguments);
+  return options ? speaking_in_flags(sort::terms, [&] { return sort::run(std::move(*options)); })
+                 : 0;
 }
 
 }  // namespace lexrow::cli

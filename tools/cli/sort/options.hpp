@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include <lexrow/lines.hpp>
 
@@ -15,6 +16,8 @@ struct Options {
   LineOptions lines;
   std::optional<Check> check;
   bool merge = false;
+  std::optional<std::string> names_file;  ///< --files0-from
+  std::optional<std::string> random_source;
 };
 
 /// Returns nothing if it printed the help.

@@ -31,6 +31,9 @@ struct RowFileOptions {
   TableFormat table{};                ///< It is an error to change it for a .npy array.
   /// Is told what was taken for a header or for labels, and what was skipped.
   std::function<void(std::string_view note)> on_note{};
+  /// The bytes that blocks of rows may take. 0 means the context's limit, or half of the usable
+  /// memory.
+  std::size_t buffer_size = 0;
 };
 
 /// Sorts each row of the file at `input`, which may be compressed and larger than memory, and

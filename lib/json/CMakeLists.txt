@@ -1,0 +1,1 @@
+target_sources(lexrow PRIVATE paths.cpp scanner.cpp text.cpp)

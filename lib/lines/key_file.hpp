@@ -1,0 +1,13 @@
+// How a file of `only_in` or `not_in` is read, so that its keys get the codes of the main job's.
+#pragma once
+
+#include "lines/job.hpp"
+
+namespace lexrow::lines {
+
+LineOptions options_of(const KeyFile& file, const Job& main);
+
+/// A list becomes lines of the main job's syntax. `name` is for a file without a path.
+runs::Input open(const KeyFile& file, const std::string& name, const Job& main);
+
+}  // namespace lexrow::lines
