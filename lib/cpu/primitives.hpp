@@ -19,7 +19,7 @@ struct Primitives {
   static constexpr bool counts_small_keys = true;
   static constexpr u64 merge_tile_size = 1 << 13;
   static constexpr u64 most_cached_rows = 1 << 17;
-  static constexpr u64 probe_tile_size = 32;
+  static constexpr u64 probe_tile_size = 128;
   static constexpr u64 grain = 1 << 14;
 
   const HostWorkspace& workspace;

@@ -112,8 +112,9 @@ Operands MemberJob::operands() {
 
 Cost MemberJob::cost(InstructionSet /*set*/) const {
   const u64 rows = table.front().rows;
-  return cost_of_comparing(2.0 * (rows + queries.front().rows),
-                           4 * (rows + 1) * sizeof(u64) + 4 * table.size() * sizeof(Column));
+  return cost_of_comparing(
+      2.0 * (rows + queries.front().rows),
+      std::max<u64>(4 * rows, 1 << 16) * sizeof(u64) + 4 * table.size() * sizeof(Column));
 }
 
 Operands PrefixJob::operands() {

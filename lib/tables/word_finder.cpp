@@ -7,7 +7,13 @@
 namespace lexrow::tables {
 namespace {
 
-constexpr u64 sample_step = 64;
+constexpr u64 fan_out = 8;
+constexpr u64 sample_step = fan_out * fan_out;
+
+u64 first_chunk(std::string_view word) {
+  const auto* const bytes = reinterpret_cast<const u8*>(word.data());
+  return jobs::chunk_at({bytes, word.size()}, 0, bytes + word.size());
+}
 
 /// The first number from `low` up to `high` that is not `before`, or `high`.
 template <class Before>
@@ -35,6 +41,7 @@ WordFinder::WordFinder(const jobs::Column& column, jobs::Indices order)
     const std::string_view word = word_at(place);
     sample_bytes_.insert(sample_bytes_.end(), word.begin(), word.end());
     sample_offsets_.push_back(sample_bytes_.size());
+    sample_chunks_.push_back(first_chunk(word));
   }
 }
 
@@ -55,16 +62,28 @@ Index::Range WordFinder::find(std::string_view query, u64 length) const {
     word = word.substr(0, length);
     return column_.descending ? query.compare(word) : word.compare(query);
   };
+  const u64 chunk = first_chunk(query);
+  const u64 mask = length < sizeof(u64) ? ~(~u64{0} >> 8 * length) : ~u64{0};
   // The first place whose word compares as `limit` or more.
   const auto bound = [&](int limit) {
-    const u64 passed = partition_point(0, sample_offsets_.size() - 1, [&](u64 i) {
+    const u64 passed = partition_point(0, sample_chunks_.size(), [&](u64 i) {
+      if (const u64 start = sample_chunks_[i] & mask; start != chunk) {
+        return (start < chunk) != column_.descending;
+      }
       const char* const bytes = sample_bytes_.data();
       return compare({bytes + sample_offsets_[i], bytes + sample_offsets_[i + 1]}) < limit;
     });
     if (passed == 0) return present_.begin;
-    const u64 sampled = present_.begin + (passed - 1) * sample_step;
-    return partition_point(sampled + 1, std::min(sampled + sample_step, present_.end),
-                           [&](u64 place) { return compare(word_at(place)) < limit; });
+    u64 last = present_.begin + (passed - 1) * sample_step;  // That is known to come before.
+    for (const u64 step : {fan_out, u64{1}}) {
+      // Asking for all the candidates at once lets their cache misses overlap.
+      const u64 count = std::min(fan_out - 1, (present_.end - 1 - last) / step);
+      for (u64 i = 1; i <= count; ++i) __builtin_prefetch(word_at(last + i * step).data());
+      last += step * partition_point(0, count, [&](u64 i) {
+                return compare(word_at(last + (i + 1) * step)) < limit;
+              });
+    }
+    return last + 1;
   };
 
   // Most words occur once or never, and then need no second search.

@@ -28,7 +28,8 @@ class WordFinder {
 
   jobs::Column column_;
   jobs::Indices order_;
-  Index::Range present_;  // The places of the rows that are not null.
+  Index::Range present_;            // The places of the rows that are not null.
+  std::vector<u64> sample_chunks_;  // The first of each, which decide most steps.
   std::vector<char> sample_bytes_;
   std::vector<u64> sample_offsets_{0};
 };
