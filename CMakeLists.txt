@@ -3,6 +3,7 @@ project(lexrow VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Sorts string tables, matrix rows and k-mers on the GPU and the CPU")
 
 include(cmake/Toolchain.cmake)
+include(cmake/Precompile.cmake)
 
 option(LEXROW_BUILD_CLI "Build the lexrow command" ${PROJECT_IS_TOP_LEVEL})
 option(LEXROW_BUILD_IO "Build lexrow::io, which needs the codecs' headers" ${LEXROW_BUILD_CLI})
@@ -13,6 +14,8 @@ option(LEXROW_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEV
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+lexrow_precompile(lexrow)
+lexrow_reuse_precompiled(lexrow lexrow_io lexrow_io_objects lexrow_cli)
 if(LEXROW_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -23,13 +24,16 @@ def cuda_flags(nvcc_command: list[str], stubs: Path) -> list[str]:
 
 def main() -> int:
     build = Path(sys.argv[1])
-    entries = json.loads((build / "compile_commands.json").read_text())
+    # Clang cannot read the headers that GCC has precompiled.
+    text = re.sub(r"-include \S*cmake_pch\.hxx ", "", (build / "compile_commands.json").read_text())
+    entries = [entry for entry in json.loads(text) if "cmake_pch" not in entry["file"]]
     with tempfile.TemporaryDirectory() as stubs:
         # Clang 19 includes this header, which CUDA 13 no longer has.
         Path(stubs, "texture_fetch_functions.h").touch()
+        Path(stubs, "compile_commands.json").write_text(json.dumps(entries))
 
         def passes(file: str, command: str) -> bool:
-            flags = ["-p", str(build)]
+            flags = ["-p", stubs]
             if file.endswith(".cu"):
                 flags = ["--", *cuda_flags(shlex.split(command), Path(stubs))]
             tidy = ["clang-tidy-22", "--quiet", file, *flags]

@@ -16,7 +16,9 @@ add_subdirectory(examples)
 # The program's `main` lies in the shared object, and all of lexrow with it.
 add_library(shared SHARED examples/ptr_array.cpp)
 target_link_libraries(shared PRIVATE lexrow::lexrow)
-target_link_options(shared PRIVATE LINKER:--no-undefined)
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)  # Its runtime is linked into the program alone.
+  target_link_options(shared PRIVATE LINKER:--no-undefined)
+endif()
 file(TOUCH ${PROJECT_BINARY_DIR}/empty.cpp)
 add_executable(through_shared ${PROJECT_BINARY_DIR}/empty.cpp)
 target_link_libraries(through_shared PRIVATE shared)

@@ -6,7 +6,8 @@
 # The first two take the finished build/, or LEXROW_BUILD. The others compile the last commit again,
 # without CUDA, and with the other supported compilers: `fetched` the library and the command with
 # clang 19, and `wheel` the library and the binding with GCC 11. They take the build type None,
-# which leaves out the optimiser and a third of the time.
+# which leaves out the optimiser and a third of the time. `fetched` is also the build for
+# ThreadSanitizer.
 set -euo pipefail
 source "$(dirname "$0")/../../tools/setup.sh"
 build=$(realpath "${LEXROW_BUILD:-$root/build}")
@@ -25,6 +26,21 @@ check_command() {
 check_kmer_file() {
   printf '@read\nAAAAAAAAAAAAAAAAAAAAAAC\n+\nIIIIIIIIIIIIIIIIIIIIIII\n' | gzip >read.fq.gz
   diff <(printf '2 distinct\n2 of A alone\n') <("$1" table.kff read.fq.gz)
+}
+
+# Each command on several threads, with input that is just large enough to be shared and to spill.
+# A race that ThreadSanitizer finds makes the exit status 66.
+check_threads() {
+  local shared=(--threads 4 -S 16M -T .)
+  awk 'BEGIN { for (i = 0; i < 150000; ++i) print int(rand() * 9999) "," int(rand() * 99) ",7" }' >t.csv
+  awk 'BEGIN { for (i = 0; i < 6000; ++i) { printf ">r\n"
+    for (j = 0; j < 150; ++j) printf "%s", substr("ACGT", int(rand() * 4) + 1, 1); print "" } }' >r.fa
+  gzip -k t.csv r.fa
+  "$1" sort --threads 4 t.csv.gz | cmp - <(LC_ALL=C sort t.csv)
+  "$1" sort --threads 4 -S 2M -T . -s -t, -k2,2n t.csv | cmp - <(LC_ALL=C sort -s -t, -k2,2n t.csv)
+  "$1" rows "${shared[@]}" t.csv | cmp - <("$1" rows --threads 1 t.csv)
+  "$1" kmers "${shared[@]}" -k 21 r.fa.gz -o r.kff
+  "$1" kmer-table union "${shared[@]}" r.kff r.kff -o twice.kff
 }
 
 # check_consumer FOLDER CMAKE_OPTION...
@@ -78,13 +94,15 @@ archives() {
 }
 
 fetched() {
-  install_packages clang-19
+  install_packages clang-19 libclang-rt-19-dev
   check_consumer fetching -DLEXROW_URL="file://$root" -DLEXROW_COMMIT="$commit" -DLEXROW_CUDA=OFF \
-    -DCMAKE_CXX_COMPILER=clang++-19 -DLEXROW_WERROR=ON -DCMAKE_BUILD_TYPE=None
+    -DCMAKE_CXX_COMPILER=clang++-19 -DLEXROW_WERROR=ON -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_CXX_FLAGS=-fsanitize=thread
   cmake fetching/build --log-level=WARNING -DLEXROW_BUILD_CLI=ON \
     -DCMAKE_DISABLE_FIND_PACKAGE_Boost=OFF
   cmake --build fetching/build
   check_command fetching/build/_deps/lexrow-build/tools/cli/lexrow
+  check_threads fetching/build/_deps/lexrow-build/tools/cli/lexrow
 }
 
 wheel() {
