@@ -262,6 +262,24 @@ def test_dates_of_another_unit():
             lexrow.searchsorted(days, query)
 
 
+def test_nanoseconds_are_not_lost():
+    def instants(values, zone):
+        return pl.Series(values, dtype=pl.Datetime("ns", zone))
+
+    assert lexrow.searchsorted(instants([1, 2], "UTC"), instants([2], "Asia/Tokyo")).tolist() == [1]
+    times = pa.array([1, 2], pa.time64("ns"))
+    assert lexrow.searchsorted(times, pl.Series([2]).cast(pl.Time)).tolist() == [1]
+    with pytest.raises(TypeError, match="compare"):
+        lexrow.isin(pa.array([0], pa.time64("us")), times)
+
+
+@pytest.mark.parametrize("make", [pd.Index, pd.array, lambda v: pd.Categorical(v, ordered=True)])
+def test_pandas_arrays_are_merged_into_their_kind(make):
+    whole = make([1, 2, 3])
+    merged = lexrow.merge(whole[::2], whole[1::2])
+    assert (type(merged), merged.tolist()) == (type(whole), [1, 2, 3])
+
+
 @pytest.mark.parametrize("make", [arrow, polars, pandas])
 def test_a_query_that_is_no_category(make):
     sizes = make(["S", "L"], ORDERED)

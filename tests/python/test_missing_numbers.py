@@ -96,6 +96,21 @@ def test_dates_of_different_units(make):
         lexrow.sort_rows(rows("2026-01-01T00:00:00.000000001"))
 
 
+@pytest.mark.parametrize("make", [pd.Series, pa.array])
+@pytest.mark.parametrize("categories", [[3, 1, 2], ["S", "M", "L"]])
+def test_ordered_categories(make, categories):
+    column = make(pd.Categorical.from_codes([2, -1, 0, 1], categories, ordered=True))
+    assert lexrow.argsort_rows(column).tolist() == [2, 3, 0, 1]
+    assert lexrow.sort_rows(column, nan_first=True).tolist() == [None, *categories]
+    with pytest.raises(TypeError, match="another order"):
+        lexrow.sort_rows(pa.table({"a": column, "b": [1, 2, 3, 4]}))
+
+
+def test_dates_beside_numbers_are_refused():
+    with pytest.raises(TypeError, match="another kind"):
+        lexrow.sort_rows(pl.DataFrame({"day": np.array(["2026"], "M8[D]"), "n": [5]}))
+
+
 @pytest.mark.parametrize("dtype", ["M8[s]", ">M8[D]", "m8[ns]"])
 def test_dates_and_time_spans(dtype):
     dates = np.random.default_rng(1).integers(-9, 9, (20, 30)).astype(dtype)

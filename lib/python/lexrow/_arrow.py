@@ -31,9 +31,9 @@ def to_arrow(column: Any) -> Any:
     """A series gives a chunked array, whatever the version of its library."""
     if isinstance(column, pa.Array | pa.ChunkedArray):
         return column
-    if is_instance(column, "polars", "Series"):
-        return pa.chunked_array([_from_polars(column)])
     try:
+        if is_instance(column, "polars", "Series"):
+            return pa.chunked_array([_from_polars(column)])
         if hasattr(column, "__arrow_c_stream__"):
             return pa.chunked_array(column)
         array = pa.array(column) if exports_arrow(column) else pa.array(column, from_pandas=True)
@@ -135,6 +135,16 @@ def numbers_of(column: Any) -> Any:
         return np.ma.array(np.asarray(column))
     zero = pa.scalar(np.zeros(1, kind.to_pandas_dtype())[0])
     return np.ma.array(np.asarray(column.fill_null(zero)), mask=np.asarray(column.is_null()))
+
+
+def objects_of(column: Any) -> list[Any]:
+    """Python's own dates and times have no nanoseconds, and must not lose any."""
+    objects: list[Any] = column.to_pylist()
+    if "[ns" in str(column.type):
+        values = decoded(one_array(column))
+        if not pa.array(objects, values.type).equals(values):
+            raise TypeError(f"values of type {column.type} compare only with others of that type")
+    return objects
 
 
 def integers_of(column: Any) -> NDArray[Any] | None:

@@ -234,6 +234,8 @@ def column_of(data: Any) -> Any:
     """A list, an array of some library, or a series. A series of words becomes PyArrow."""
     if isinstance(data, list | np.ndarray) or other_library(data):
         return data
+    if is_instance(data, "pandas", "MultiIndex"):
+        return list(data)
     is_series = is_pandas_array(data) or is_instance(data, "polars", "Series")
     if not is_series and not exports_arrow(data):
         if isinstance(data, str | bytes) or not isinstance(data, Iterable):
@@ -288,7 +290,11 @@ def concatenate(columns: Sequence[Any]) -> Any:
     for library in "pandas", "polars":
         if is_instance(first, library, "Series"):
             return sys.modules[library].concat(columns)
-    if is_pandas_array(first) or exports_arrow(first):
+    if is_pandas_array(first):
+        pd = sys.modules["pandas"]
+        joined = pd.concat(map(pd.Series, columns))
+        return pd.Index(joined) if isinstance(first, pd.Index) else joined.array
+    if exports_arrow(first):
         from lexrow import _arrow
 
         return _arrow.concatenate([_arrow.to_arrow(column) for column in columns])

@@ -160,9 +160,13 @@ def objects_of(column: Any) -> list[Any]:
         return list(column)
     if isinstance(column, np.ndarray) and column.dtype.kind in "Mm":
         return [None if value is np.ma.masked else value for value in column]
-    if hasattr(column, "to_pylist"):
-        return list(column.to_pylist())
-    objects: list[Any] = column.to_list() if hasattr(column, "to_list") else column.tolist()
+    if exports_arrow(column) and not is_pandas_array(column):
+        if "Int128" in str(getattr(column, "dtype", "")):
+            return list(column)
+        from lexrow import _arrow
+
+        return _arrow.objects_of(_arrow.to_arrow(column))
+    objects: list[Any] = column.tolist()
     if getattr(column, "ndim", 1) == 2:
         return list(map(bytes, objects))
     # A StringDType may have any object for its missing value.
@@ -229,7 +233,7 @@ def _objects_key(objects: list[Any]) -> Key:
 
 
 def _ordered_key(codes: NDArray[Any], categories: Any) -> Key:
-    """A code of -1 is null."""
+    """A code of -1 is null, and stays in the values."""
     return key_of(codes.astype(np.int32)).where(codes >= 0)._replace(categories=categories)
 
 

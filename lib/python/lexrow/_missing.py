@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexrow._frames import frame_of
+from lexrow._keys import key_of, objects_of
 from lexrow._layouts import claim_output
 from lexrow._libraries import (
     NUMPY,
@@ -25,6 +26,7 @@ from lexrow._libraries import (
 )
 
 _LARGEST_EXACT = 2**53
+_MIXED_TIMES = "dates or time spans stand beside values of another kind"
 _WOULD_ROUND = "integers beyond 2**53 stand beside floats or integers of the other sign"
 
 
@@ -46,7 +48,9 @@ class Coded:
                 raise TypeError("out cannot hold both nulls and integers beyond 2**53")
             result = np.ma.array(result, mask=keys == self.missing_key)
         elif self.missing_key is not None:
-            result[keys == self.missing_key] = np.nan if self.dtype.kind == "f" else "NaT"
+            result[keys == self.missing_key] = np.array(None).astype(
+                self.dtype
+            )  # NaN, NaT or None.
         if padding is not None:
             result[padding] = np.zeros((), self.dtype)
         if out is None:
@@ -69,10 +73,14 @@ def encode(array: Any, descending: bool, nan_first: bool) -> Coded | None:
         from lexrow._arrow import check_order
 
         check_order(column.type)
+    if any(map(_is_ordered, columns)):
+        return _encode_categories(columns, np.shape(array), missing_high)
     plain = np.asarray(array)
     if plain.dtype.kind in "Mm":
         plain = _exact_times(array, columns, plain)
         return _with_sentinel(plain.astype(np.int64), np.isnat(plain), plain.dtype, missing_high)
+    if is_instance(array, "polars", "DataFrame") and any(t.is_temporal() for t in array.dtypes):
+        raise TypeError(_MIXED_TIMES)  # Polars hands them over as plain numbers.
     if is_list and plain.dtype.kind == "f":
         _refuse_rounding(array, plain)
     if is_list or plain.dtype.kind not in "fO":
@@ -111,6 +119,25 @@ def in_one_unit(parts: Sequence[Any]) -> list[Any]:
     raise TypeError(f"no one unit holds all the values: {', '.join(sorted(map(str, units)))}")
 
 
+def _is_ordered(column: Any) -> bool:
+    kind = column.type if is_arrow_array(column) else getattr(column, "dtype", None)
+    return bool(getattr(kind, "ordered", False)) or is_instance(kind, "polars", "Enum")
+
+
+def _encode_categories(columns: list[Any], shape: tuple[int, ...], missing_high: bool) -> Coded:
+    keys = list(map(key_of, columns))
+    orders = [None if key.categories is None else objects_of(key.categories) for key in keys]
+    if any(order != orders[0] for order in orders):
+        raise TypeError("ordered categories stand beside values of another order")
+    codes = np.stack([key.values.owner for key in keys], -1).reshape(shape)
+    categories = np.asarray(keys[0].categories)
+    missing = codes < 0
+    if not missing.any():
+        return Coded(codes, categories.dtype, None, categories)
+    codes[missing] = key = len(categories) if missing_high else -1
+    return Coded(codes, categories.dtype, key, categories if len(categories) else None)
+
+
 def _leaves(nested: Any) -> Iterator[NDArray[Any]]:
     for item in nested:
         yield from _leaves(item) if isinstance(item, list | tuple) else [np.asarray(item)]
@@ -122,7 +149,7 @@ def _exact_times(array: Any, columns: list[Any], times: NDArray[Any]) -> NDArray
     if all(part.dtype == times.dtype for part in parts):
         return times
     if any(part.dtype.kind != times.dtype.kind for part in parts):
-        raise TypeError("dates or time spans stand beside values of another kind")
+        raise TypeError(_MIXED_TIMES)
     parts = in_one_unit(parts)
     joined = np.stack(parts, -1) if columns else np.concatenate([part.ravel() for part in parts])
     return joined.reshape(times.shape)

@@ -12,7 +12,7 @@ import numpy as np
 from lexrow._frames import Single, column_of, naming, open_frame
 from lexrow._keyed import Keyed
 from lexrow._keys import Key, is_missing, key_of, numbers_in, objects_of, pandas_values
-from lexrow._libraries import exports_arrow, is_instance, is_pandas_array, other_library
+from lexrow._libraries import exports_arrow, is_pandas_array, other_library
 from lexrow._missing import cast_exactly, in_one_unit
 
 
@@ -31,12 +31,12 @@ def columns_of_queries(queries: Any, table: Keyed) -> tuple[list[Any], bool]:
     frame = open_frame(queries)
     if not isinstance(frame, Single):
         return Keyed(frame, table.names).columns, False
-    if len(table) == 1:
-        return frame.columns(), False
-    rows = objects_of(frame.table)
-    if not all(isinstance(row, tuple) and len(row) == len(table) for row in rows):
+    rows = frame.table
+    if isinstance(rows, list) and all(isinstance(r, tuple) and len(r) == len(table) for r in rows):
+        return [[row[i] for row in rows] for i in range(len(table))], False
+    if len(table) > 1:
         raise TypeError(f"the queries must be a table, or tuples of {len(table)} values")
-    return [[row[i] for row in rows] for i in range(len(table))], False
+    return [rows], False
 
 
 def _is_one_value(value: Any) -> bool:
@@ -99,7 +99,10 @@ class Target:
             ours, theirs = (_cast(part, np.result_type(*parts)) for part in parts)
             if ours is not None and theirs is not None:
                 return key_of(ours), key_of(theirs)
-        both = key_of(objects_of(self.column) + objects_of(queries))
+        try:
+            both = key_of(objects_of(self.column) + objects_of(queries))
+        except TypeError as error:
+            raise TypeError("the queries and the keys are not of types that compare") from error
         return both.part(0, self.key.rows), both.part(self.key.rows, both.rows)
 
     def _fit_on_device(self, queries: Any) -> Key:
@@ -177,12 +180,25 @@ class Target:
         if _type_of(queries) == _type_of(self.column):
             key = key_of(queries)
             return key if key.objects is None else None
+        if self.key.is_arrow and exports_arrow(queries):
+            key = key_of(queries)
+            if key.is_arrow and key.values.type == self.key.values.type:
+                return key
         values = objects_of(queries)
         with suppress(TypeError, ValueError, OverflowError, NotImplementedError):
-            fitted = _column_like(self.column, values)
+            fitted = self._of_own_type(values)
             if fitted is not None and objects_of(fitted) == values:
                 return key_of(fitted)
         return None
+
+    def _of_own_type(self, values: list[Any]) -> Any:
+        dtype: Any = getattr(self.column, "dtype", None)
+        if str(dtype).endswith("Int128"):
+            return sys.modules["polars"].Series(values, dtype=dtype)
+        if self.key.is_arrow:
+            return sys.modules["pyarrow"].array(values, self.key.values.type)
+        is_typed = is_pandas_array(self.column) and str(dtype) not in ("object", "category")
+        return sys.modules["pandas"].array(values, dtype) if is_typed else None
 
 
 def encode_word(word: str | bytes) -> bytes:
@@ -197,14 +213,6 @@ def _type_of(column: Any) -> tuple[type, Any]:
     """Its class comes first, since the types of different libraries may not compare."""
     kind = column.dtype if hasattr(column, "dtype") else getattr(column, "type", None)
     return type(kind), kind
-
-
-def _column_like(column: Any, values: list[Any]) -> Any:
-    if is_instance(column, "polars", "Series"):
-        return sys.modules["polars"].Series(values, dtype=column.dtype, strict=False)
-    if is_pandas_array(column) and column.dtype != object:
-        return sys.modules["pandas"].array(values, column.dtype)
-    return sys.modules["pyarrow"].array(values, column.type) if hasattr(column, "type") else None
 
 
 def _cast(numbers: Any, dtype: Any) -> Any:
