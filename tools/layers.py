@@ -25,7 +25,7 @@ ALLOWED = {
     "lib/kmers": ["base", "keys", "runs", "cpu"],
     "lib/lines": ["base", "jobs", "csv", "json", "keys", "runs", "exec"],
     "lib/io": ["base", "jobs", "csv", "keys", "runs", "lines", "exec", "api", "kmers"],
-    "lib/python": ["base", "jobs", "exec/context_state.hpp", "cuda", "io"],
+    "lib/python": [],
     "tools/cli": [],
     "tools/bench": ["base", "jobs", "cpu", "cuda", "exec"],
 }
