@@ -66,7 +66,7 @@ struct Entry {
 /// Returns the number of words left.
 u64 condense_stretch(const jobs::Table table, u64 first, u64 size, Entry* cache, unsigned bits,
                      u32* indices, u32* weights, u32* stand_ins = nullptr) {
-  constexpr u64 step = 16;
+  constexpr u64 step = 64;
   const u8* const end = table.end();
   const auto retire = [&](const Entry& entry) {
     if (entry.weight > 0) weights[entry.place] = entry.weight;
@@ -79,9 +79,18 @@ u64 condense_stretch(const jobs::Table table, u64 first, u64 size, Entry* cache,
     std::array<Fingerprint, step> prints;
     std::array<Entry*, step> entries;
     for (u64 i = 0; i < count; ++i) {
-      prints[i] = Fingerprint::of(table[first + begin + i], end);
+      const jobs::Word word = table[first + begin + i];
+      __builtin_prefetch(word.bytes + 4096);  // A core does not look into the next page by itself.
+      prints[i] = Fingerprint::of(word, end);
       entries[i] = &cache[prints[i].hash() >> (64 - bits)];
       __builtin_prefetch(entries[i]);
+    }
+    // So do the words that the long ones will be compared with.
+    for (u64 i = 0; i < count; ++i) {
+      if (prints[i].size <= Fingerprint::exact_size) continue;
+      const u8* const other = table[first + entries[i]->place].bytes;
+      __builtin_prefetch(other);
+      __builtin_prefetch(other + prints[i].size - 1);
     }
     for (u64 i = 0; i < count; ++i) {
       Entry& entry = *entries[i];
