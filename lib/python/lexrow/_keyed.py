@@ -113,6 +113,8 @@ class Keyed:
 
 
 def flags_of(name: str, flags: Flags, count: int) -> list[bool]:
+    if isinstance(flags, bool):
+        return [flags] * count
     given = np.asarray(flags)
     if given.dtype.kind in "SU":  # "ascending" would count as true.
         raise TypeError(f"{name} takes True or False, not {flags!r}")

@@ -32,10 +32,7 @@ class Library:
     flag_type: Any = np.bool_
     gpu: int | None = None
     stream = 0
-
-    @property
-    def memory(self) -> _native.Memory:
-        return _HOST if self.gpu is None else _DEVICE
+    memory = _HOST
 
     @property
     def block_size(self) -> int:
@@ -74,13 +71,14 @@ class Library:
     def cast(self, array: Any, dtype: Any) -> Any:
         return array.astype(dtype)
 
-    def dense_matrix(self, array: Any) -> _native.Matrix | None:
-        """The rows of a plain array whose values lie back to back, at far less cost than `view`.
-        None for any other."""
-        if type(array) is not np.ndarray or not array.flags.c_contiguous or array.size == 0:
-            return None
-        kind = _NUMPY_TYPES.get(array.dtype)
-        return None if kind is None or array.ndim == 0 else _native.dense_matrix(array, kind)
+    def is_dense(self, array: Any) -> bool:
+        """Whether it is a plain array of numbers that lie back to back, and is not empty."""
+        is_plain = type(array) is np.ndarray and array.dtype in _NUMPY_TYPES
+        return bool(is_plain and array.flags.c_contiguous and array.size and array.ndim)
+
+    def dense_matrix(self, array: Any) -> _native.Matrix:
+        """The rows of such an array, at far less cost than through `view`."""
+        return _native.dense_matrix(array, _NUMPY_TYPES[array.dtype])
 
     def view(self, array: Any) -> View:
         dtype = array.dtype
@@ -113,6 +111,7 @@ class _Torch(Library):
         self._device = array.device
         if not array.is_cpu:
             self.gpu = self._device.index if array.is_cuda else _gpu_of(array)
+            self.memory = _DEVICE
             # As Triton does. The public way builds a Stream, which takes as long as a small sort.
             self.stream = self.module._C._cuda_getCurrentRawStream(self.gpu)
 
@@ -132,7 +131,7 @@ class _Torch(Library):
             self.module.autograd.graph.increment_version(out)
 
     def empty(self, shape: Sequence[int], dtype: Any) -> Any:
-        return self.module.empty(shape, dtype=dtype, device=self._device)
+        return self.module.empty(*shape, dtype=dtype, device=self._device)
 
     def copy(self, array: Any) -> Any:
         return array.clone(memory_format=self.module.contiguous_format)
@@ -140,12 +139,14 @@ class _Torch(Library):
     def cast(self, array: Any, dtype: Any) -> Any:
         return array.to(dtype)
 
-    def dense_matrix(self, array: Any) -> _native.Matrix | None:
-        kind, shape, size = _torch_types().get(array.dtype), array.shape, array.numel()
+    def is_dense(self, array: Any) -> bool:
         is_plain = type(array) is self.module.Tensor and not (array.requires_grad or array.is_neg())
-        if kind is None or not (is_plain and shape and size and array.is_contiguous()):
-            return None
-        values, columns = _native.Array(array.data_ptr(), kind, size), shape[-1]
+        has_numbers = array.dtype in _torch_types() and array.numel() and array.ndim
+        return bool(is_plain and has_numbers and array.is_contiguous())
+
+    def dense_matrix(self, array: Any) -> _native.Matrix:
+        size, columns = array.numel(), array.shape[-1]
+        values = _native.Array(array.data_ptr(), _torch_types()[array.dtype], size)
         return _native.Matrix(values, size // columns, columns, columns, self.memory)
 
     def view(self, array: Any) -> View:
@@ -155,7 +156,7 @@ class _Torch(Library):
 class _CuPy(Library):
     def __init__(self, array: Any) -> None:
         self.module = sys.modules["cupy"]
-        self.gpu = array.device.id
+        self.gpu, self.memory = array.device.id, _DEVICE
         with self.on_device():
             self.stream = self.module.cuda.get_current_stream().ptr
 
@@ -189,6 +190,7 @@ class _Jax(Library):
         self.module = self._jax.numpy
         self.index_type = self._jax.dtypes.canonicalize_dtype(np.int64)
         self.gpu = _gpu_of(array)
+        self.memory = _HOST if self.gpu is None else _DEVICE
         (self._device,) = array.devices()
 
     @contextmanager

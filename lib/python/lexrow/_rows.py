@@ -133,21 +133,22 @@ def _sort_dense(
     """The results of the commonest call, on the rows of a dense array, or else nothing. It skips
     the study of layouts, which outlasts a sort of 10,000 values, or of millions on a GPU."""
     library = library_of(array)
-    source = library.dense_matrix(array)
-    if source is None or top == 0 or axis not in (-1, array.ndim - 1):
+    if not library.is_dense(array) or top == 0 or axis not in (-1, array.ndim - 1):
         return ()
-    shape = array.shape
+    shape, matrix = array.shape, library.dense_matrix
     if top is not None:
-        options.top = kept(top, shape[-1])
-        shape = (*shape[:-1], options.top)
-    types = [library.index_type] * with_order + [array.dtype] * bool(with_values)
-    results = tuple(library.empty(shape, dtype) for dtype in types)
-    targets: list[Any] = list(map(library.dense_matrix, results))
+        options.top = columns = kept(top, shape[-1])
+        shape = (*shape[:-1], columns)
+    order = library.empty(shape, library.index_type) if with_order else None
+    values = library.empty(shape, array.dtype) if with_values else None
     with library.borrow(context) as native:
-        if not with_order:
-            _native.sort_rows(native, source, targets[0], options)
-        elif with_values:
-            _native.argsort_rows_with_values(native, source, targets[0].values, targets[1], options)
-        else:
-            _native.argsort_rows(native, source, targets[0].values, options)
-    return results
+        if order is None:
+            _native.sort_rows(native, matrix(array), matrix(values), options)
+            return (values,)
+        if values is None:
+            _native.argsort_rows(native, matrix(array), matrix(order).values, options)
+            return (order,)
+        _native.argsort_rows_with_values(
+            native, matrix(array), matrix(order).values, matrix(values), options
+        )
+        return order, values
