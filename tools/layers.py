@@ -19,6 +19,7 @@ ALLOWED = {
     "lib/cpu": ["base", "jobs", "columns"],
     "lib/cuda": ["base", "jobs", "columns", "kmers"],
     "lib/cuda/block": ["base", "jobs", "cuda/launch.cuh"],
+    "lib/cuda/sort": ["base", "cuda/block", "cuda/launch.cuh", "cuda/workspace.hpp"],
     "lib/exec": ["base", "jobs", "cpu", "cuda/engine.hpp", "cuda/tuning.hpp"],
     "lib/tables": ["base", "jobs", "keys", "exec"],
     "lib/api": ["base", "jobs", "exec", "tables", "cpu", "kmers", "cuda/engine.hpp"],

@@ -1,5 +1,5 @@
 // The one way that lexrow picks positions to sample, on the host and on the device. It holds no
-// state, so threads can draw in any order, and a call takes the same course every time it is made.
+// state, so threads can draw in any order, and the same seed gives the same positions every time.
 #pragma once
 
 #include "base/basics.hpp"
@@ -26,10 +26,11 @@ LEXROW_HOST_DEVICE constexpr u64 draw(u64 seed, u64 population) {
 struct Sample {
   u64 size;  ///< From 1 to 2^32.
   u64 population;
+  u64 seed = 0;
 
   LEXROW_HOST_DEVICE constexpr u64 operator[](u64 i) const {
     const u64 stretch = population / size;
-    return i * stretch + i * (population % size) / size + draw(population + i, stretch);
+    return i * stretch + i * (population % size) / size + draw(seed + population + i, stretch);
   }
 };
 

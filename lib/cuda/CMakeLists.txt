@@ -21,6 +21,7 @@ target_sources(lexrow PRIVATE
   kmers/table_builder.cpp
   rows/full_sort.cpp
   rows/merge_runs.cu
+  rows/msd_rows.cu
   rows/radix_rows.cu
   rows/segments.cu
   rows/select/gather_ranks.cu
@@ -32,19 +33,21 @@ target_sources(lexrow PRIVATE
   rows/width16.cu
   rows/width32.cu
   rows/width64.cu
+  sort/msd_sort.cu
+  sort/plan.cpp
   words/alphabet.cu
   words/argsort.cpp
-  words/context_model.cu
   words/dictionary.cu
   words/few_pairs.cu
-  words/groups.cu
-  words/key_pointer_pairs.cu
   words/msd_radix.cu
   words/outputs.cu
-  words/partition.cu
   words/presorted.cu
   words/prefix_doubling.cu
+  words/short_words.cu
+  words/small_keys.cu
   words/small_ties.cu
   words/sort_words.cpp
-  words/survey.cu)
+  words/survey.cu
+  words/ties.cu
+  words/word_leaves.cu)
 target_link_libraries(lexrow PRIVATE $<BUILD_INTERFACE:CUDA::cudart_static>)

@@ -7,12 +7,15 @@
 
 namespace lexrow::cuda {
 
+using u128 = __uint128_t;
+
 constexpr u32 all_lanes = 0xFFFFFFFF;
 
 struct Grid {
   u64 blocks = 1;
   dim3 threads{};
   u32 shared_bytes = 0;
+  u32 rows = 1;  ///< Of blocks.
 };
 
 /// One thread for each of `count` things.
@@ -20,6 +23,16 @@ inline Grid grid_for(u64 count, u32 threads = 256) { return {divide_up(count, th
 
 __device__ inline u64 thread_index() { return u64{blockIdx.x} * blockDim.x + threadIdx.x; }
 __device__ inline u32 lane_index() { return threadIdx.x % warp_size; }
+
+/// Into the L2 cache.
+__device__ inline void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+__device__ inline u32 bit_width(u128 number) {
+  const u64 high = number >> 64;
+  return high != 0 ? 128 - __clzll(high) : 64 - __clzll(static_cast<u64>(number));
+}
 
 /// The last of `count` rising starts that is not above `place`. The first one never is.
 template <class Starts>
@@ -40,7 +53,7 @@ void launch(const Workspace& workspace, void (*kernel)(Parameters...), const Gri
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                workspace.shared_bytes));
   }
-  const cudaLaunchConfig_t config{.gridDim = dim3(grid.blocks),
+  const cudaLaunchConfig_t config{.gridDim = dim3(grid.blocks, grid.rows),
                                   .blockDim = grid.threads,
                                   .dynamicSmemBytes = grid.shared_bytes,
                                   .stream = workspace.stream};

@@ -1,11 +1,13 @@
 #include "cuda/workspace.hpp"
 
+#include <chrono>
 #include <string>
 
 #include <dlfcn.h>
 
 #include <lexrow/error.hpp>
 
+#include "base/sample.hpp"
 #include "cuda/resources.hpp"
 
 namespace lexrow::cuda {
@@ -30,6 +32,10 @@ std::optional<bool> has_context(int device) {
   int active = 0;
   if (get_state == nullptr || get_state(device, &flags, &active) != 0) return std::nullopt;
   return active != 0;
+}
+
+u64 unpredictable_seed() {
+  return base::mix(std::chrono::steady_clock::now().time_since_epoch().count());
 }
 
 DeviceScope::DeviceScope(int device) : device_(device) {

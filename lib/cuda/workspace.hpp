@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <memory>
 #include <optional>
 
@@ -34,6 +35,9 @@ class DeviceScope {
   int previous_ = 0;
 };
 
+/// So that no input can be built against a sample.
+u64 unpredictable_seed();
+
 /// What every GPU algorithm works with. All its work is on one stream, so a buffer may go back to
 /// the scratch while kernels that use it are still queued.
 struct Workspace {
@@ -41,8 +45,10 @@ struct Workspace {
 
   cudaStream_t stream;
   base::Scratch& scratch;
-  u32 shared_bytes;  ///< The most shared memory that a block can have.
-  u8* mailbox;       ///< Pinned host memory that kernels can write.
+  u32 shared_bytes;                 ///< The most shared memory that a block can have.
+  u8* mailbox;                      ///< Pinned host memory that kernels can write.
+  u64 seed = unpredictable_seed();  ///< Of the MSD sort's samples. No result depends on it.
+  u32* trace = nullptr;  ///< If set, the MSD sort notes its `sort::Path`s there, for tests.
 
   template <class T>
   [[nodiscard]] Buffer<T> take(u64 count) const {
@@ -66,9 +72,12 @@ struct Workspace {
   /// Waits for the stream, and returns a value from the device.
   template <class T>
   [[nodiscard]] T fetch(const T* value) const {
+    static_assert(sizeof(T) <= mailbox_bytes);
     T result;
-    copy(&result, value, sizeof(T));
+    // A copy to pinned memory arrives sooner.
+    copy(mailbox != nullptr ? static_cast<void*>(mailbox) : &result, value, sizeof(T));
     wait();
+    if (mailbox != nullptr) std::memcpy(&result, mailbox, sizeof(T));
     return result;
   }
 };

@@ -1,6 +1,7 @@
 lexrow_add_test(cuda
   devices_test.cpp
   large_test.cpp
+  msd_sort_test.cpp
   row_values_test.cpp
   scratch_test.cpp
   streams_test.cpp

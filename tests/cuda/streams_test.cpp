@@ -7,11 +7,9 @@ namespace {
 
 class Streams : public GpuTest {
  protected:
-  static constexpr u64 rows = 9;
-
   /// Captures a warm `call`, which fails if it allocates or synchronises, and replays it on new
   /// values. It must write `kept` values of each sorted row, from `first` on.
-  void check_capture(u64 columns, u64 first, u64 kept, const auto& call) {
+  void check_capture(u64 rows, u64 columns, u64 first, u64 kept, const auto& call) {
     const cuda::Stream stream = cuda::make_stream();
     Context context({.backend = Backend::cuda, .stream = stream.get()});
     const GuardedBuffer<float> values(Memory::device, rows * columns);
@@ -46,13 +44,16 @@ class Streams : public GpuTest {
 };
 
 TEST_F(Streams, AGraphCapturesAWarmRowSortOrSelection) {
-  for (const u64 columns : {100, 2048, 300'000}) {
+  for (const auto& shape : {std::pair<u64, u64>{9, 100}, {9, 2048}, {9, 300'000}, {1, 3'000'000}}) {
+    const u64 rows = shape.first;
+    const u64 columns = shape.second;
     for (const u64 top : {columns, u64{5}}) {
-      check_capture(columns, 0, top, [=](Context& context, const Matrix& from, const Matrix& to) {
-        sort_rows(context, from, to, {.top = top});
-      });
+      check_capture(rows, columns, 0, top,
+                    [=](Context& context, const Matrix& from, const Matrix& to) {
+                      sort_rows(context, from, to, {.top = top});
+                    });
     }
-    check_capture(columns, columns / 2, 1,
+    check_capture(rows, columns, columns / 2, 1,
                   [=](Context& context, const Matrix& from, const Matrix& to) {
                     select_rows(context, from, std::vector<std::size_t>{columns / 2}, to);
                   });

@@ -1,8 +1,7 @@
-// Tables that steer the survey to each of its plans, or mislead it.
+// Tables that steer the survey to each of its routes, or mislead it.
 #include <functional>
 #include <string>
 
-#include "base/sample.hpp"
 #include "cuda/devices.hpp"
 #include "cuda/gpu_test.hpp"
 #include "cuda/words/argsort.hpp"
@@ -11,7 +10,7 @@
 namespace lexrow::test {
 namespace {
 
-using cuda::FirstSort;
+using cuda::Route;
 
 class WordPlans : public GpuTest {
  protected:
@@ -52,12 +51,14 @@ class WordPlans : public GpuTest {
     return text.substr(0, size);
   }
 
+  int stray_bytes = 20;
+
   static u64 scramble(u64 id) { return id * 0x9E3779B97F4A7C15; }
 
  private:
   /// `host` describes `bytes`, and `offsets` are those of its strings, if it has any.
   cuda::Course check_table(std::string bytes, jobs::Table host, const std::vector<u64>& offsets) {
-    for (int stray = 0; stray < 20; ++stray)
+    for (int stray = 0; stray < stray_bytes; ++stray)
       bytes[random() % bytes.size()] = static_cast<char>(random());
     host.bytes = reinterpret_cast<const u8*>(bytes.data());
     const auto word = [&](u32 i) {
@@ -94,8 +95,8 @@ class WordPlans : public GpuTest {
     const cuda::Pinned mailbox = cuda::make_pinned(cuda::Workspace::mailbox_bytes);
     const cuda::Workspace workspace{nullptr, device_memory, cuda::shared_bytes_of(0),
                                     mailbox.get()};
-    const cuda::Course course = cuda::argsort(cuda::Text::of(on_device), {static_cast<u32>(count)},
-                                              order.data(), workspace);
+    cuda::Course course = cuda::argsort(cuda::Text::of(on_device), {static_cast<u32>(count)},
+                                        order.data(), workspace);
     workspace.wait();
     return course;
   }
@@ -111,90 +112,95 @@ TEST_F(WordPlans, KeysOfEveryLength) {
     for (const u64 width : {1, 2, 3, 4, 5, 6, 7, 8, 9, 16, 31, 32, 63, 64, 65}) {
       for (const u64 radix : {2, 4, 26, 256}) {
         const auto number = [&](u64) { return scramble(random() % (width % 2 ? count : 9000)); };
-        const bool is_short = width <= cuda::tuning::longest_integer_word &&
-                              count > cuda::tuning::least_short_per_byte * width;
-        const FirstSort expected = is_short                   ? FirstSort::short_words
-                                   : count <= most_unpacked   ? FirstSort::blocks
-                                   : count <= most_unsurveyed ? FirstSort::partition
-                                                              : FirstSort::radix;
-        EXPECT_EQ(check(count, width, radix, number).first_sort, expected);
+        const Route route = check(count, width, radix, number).route;
+        if (width <= cuda::tuning::longest_integer_word &&
+            count > cuda::tuning::least_short_per_byte * width) {
+          EXPECT_EQ(route, Route::short_words);
+        } else if (count <= most_unsurveyed || radix > 4) {
+          EXPECT_EQ(route, count <= most_unpacked ? Route::few_words : Route::msd);
+        }
       }
     }
   }
 }
 
-TEST_F(WordPlans, ManyShortWordsAreIntegersUnlessTheirAlphabetSparesPasses) {
+TEST_F(WordPlans, ManyWordsTakeRadixPassesIfTheirKeysHaveFewBits) {
   constexpr u64 count = cuda::tuning::most_unsurveyed_short + 1;
   const auto any = [&](u64) { return random(); };
-  for (const u64 width : {1, 2, 3}) {
-    EXPECT_EQ(check(count, width, 256, any).first_sort, FirstSort::short_words) << width;
-  }
-  for (const u64 width : {3, 4, 5, 6}) {
-    EXPECT_EQ(check(count, width, 2, any).first_sort, FirstSort::radix) << width;
-  }
+  EXPECT_EQ(check(count, 2, 256, any).route, Route::short_words);
+  EXPECT_EQ(check(count, 3, 256, any).route, Route::msd);
+  EXPECT_EQ(check(count, 5, 2, any).route, Route::short_words);
+  EXPECT_EQ(check(count, 12, 2, any).route, Route::short_words);
 }
 
-// The sampled words are the smallest, so nearly all others fall into the last bucket.
-TEST_F(WordPlans, APartitionSurvivesAMisleadingSample) {
-  constexpr u64 count = 150'000;
-  const base::Sample sample{
-      divide_up(count, cuda::tuning::typical_bucket) * cuda::tuning::samples_per_bucket, count};
-  std::vector<bool> sampled(count);
-  for (u64 i = 0; i < sample.size; ++i) sampled[sample[i]] = true;
-  const auto number = [&](u64 i) { return random() << 8 | (sampled[i] ? 0 : 1); };
-  EXPECT_EQ(check(count, 7, 256, number).first_sort, FirstSort::partition);
+// Each width of item, at each alignment, with keys that hold whole words and keys that do not.
+TEST_F(WordPlans, AlignedWordsArePackedByTheFirstPartition) {
+  constexpr u64 count = cuda::tuning::least_packed_in_partition;
+  for (const u64 width : {4, 8, 12, 20, 32, 72}) {
+    for (const u64 copies : {1, 3}) {
+      const auto number = [&](u64) { return scramble(random() % (count / copies)); };
+      EXPECT_EQ(check(count, width, width < 20 ? 256 : 26, number).route, Route::msd) << width;
+    }
+  }
 }
 
 TEST_F(WordPlans, TiesOnBothSidesOfTheLargestSmallOne) {
   constexpr u64 largest = cuda::tuning::small_tie;
   for (const u64 tie : {largest - 1, largest, largest + 1}) {
-    for (const u64 ties : {300, 1100}) {
+    for (const u64 ties : {300, 2200}) {
       const auto number = [&](u64 i) { return scramble(i % ties) >> 16 | random() << 56; };
       const cuda::Course course = check(tie * ties, 8, 256, number);
       // A larger table packs these words whole, and so leaves no tie.
-      if (course.first_sort == FirstSort::blocks) {
+      if (course.route == Route::few_words) {
         EXPECT_EQ(course.rounds, tie > largest ? 1 : 0) << tie;
       }
     }
   }
 }
 
-TEST_F(WordPlans, ASampleWhoseKeysAllTieSkipsTheFirstSort) {
-  for (const u64 width : {64, 65, 70}) {
-    EXPECT_EQ(check(cuda::tuning::most_unsurveyed + 1, width, 2, [](u64) { return 5; }).first_sort,
-              width <= 64 ? FirstSort::radix : FirstSort::skipped)
-        << width;
+// The first 16 bytes fill any key, so the sorted words have ties of every size up to several
+// blocks' worth of marks, and at every offset among them.
+TEST_F(WordPlans, TiesOfEverySizeAreFoundInTheMarks) {
+  std::string bytes;
+  for (u64 tie = 0; tie < 3000; ++tie) {
+    const u64 head[] = {random(), random()};
+    for (u64 size = tie % 500 == 0 ? 20 * tie : 1 + tie % 100; size > 0; --size) {
+      bytes.append(reinterpret_cast<const char*>(head), sizeof(head));
+      bytes += syllables(10);
+    }
   }
+  const cuda::Course course = check_fixed_width(bytes, 26);
+  EXPECT_EQ(course.route, Route::msd);
+  EXPECT_GE(course.rounds, 1);
+}
+
+TEST_F(WordPlans, ASampleWhoseKeysAllTieSkipsTheFirstSort) {
+  stray_bytes = 0;
+  std::string bytes;
+  for (u64 i = 0; i <= cuda::tuning::most_unsurveyed; ++i)
+    bytes += std::string(64, 'x') + syllables(6);
+  EXPECT_EQ(check_fixed_width(bytes, 70).route, Route::skipped);
 }
 
 TEST_F(WordPlans, FewDistinctWordsGoThroughTheDictionary) {
-  constexpr u64 least = cuda::tuning::dictionary_least_words;
-  const auto skewed = [&](u64) { return scramble(random() % (1 + random() % 50'000)); };
-  EXPECT_EQ(check(least - 1, 13, 26, skewed).first_sort, FirstSort::radix);
-  EXPECT_EQ(check(least, 13, 26, skewed).first_sort, FirstSort::dictionary);
-  const auto a_third_rare = [&](u64) {
-    return scramble(random() % 3 == 0 ? random() : random() % 100);
+  const auto a_fifth_rare = [&](u64) {
+    return scramble(random() % 5 == 0 ? random() : random() % 100);
   };
-  EXPECT_EQ(check(least, 16, 16, a_third_rare).first_sort, FirstSort::dictionary);
+  EXPECT_EQ(check(cuda::tuning::dictionary_least_words, 16, 16, a_fifth_rare).route,
+            Route::dictionary);
 }
 
-TEST_F(WordPlans, ASmallTableTakesTheDictionaryIfMostWordsAreRepeats) {
-  const auto few = [&](u64) { return scramble(random() % 500); };
-  EXPECT_EQ(check(cuda::tuning::most_unsurveyed + 1, 16, 16, few).first_sort,
-            FirstSort::dictionary);
-}
-
-// The widths give keys that hold whole words, half keys, and keys that stop at the last position.
-TEST_F(WordPlans, PredictableWordsAreCodedByAModel) {
-  for (const u64 width : {25, 27, 60, 63, 64, 65}) {
+// The widths give keys that hold whole words, and ties that take one round or several.
+TEST_F(WordPlans, PredictableWordsTie) {
+  for (const u64 width : {25, 27, 64, 65}) {
     std::string bytes;
     for (u64 i = 0; i < 1'800'000; ++i) bytes += syllables(width);
-    EXPECT_EQ(check_fixed_width(bytes, width).first_sort, FirstSort::modelled_radix) << width;
+    EXPECT_EQ(check_fixed_width(bytes, width).route, Route::msd) << width;
   }
 }
 
 // Runs of three share their bytes, so many words are equal, or a prefix of another.
-TEST_F(WordPlans, PredictableStringsAreCodedByAModel) {
+TEST_F(WordPlans, PredictableStringsTie) {
   std::string bytes;
   std::vector<u64> offsets{0};
   for (u64 run = 0; run < 600'000; ++run) {
@@ -204,15 +210,14 @@ TEST_F(WordPlans, PredictableStringsAreCodedByAModel) {
       offsets.push_back(bytes.size());
     }
   }
-  EXPECT_EQ(check_strings(bytes, offsets).first_sort, FirstSort::modelled_radix);
+  EXPECT_EQ(check_strings(bytes, offsets).route, Route::msd);
 }
 
 TEST_F(WordPlans, TheDictionaryGivesUpOnTooManyWords) {
-  const auto mostly_rare = [&](u64) {
-    return scramble(random() % 3 == 0 ? random() % 100 : random());
+  const auto a_third_rare = [&](u64) {
+    return scramble(random() % 3 == 0 ? random() : random() % 100);
   };
-  EXPECT_EQ(check(cuda::tuning::dictionary_least_words, 16, 16, mostly_rare).first_sort,
-            FirstSort::radix_after_dictionary);
+  EXPECT_EQ(check(cuda::tuning::dictionary_least_words, 16, 16, a_third_rare).route, Route::msd);
 }
 
 }  // namespace

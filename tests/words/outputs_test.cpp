@@ -69,9 +69,12 @@ TEST_P(WordOutputs, SortedTablesTakeNoRounds) {
   }
 }
 
+using DeviceWordOutputs = WordOutputs;
+INSTANTIATE_TEST_SUITE_P(All, DeviceWordOutputs, setups_in(Memory::device),
+                         testing::PrintToStringParamName());
+
 // A GPU looks for order only in a large table.
-TEST_P(WordOutputs, LargeSortedTablesTakeNoRoundsOnAGpu) {
-  if (memory() == Memory::host) GTEST_SKIP() << "it needs device memory";
+TEST_P(DeviceWordOutputs, LargeSortedTablesTakeNoRounds) {
   constexpr u64 count = 9'000'000;
   WordTable table{std::vector<u8>(count * 72, 'p'), 72};
   for (const bool descending : {false, true}) {

@@ -1,9 +1,11 @@
-// What the block sorts move: an unsigned integer of one to three registers.
+// What the block sorts move: an unsigned integer of one to four registers.
 //
 // Integer comparisons and selections all issue to one pipe, which takes only every other cycle,
 // while the multipliers beside it would idle. So a share of each exchange is written as a
 // multiplication by a one that the compiler cannot see through.
 #pragma once
+
+#include <type_traits>
 
 #include "cuda/launch.cuh"
 
@@ -19,9 +21,25 @@ __device__ inline void move_if(bool condition, u32& to, u32 from) {
 }
 
 template <int Parts>
-struct alignas(Parts == 2 ? 8 : 4) Item {
+struct alignas(Parts == 3 ? 4 : 4 * Parts) Item {
+  using Number = std::conditional_t<Parts == 1, u32, std::conditional_t<Parts == 2, u64, u128>>;
+
   static constexpr int parts = Parts;
   u32 part[Parts];  ///< Least significant first.
+
+  __device__ static Item of(Number number) {
+    Item item;
+#pragma unroll
+    for (int p = 0; p < Parts; ++p) item.part[p] = number >> 32 * p;
+    return item;
+  }
+
+  [[nodiscard]] __device__ Number number() const {
+    Number number = 0;
+#pragma unroll
+    for (int p = 0; p < Parts; ++p) number |= Number{part[p]} << 32 * p;
+    return number;
+  }
 
   /// Padding: no item sorts after it.
   __device__ static Item last() {
@@ -34,13 +52,18 @@ struct alignas(Parts == 2 ? 8 : 4) Item {
   /// The two most significant parts.
   [[nodiscard]] __device__ u64 top() const { return u64{part[Parts - 1]} << 32 | part[Parts - 2]; }
 
+  /// The two least significant parts.
+  [[nodiscard]] __device__ u64 bottom() const { return u64{part[1]} << 32 | part[0]; }
+
   __device__ bool operator<(const Item& other) const {
     if constexpr (Parts == 1) {
       return part[0] < other.part[0];
     } else if constexpr (Parts == 2) {
       return top() < other.top();
-    } else {
+    } else if constexpr (Parts == 3) {
       return (top() < other.top()) | ((top() == other.top()) & (part[0] < other.part[0]));
+    } else {
+      return number() < other.number();
     }
   }
 };
@@ -53,6 +76,13 @@ __device__ inline Item<2> make_item(u64 key) {
 
 __device__ inline Item<3> make_item(u64 key, u32 index) {
   return {{index, static_cast<u32>(key), static_cast<u32>(key >> 32)}};
+}
+
+/// For ranking by counting. An item of one part is a bare key, so of two equal ones the earlier
+/// goes first. Wider items hold their position, and are never equal.
+template <int Parts>
+__device__ bool comes_before(const Item<Parts>& a, bool a_is_earlier, const Item<Parts>& b) {
+  return Parts == 1 && a_is_earlier ? !(b < a) : a < b;
 }
 
 /// Puts the smaller of two items in `low` and the larger in `high`.

@@ -4,7 +4,7 @@
 
 namespace lexrow::cuda::block {
 
-/// Cuts a range of keys of 32 or 64 bits into equal bins.
+/// Cuts a range of keys of 32, 64 or 128 bits into equal bins.
 template <class Key>
 struct KeyScale {
   Key lowest;
@@ -12,8 +12,9 @@ struct KeyScale {
   u32 factor;
 
   __device__ KeyScale(Bounds<Key> bounds, u32 bins) : lowest(bounds.lowest) {
-    const u64 range = bounds.highest - bounds.lowest;
+    const Key range = bounds.highest - bounds.lowest;
     if constexpr (sizeof(Key) == 8) dropped_bits = 32 - __clz(range >> 32);
+    if constexpr (sizeof(Key) == 16) dropped_bits = bit_width(range >> 32);
     // A little short of the last bin's end, to leave room for rounding.
     const float span = static_cast<float>(bins) * 0x0.FFFp32F;
     factor = __float2uint_rz(__fdividef(span, static_cast<u32>(range >> dropped_bits) + 1.0F));

@@ -28,6 +28,12 @@ constexpr u32 merge_threads = 256;
 /// One trip through memory merges up to 2 to the power of this many runs.
 constexpr u32 merge_levels = 3;
 
+/// The interpolation sort gives up where items find about this many others in their bins before
+/// them.
+constexpr u32 crowded_bin = 14;
+/// It does not even try if more of 32 samples than this share their bins.
+constexpr int most_colliding_samples = 18;
+
 /// A selection has room for this many items a thread. It puts its bounds this many standard
 /// deviations, plus this many items of the sample, outside the wanted ranks.
 constexpr int select_items = 8;

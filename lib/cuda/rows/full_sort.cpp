@@ -1,5 +1,5 @@
 // A row that fits a block is sorted in registers. A longer one is sorted in tiles, which are then
-// merged eight at a time. A few huge rows go to CUB's radix sort.
+// merged eight at a time. A few huge rows take the MSD sort, one after another.
 #include "cuda/rows/full_sort.hpp"
 
 #include <algorithm>
@@ -10,6 +10,7 @@
 #include <lexrow/error.hpp>
 
 #include "cuda/rows/merge_runs.hpp"
+#include "cuda/rows/msd_rows.hpp"
 #include "cuda/rows/radix_rows.hpp"
 #include "cuda/rows/scratch_rows.hpp"
 #include "cuda/rows/sort_tiles.hpp"
@@ -68,6 +69,14 @@ void sort_and_merge(const Batch& all, const MergePlan& plan, const Workspace& wo
   }
 }
 
+/// Whether a row fits the scratch, and a sort that takes it alone. The MSD sort has no item for
+/// bare 64-bit keys.
+bool can_sort_alone(const Batch& batch, const Workspace& workspace) {
+  return !batch.offsets && (batch.indexed() || batch.value_bytes() <= 4) &&
+         batch.columns <= std::numeric_limits<u32>::max() &&
+         lone_row_scratch(batch) + (64 << 10) <= workspace.scratch.available();
+}
+
 }  // namespace
 
 u64 least_sort_scratch(const Batch& batch, const Workspace& workspace) {
@@ -81,9 +90,11 @@ void sort_whole_rows(const Batch& batch, const Workspace& workspace) {
     throw Error(ErrorCode::out_of_memory, "one GPU argsorts rows of fewer than 2^32 values");
   }
   const u32 most_passes = batch.rows == 1 ? tuning::most_passes_of_one_row : tuning::most_passes;
-  if (plan.passes > most_passes && can_radix_sort(batch, workspace))
-    return radix_sort_rows(batch, workspace);
-  sort_and_merge(batch, plan, workspace);
+  if (plan.passes <= most_passes || !can_sort_alone(batch, workspace)) {
+    return sort_and_merge(batch, plan, workspace);
+  }
+  const auto sort_row = batch.value_bytes() <= 2 ? radix_sort_row : msd_sort_row;
+  for (u64 row = 0; row < batch.rows; ++row) sort_row(batch.slice(row, 1), workspace);
 }
 
 }  // namespace lexrow::cuda

@@ -1,18 +1,13 @@
-#include <limits>
-#include <type_traits>
-
 #include <cub/device/device_radix_sort.cuh>
 
 #include "cuda/launch.cuh"
 #include "cuda/rows/radix_rows.hpp"
-#include "cuda/words/key_pointer_pairs.hpp"
 
 namespace lexrow::cuda {
 namespace {
 
 /// Bytes are widened, which spares two instantiations of CUB's sort.
-template <class Value>
-using KeyOf = std::conditional_t<sizeof(Value) == 1, u16, Value>;
+using Key = u16;
 
 // A thread starts all its loads before its first store.
 constexpr u32 per_thread = 8;
@@ -25,8 +20,7 @@ __device__ u64 own_index(u32 step) {
 
 /// `columns` is null in a value sort.
 template <class Value>
-__global__ void encode_row(Batch row, jobs::KeyCodec<Value> codec, KeyOf<Value>* keys,
-                           u32* columns) {
+__global__ void encode_row(Batch row, jobs::KeyCodec<Value> codec, Key* keys, u32* columns) {
   const auto* input = reinterpret_cast<const Value*>(row.input.values);
   Value values[per_thread];
 #pragma unroll
@@ -40,7 +34,7 @@ __global__ void encode_row(Batch row, jobs::KeyCodec<Value> codec, KeyOf<Value>*
 }
 
 template <class Value>
-__global__ void decode_row(Batch row, jobs::KeyCodec<Value> codec, const KeyOf<Value>* keys,
+__global__ void decode_row(Batch row, jobs::KeyCodec<Value> codec, const Key* keys,
                            const u32* columns) {
   const auto* input = reinterpret_cast<const Value*>(row.input.values);
   auto* sorted = reinterpret_cast<Value*>(row.output.values);
@@ -61,48 +55,34 @@ __global__ void decode_row(Batch row, jobs::KeyCodec<Value> codec, const KeyOf<V
   }
 }
 
-/// `row` is a batch of one row.
 template <class Value>
-void radix_sort_row(const Batch& row, const Workspace& workspace) {
+void sort_values(const Batch& row, const Workspace& workspace) {
   jobs::KeyCodec<Value> codec(row.type, row.descending, row.nan_first);
   if (!row.indexed()) codec.stop_folding();
   constexpr u32 bits = 8 * sizeof(Value);
-  using Key = KeyOf<Value>;
-  KeyPointerPairs<Key> pairs(row.columns, workspace);
-  const auto columns = [&] { return row.indexed() ? pairs.words.data() : nullptr; };
-  launch(workspace, encode_row<Value>, grid_over(row.columns), row, codec, pairs.keys.data(),
-         columns());
+  const u32 count = row.columns;
+  const Buffer<Key> key_buffers[] = {workspace.take<Key>(count), workspace.take<Key>(count)};
+  const u32 indices = row.indexed() ? count : 0;
+  const Buffer<u32> column_buffers[] = {workspace.take<u32>(indices), workspace.take<u32>(indices)};
+  cub::DoubleBuffer<Key> keys(key_buffers[0].data(), key_buffers[1].data());
+  cub::DoubleBuffer<u32> columns(column_buffers[0].data(), column_buffers[1].data());
 
-  // A value sort has no pointers, and uses their array as CUB's second buffer.
-  cub::DoubleBuffer<Key> keys(pairs.keys.data(), reinterpret_cast<Key*>(pairs.words.data()));
-  if (row.indexed()) {
-    sort_pairs(pairs, {0, bits}, workspace);
-    keys = {pairs.keys.data(), nullptr};
-  } else {
-    run_cub(workspace, [&](void* storage, std::size_t& bytes) {
-      return cub::DeviceRadixSort::SortKeys(storage, bytes, keys, pairs.size(), 0, bits,
-                                            workspace.stream);
-    });
-  }
-  launch(workspace, decode_row<Value>, grid_over(row.kept), row, codec, keys.Current(), columns());
+  launch(workspace, encode_row<Value>, grid_over(count), row, codec, keys.Current(),
+         columns.Current());
+  run_cub(workspace, [&](void* storage, std::size_t& bytes) {
+    return row.indexed() ? cub::DeviceRadixSort::SortPairs(storage, bytes, keys, columns, count, 0,
+                                                           bits, workspace.stream)
+                         : cub::DeviceRadixSort::SortKeys(storage, bytes, keys, count, 0, bits,
+                                                          workspace.stream);
+  });
+  launch(workspace, decode_row<Value>, grid_over(row.kept), row, codec, keys.Current(),
+         columns.Current());
 }
 
 }  // namespace
 
-bool can_radix_sort(const Batch& batch, const Workspace& workspace) {
-  // Two arrays of pairs or of keys, and CUB's counters.
-  const u64 bytes = batch.columns * (batch.indexed() ? 17 : 9) + (64 << 10);
-  return !batch.offsets && batch.value_bytes() <= 4 &&
-         batch.columns <= std::numeric_limits<u32>::max() && bytes <= workspace.scratch.available();
-}
-
-void radix_sort_rows(const Batch& batch, const Workspace& workspace) {
-  jobs::with_key_type(batch.type, [&]<class Value>(Value) {
-    if constexpr (sizeof(Value) <= 4) {
-      for (u64 row = 0; row < batch.rows; ++row)
-        radix_sort_row<Value>(batch.slice(row, 1), workspace);
-    }
-  });
+void radix_sort_row(const Batch& row, const Workspace& workspace) {
+  (row.value_bytes() == 1 ? sort_values<u8> : sort_values<u16>)(row, workspace);
 }
 
 }  // namespace lexrow::cuda

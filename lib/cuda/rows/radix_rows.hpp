@@ -1,4 +1,4 @@
-// Sorts one row after another with CUB's radix sort, whose passes do not grow with the row.
+// A long row of 8- or 16-bit values takes just one or two passes of CUB's radix sort.
 #pragma once
 
 #include "cuda/rows/batch.hpp"
@@ -6,10 +6,7 @@
 
 namespace lexrow::cuda {
 
-/// Whether the batch is a matrix of values of up to 4 bytes, and a row fits the scratch. Wider
-/// values need so many radix passes that merging is as fast.
-bool can_radix_sort(const Batch& batch, const Workspace& workspace);
-
-void radix_sort_rows(const Batch& batch, const Workspace& workspace);
+/// `row` is a batch of one row.
+void radix_sort_row(const Batch& row, const Workspace& workspace);
 
 }  // namespace lexrow::cuda

@@ -76,7 +76,7 @@ class Tile {
     const auto* own = reinterpret_cast<const u8*>(input<Value>() + member() * N);
 #pragma unroll
     for (u32 byte = 0; byte < N * sizeof(Value); byte += cache_line) {
-      asm volatile("prefetch.global.L2 [%0];" : : "l"(own + tuning::prefetch_distance + byte));
+      cuda::prefetch(own + tuning::prefetch_distance + byte);
     }
   }
 

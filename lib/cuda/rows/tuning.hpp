@@ -46,7 +46,7 @@ constexpr int prefetch_least_items = 8;
 /// The values that are sorted into scratch at a time, which bounds its size.
 constexpr u64 scratch_batch = 1 << 27;
 
-/// Where merging would take more passes than this, CUB's radix sort is faster. It takes one row at
+/// Where merging would take more passes than this, the MSD sort is faster. It takes one row at
 /// a time, so with several rows its launches cost more.
 constexpr u32 most_passes = 3;
 constexpr u32 most_passes_of_one_row = 1;

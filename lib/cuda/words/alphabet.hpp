@@ -6,32 +6,43 @@
 
 namespace lexrow::cuda {
 
-/// Packs the start of a word into its first chunk: a mixed-radix number whose digit at each
-/// position is the rank of the byte among those that a sample had there. 31 DNA letters fit one
-/// key, and padding or any other constant byte costs nothing.
+/// Packs the start of a word, padded with zeros, into its first key: a mixed-radix number whose
+/// digit at each position is the rank of the byte among those that a sample had there. 31 DNA
+/// letters fit 8 bytes, and padding or any other constant byte costs nothing.
 ///
-/// A word that the digits spell in full gets an odd key. The even keys are the gaps in between, for
-/// words that go on or hold a byte that the sample missed. So a wrong guess only costs a tie.
+/// A key is *complete* if its digits spell the whole word. Just below each complete key lies an
+/// incomplete one, for words that go on or hold a byte that the sample missed. So a wrong guess
+/// only costs a tie.
 struct Alphabet {
   static constexpr u32 most_positions = 64;
-  static constexpr u32 end_of_word = 256;  ///< A symbol below every byte.
-  static constexpr u32 symbols = 257;
-  static constexpr u32 pitch = 272;  ///< Whole cache lines.
+  static constexpr u32 symbols = 256;
+  /// Marks the digit of a byte that the sample missed, which is that of the next byte above it.
+  static constexpr u16 missed = 0x8000;
 
-  struct Shape {
-    u32 positions;
-    u32 top_half_positions;  ///< The positions that decide the top 32 bits of a spread key.
-    u64 largest_key;
+  using Digits = u16[symbols];
 
-    /// Spreads keys over all 64 bits. It is odd, so that odd keys stay odd.
-    [[nodiscard]] LEXROW_HOST_DEVICE u64 spread() const { return (~u64{0} / largest_key - 1) | 1; }
+  /// For four positions. A digit's weight is its inner one times that of the whole quad.
+  struct Weights {
+    u32 inner[4];
+    __uint128_t whole;
   };
 
-  /// What a symbol adds to the key: twice its digit times the weight of its position. A symbol
-  /// that the sample missed adds 1 less than the next symbol above it, and is known by being odd.
-  u64 terms[most_positions][pitch];
+  struct Shape {
+    Weights weights[most_positions / 4];
+    u32 exact;  ///< Positions with a digit for each byte. One more may share out the bits left.
+    u32 quads;  ///< Their positions past that one have a radix of 1.
+    u32 bits;   ///< Of the largest key.
+
+    [[nodiscard]] LEXROW_HOST_DEVICE u32 table_bytes() const { return 4 * quads * sizeof(Digits); }
+  };
+
+  Digits digits[most_positions];
   Shape shape;
 };
+
+/// The parts of a word's item.
+constexpr u32 fewest_parts = 2;
+constexpr u32 most_parts = 4;
 
 struct WordSample {
   WordList words;
@@ -42,7 +53,8 @@ struct WordSample {
   }
 };
 
-Buffer<Alphabet> guess_alphabet(const Text& text, const WordSample& sample,
-                                const Workspace& workspace);
+/// One for each width of item, from the widest down, up to `count` of them.
+Buffer<Alphabet> guess_alphabets(const Text& text, const WordSample& sample, u32 count,
+                                 const Workspace& workspace);
 
 }  // namespace lexrow::cuda

@@ -1,28 +1,19 @@
-// The word sort, as docs/algorithm.md describes it: an MSD radix sort of key-pointer pairs by each
-// word's first 8-byte chunk, then prefix doubling for the words that tie. The words never move.
+// The word sort, as docs/algorithm.md describes it: an MSD sort of key-pointer pairs by the start
+// of each word, then prefix doubling for the words that tie. The words never move.
 #pragma once
 
-#include "cuda/words/text.hpp"
-#include "cuda/workspace.hpp"
+#include "cuda/words/ties.hpp"
 
 namespace lexrow::cuda {
 
-/// How the first chunks were sorted.
-enum class FirstSort {
-  blocks,
-  short_words,
-  partition,
-  radix,
-  modelled_radix,
-  skipped,
-  dictionary,
-  radix_after_dictionary
-};
+/// How the first keys were sorted.
+enum class Route { skipped, few_words, short_words, dictionary, msd };
 
 /// The course that a sort took.
 struct Course {
-  FirstSort first_sort;
-  unsigned rounds;  ///< Of prefix doubling.
+  Route route;
+  unsigned rounds = 0;   ///< Of prefix doubling.
+  Buffer<Mark> marks{};  ///< Of the first keys, where they came from an alphabet.
 };
 
 /// Writes the numbers of the listed words to `order`, in stable ascending order.

@@ -1,9 +1,9 @@
-#include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "cuda/launch.cuh"
 #include "cuda/words/dictionary.hpp"
+#include "cuda/words/small_keys.hpp"
 #include "cuda/words/tuning.hpp"
 #include "cuda/words/vector.cuh"
 
@@ -18,9 +18,7 @@ struct DictionaryCounters {
 __device__ bool same_word(const Text& text, jobs::Word a, jobs::Word b) {
   bool same = a.size == b.size;
   for (u64 at = 0; same && at < a.size; at += vector_size) {
-    const u32 agreed =
-        first_difference(load_vector(text, a.bytes + at), load_vector(text, b.bytes + at));
-    same = agreed >= min(a.size - at, u64{vector_size});
+    same = load_in_step(text, a, at) == load_in_step(text, b, at);
   }
   return same;
 }
@@ -54,13 +52,13 @@ __global__ void insert_words(Text text, WordList words_to_sort, u32* slots, u32 
 
 std::optional<Dictionary> build_dictionary(const Text& text, const WordList& words,
                                            const Workspace& workspace) {
-  const u32 capacity = std::min(2 * tuning::dictionary_most_entries, std::bit_floor(words.count));
+  constexpr u32 capacity = 2 * tuning::dictionary_most_entries;
   Dictionary dictionary{.slots = workspace.take_zeroed<u32>(capacity),
                         .entries = workspace.take<u32>(capacity / 2),
-                        .pairs = {words.count, workspace}};
+                        .keys = workspace.take<u32>(words.count)};
   const auto counters = workspace.take_zeroed<DictionaryCounters>(1);
   launch(workspace, insert_words, grid_for(words.count), text, words, dictionary.slots.data(),
-         capacity, dictionary.entries.data(), counters.data(), dictionary.pairs.keys.data());
+         capacity, dictionary.entries.data(), counters.data(), dictionary.keys.data());
 
   const DictionaryCounters found = workspace.fetch(counters.data());
   if (found.gave_up != 0) return std::nullopt;
@@ -71,17 +69,18 @@ std::optional<Dictionary> build_dictionary(const Text& text, const WordList& wor
 void sort_by_rank(Dictionary dictionary, const WordList& words, const u32* sorted_entries,
                   u32* order, const Workspace& workspace) {
   u32* slots = dictionary.slots.data();
-  u32* keys = dictionary.pairs.keys.data();
+  u32* keys = dictionary.keys.data();
   // Without a list, a `WordList` is its own inverse.
   for_each(workspace, dictionary.entry_count,
            [=] __device__(u64 rank) { slots[keys[words[sorted_entries[rank]]]] = rank; });
-  const BitRange bits{0, static_cast<u32>(std::bit_width(dictionary.entry_count))};
-  u32* pointers = unsorted_words(dictionary.pairs, bits, order);
+  SmallKeys<u32> pairs(std::move(dictionary.keys), std::bit_width(dictionary.entry_count), order,
+                       workspace);
+  u32* pointers = pairs.pointers();
   for_each(workspace, words.count, [=] __device__(u64 i) {
     keys[i] = __ldg(&slots[keys[i]]);
     pointers[i] = words[i];
   });
-  sort_into_order(std::move(dictionary.pairs), bits, order, workspace);
+  std::move(pairs).sort(workspace);
 }
 
 }  // namespace lexrow::cuda

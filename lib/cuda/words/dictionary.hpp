@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "cuda/words/key_pointer_pairs.hpp"
 #include "cuda/words/text.hpp"
+#include "cuda/workspace.hpp"
 
 namespace lexrow::cuda {
 
@@ -13,7 +13,7 @@ struct Dictionary {
   Buffer<u32> slots;    ///< The hash table.
   Buffer<u32> entries;  ///< One copy of each distinct word.
   u32 entry_count = 0;
-  KeyPointerPairs<u32> pairs;  ///< Every word, with its slot for a key.
+  Buffer<u32> keys;  ///< The slot of each word.
 
   [[nodiscard]] WordList distinct() const { return {.count = entry_count, .list = entries.data()}; }
 };

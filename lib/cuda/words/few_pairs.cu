@@ -16,7 +16,8 @@ struct FirstChunks {
   WordList words_to_sort;
 
   [[nodiscard]] __device__ u64 key(u32 i) const {
-    return tail_key(text, text[words_to_sort[i]], 0, 7, 8);
+    const jobs::Word word = text[words_to_sort[i]];
+    return Parting{0, load_vector(text, word, 0), word.size}.short_tail(7);
   }
   [[nodiscard]] __device__ u32 word(u32 i) const { return words_to_sort[i]; }
 };
@@ -76,7 +77,7 @@ __global__ __launch_bounds__(1024) void place_pairs(Tiles tiles, Origin origin, 
 template <class Source>
 LargeTies sort_few(const Text& text, const Source& source, u32 count, const Origin& origin,
                    u64* sorted_keys, u32* order, const Workspace& workspace) {
-  const KeyPointerPairs<u64> tiled(count, workspace);
+  const KeyPointerPairs tiled(count, workspace);
   const auto tied = workspace.take<TiedWord>(count);
   const auto counter = workspace.take<LargeTieCounter>(1);
   auto large = room_for_large_ties(count, workspace);
@@ -105,8 +106,8 @@ LargeTies block_sort_first_chunks(const Text& text, const WordList& words, u32* 
   return sort_few(text, FirstChunks{text, words}, words.count, {}, nullptr, order, workspace);
 }
 
-LargeTies block_sort_pairs(const Text& text, const KeyPointerPairs<u64>& pairs,
-                           const Origin& origin, u32* order, const Workspace& workspace) {
+LargeTies block_sort_pairs(const Text& text, const KeyPointerPairs& pairs, const Origin& origin,
+                           u32* order, const Workspace& workspace) {
   return sort_few(text, StoredPairs{pairs.keys.data(), pairs.words.data()}, pairs.size(), origin,
                   pairs.keys.data(), order, workspace);
 }

@@ -63,11 +63,16 @@ __device__ void extend_in_teams(const Text& text, Match& match, u64 until) {
 /// a limit of 0.
 __device__ inline u64 match_length(const Text& text, const u8* a, const u8* b, u64 limit) {
   Match match{a, b, a == b ? limit : 0, limit};
+  if (limit > 2 * vector_size) prefetch(a + min(limit - 1, u64{64}));
+  const u64 alone = limit <= tuning::match_alone_whole ? limit : tuning::match_alone_bytes;
 #pragma unroll 1
-  while (match.length < min(match.limit, tuning::match_alone_bytes)) {
+  while (match.length < min(match.limit, alone)) {
+    const u8* const from = a + match.length;
     const u32 agreed =
-        first_difference(load_vector(text, a + match.length), load_vector(text, b + match.length));
-    match.length = min(match.length + agreed, limit);
+        first_difference(load_vector(text, from), load_vector(text, b + match.length));
+    // After the first step, one of the two loads is aligned.
+    const u32 step = vector_size - reinterpret_cast<std::uintptr_t>(from) % vector_size;
+    match.length = min(match.length + (agreed < vector_size ? agreed : step), limit);
     if (agreed < vector_size) match.limit = match.length;
   }
   extend_in_teams<tuning::match_team_lanes, 2>(text, match, tuning::match_team_bytes);

@@ -10,13 +10,24 @@
 namespace lexrow::cuda {
 namespace {
 
+/// Reads only the words that the marks leave open.
 __global__ void mark_first_copies(Text text, Ranking ranking, u8* is_first) {
-  const u64 rank = min(thread_index(), u64{ranking.count} - 1);
-  const jobs::Word word = text[ranking[rank]];
-  const jobs::Word before = text[ranking[rank == 0 ? 0 : rank - 1]];
-  const bool same_size = thread_index() == rank && word.size == before.size;
-  const u64 match = match_length(text, word.bytes, before.bytes, same_size ? word.size : 0);
-  if (thread_index() == rank) is_first[rank] = rank == 0 || !same_size || match < word.size;
+  const u64 step = u64{gridDim.x} * blockDim.x;
+  for (u64 rank = thread_index(); rank - lane_index() < ranking.count; rank += step) {
+    Mark mark = Mark::differs;
+    if (rank > 0 && rank < ranking.count) {
+      mark = ranking.marks ? ranking.marks[ranking.descending ? ranking.count - rank : rank]
+                           : Mark::tied;
+    }
+    if (__any_sync(all_lanes, mark == Mark::tied)) {
+      const jobs::Word word = mark == Mark::tied ? text[ranking[rank]] : jobs::Word{};
+      const jobs::Word before = mark == Mark::tied ? text[ranking[rank - 1]] : jobs::Word{};
+      const u64 size = word.size == before.size ? word.size : 0;
+      const u64 match = match_length(text, word.bytes, before.bytes, size);
+      if (match < max(word.size, before.size)) mark = Mark::differs;
+    }
+    if (rank < ranking.count) is_first[rank] = mark == Mark::differs;
+  }
 }
 
 }  // namespace
@@ -38,7 +49,8 @@ u64 write_distinct(const Text& text, const Ranking& ranking, const jobs::WordJob
   const auto is_first = workspace.take<u8>(ranking.count);
   const auto run_starts = workspace.take<u32>(ranking.count);
   const auto run_count = workspace.take<u32>(1);
-  launch(workspace, mark_first_copies, grid_for(ranking.count), text, ranking, is_first.data());
+  launch(workspace, mark_first_copies, grid_for(divide_up(ranking.count, 8)), text, ranking,
+         is_first.data());
 
   u32 runs = 0;
   for (u64 rank = 0; rank < ranking.count; rank += most_for_cub) {

@@ -1,8 +1,7 @@
 // Turns the ascending order into what the caller asked for.
 #pragma once
 
-#include "cuda/words/text.hpp"
-#include "cuda/workspace.hpp"
+#include "cuda/words/ties.hpp"
 
 namespace lexrow::cuda {
 
@@ -11,6 +10,7 @@ struct Ranking {
   const u32* order;
   u32 count;
   bool descending;
+  const Mark* marks;  ///< Of the first sort, in ascending order. Null if it left none.
 
   LEXROW_HOST_DEVICE u32 operator[](u64 i) const { return order[descending ? count - 1 - i : i]; }
 };

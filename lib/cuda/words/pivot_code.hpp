@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "base/basics.hpp"
 
 namespace lexrow::cuda {
@@ -12,22 +14,30 @@ namespace lexrow::cuda {
 ///          one above, and `window` for one that matches throughout
 ///   tail   the next few bytes, from the first that differs
 ///   tag    2 n + 1 if the word ends after n of those bytes, and a larger even number if it goes on
+///
+/// The tie and the side lie in the top 64 bits, which is all that the methods here are given.
 struct PivotCode {
-  static constexpr u32 tag_bits = 4;
-  static constexpr u32 longest_tail = 6;
+  static constexpr u32 tag_bits = 5;
+  static constexpr u32 longest_tail = 14;
   static constexpr u32 widest_window = (1U << 24) - 1;
   static_assert(2 * longest_tail + 2 < 1 << tag_bits);
 
   u32 window = 0;
+  u32 tie_bits = 0;
   u32 side_bits = 0;
   u32 tail_size = 0;
 
   PivotCode() = default;
 
-  LEXROW_HOST_DEVICE constexpr PivotCode(u64 wanted_window, u64 longest_word, u32 tie_bits) {
-    window = wanted_window < longest_word ? wanted_window : longest_word;
-    while (u64{2} * window >> side_bits != 0) ++side_bits;
-    const u32 room = (64 - tie_bits - side_bits - tag_bits) / 8;
+  LEXROW_HOST_DEVICE PivotCode(u64 wanted_window, u64 longest_word, u32 ties_bits = 0,
+                               u32 key_bits = 64)
+      : window(wanted_window < longest_word ? wanted_window : longest_word), tie_bits(ties_bits) {
+#ifdef __CUDA_ARCH__
+    side_bits = 32 - __clz(2 * window + 1);
+#else
+    side_bits = std::bit_width(2 * window + 1);
+#endif
+    const u32 room = (key_bits - tie_bits - side_bits - tag_bits) / 8;
     tail_size = room < longest_tail ? room : longest_tail;
   }
 
@@ -39,10 +49,15 @@ struct PivotCode {
   }
 
   [[nodiscard]] LEXROW_HOST_DEVICE constexpr u32 side_shift() const {
-    return 8 * tail_size + tag_bits;
+    return 64 - tie_bits - side_bits;
   }
-  [[nodiscard]] LEXROW_HOST_DEVICE constexpr u32 tie_shift() const {
-    return side_shift() + side_bits;
+
+  [[nodiscard]] LEXROW_HOST_DEVICE constexpr u64 head(u32 tie, u32 side) const {
+    return (u64{tie} << side_bits | side) << side_shift();
+  }
+
+  [[nodiscard]] LEXROW_HOST_DEVICE constexpr u32 tie(u64 key) const {
+    return key >> side_shift() >> side_bits;
   }
 
   /// The bytes, past the depth of their tie, that words with this incomplete key have in common.

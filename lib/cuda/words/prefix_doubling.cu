@@ -5,12 +5,13 @@
 // says where the two part and which chunk follows (see `PivotCode`). A word is read only up to that
 // place, and the next round starts after it, so few bytes are read twice.
 #include <bit>
+#include <utility>
 
 #include "base/sample.hpp"
-#include "cuda/launch.cuh"
+#include "cuda/sort/msd_sort.cuh"
 #include "cuda/words/few_pairs.hpp"
 #include "cuda/words/pivot_key.cuh"
-#include "cuda/words/ties.hpp"
+#include "cuda/words/word_leaves.cuh"
 
 namespace lexrow::cuda {
 namespace {
@@ -53,11 +54,33 @@ __global__ __launch_bounds__(1024) void improve_pivots(Text text, LargeTie* ties
   if (threadIdx.x == 0) ties[blockIdx.x].pivot = static_cast<u32>(best);
 }
 
+/// Few pairs are sorted by 64-bit keys.
+struct ToPairs {
+  u64* keys;
+  u32* words;
+
+  __device__ void operator()(u32 slot, u32 tie, const Parting& parting, const PivotCode& code,
+                             u32 word) const {
+    keys[slot] = parting.key(tie, code);
+    words[slot] = word;
+  }
+};
+
+struct ToItems {
+  block::Item<4>* items;
+  Pointers pointers;
+
+  __device__ void operator()(u32 slot, u32 tie, const Parting& parting, const PivotCode& code,
+                             u32 word) const {
+    items[slot] = parting.item(tie, code, word, pointers);
+  }
+};
+
+template <class Output>
 __global__ __launch_bounds__(threads, 4) void compare_with_pivots(Text text, const LargeTie* ties,
                                                                   u32 tie_count, u32 count,
                                                                   PivotCode code, const u32* order,
-                                                                  u64* keys, u32* words,
-                                                                  u32* any_differs) {
+                                                                  Output output, u32* any_differs) {
   const bool active = thread_index() < count;
   const u32 slot = min(thread_index(), u64{count} - 1);
   const u32 number = find_tie(ties, tie_count, slot);
@@ -65,46 +88,57 @@ __global__ __launch_bounds__(threads, 4) void compare_with_pivots(Text text, con
   const u32 word = order[tie.place + (slot - tie.next_slot)];
   const u32 pivot = order[tie.place + tie.pivot];
 
-  const u64 key = pivot_key(text, text[active ? word : pivot], text[pivot], tie.depth, code);
-  if (active) {
-    keys[slot] = u64{number} << 1 << (code.tie_shift() - 1) | key;
-    words[slot] = word;
-  }
-  const bool differs = __syncthreads_or(key != key_of_pivot(code));
-  if (threadIdx.x == 0 && differs) *any_differs = 1;
+  const Parting parting =
+      part_from_pivot(text, text[active ? word : pivot], text[pivot], tie.depth, code.window);
+  if (active) output(slot, number, parting, code, word);
+  if (any_differs == nullptr) return;
+  if (__syncthreads_or(!parting.is_equal(code)) && threadIdx.x == 0) *any_differs = 1;
 }
 
 /// Returns the large ties that remain.
-LargeTies doubling_round(const Text& text, const LargeTies& ties, u32 window, u32* order,
-                         const Workspace& workspace) {
-  const u32 tie_bits = std::bit_width(ties.count - 1);
-  const PivotCode code(window, text.longest, tie_bits);
-  // Few pairs are sorted without asking whether any differs, so their flag need not be cleared.
-  const bool few = ties.words <= tuning::few_pairs;
-  const auto any_differs = few ? workspace.take<u32>(1) : workspace.take_zeroed<u32>(1);
-  KeyPointerPairs<u64> pairs(ties.words, workspace);
+LargeTies doubling_round(const Text& text, const WordList& words, const LargeTies& ties, u32 window,
+                         u32* order, const Workspace& workspace) {
   // Short words have no room for many rounds, and a table of many ties has few huge ones.
-  if (text.longest > tuning::longest_short_word &&
-      ties.words / ties.count >= tuning::huge_tie / 8) {
+  if (text.longest > tuning::longest_short_word && ties.words / ties.count >= tuning::huge_tie) {
     launch(workspace, improve_pivots, {ties.count, 1024}, text, ties.list.data(), window, order);
   }
-  launch(workspace, compare_with_pivots, grid_for(ties.words, threads), text, ties.list.data(),
-         ties.count, ties.words, code, order, pairs.keys.data(), pairs.words.data(),
-         any_differs.data());
-
+  const Pointers pointers(text, words);
+  const bool few = ties.words <= tuning::few_pairs;
+  const PivotCode code(window, text.longest, std::bit_width(ties.count - 1),
+                       few ? 64 : pointers.key_bits(4) + 1);
   const Origin origin{ties.list.data(), code};
-  if (few) return block_sort_pairs(text, pairs, origin, order, workspace);
-  if (workspace.fetch(any_differs.data()) == 0) return {};
-  sort_pairs(pairs, {0, code.tie_shift() + tie_bits}, workspace);
-  return settle_groups(text, pairs, 0, origin, order, workspace);
+  const auto compare = [&]<class Output>(const Output& output, u32* any_differs) {
+    launch(workspace, compare_with_pivots<Output>, grid_for(ties.words, threads), text,
+           ties.list.data(), ties.count, ties.words, code, order, output, any_differs);
+  };
+  if (few) {
+    const KeyPointerPairs pairs(ties.words, workspace);
+    compare(ToPairs{pairs.keys.data(), pairs.words.data()}, nullptr);
+    return block_sort_pairs(text, pairs, origin, order, workspace);
+  }
+
+  auto items = workspace.take<block::Item<4>>(ties.words);
+  const bool may_skip = ties.words >= tuning::least_checked_round;
+  const auto any_differs = may_skip ? workspace.take_zeroed<u32>(1) : Buffer<u32>{};
+  compare(ToItems{items.data(), pointers}, any_differs.data());
+  if (may_skip && workspace.fetch(any_differs.data()) == 0) return {};
+  // No batches, since the keys would not fit beside them.
+  const sort::Budget budget{static_cast<u64>(words.count * tuning::item_bytes_per_word), false};
+  auto leaves = sort::partition_stored(std::move(items), budget, workspace);
+  const Buffer<Mark> marks = room_for_marks(ties.words, workspace);
+  const auto keys = workspace.take<u64>(ties.words);
+  sort_word_leaves(std::move(leaves), {pointers, origin, order, marks.data(), keys.data()},
+                   workspace);
+  return settle_ties(text, marks.data(), ties.words, keys.data(), origin, order, workspace);
 }
 
 }  // namespace
 
-unsigned double_prefixes(const Text& text, LargeTies ties, u32* order, const Workspace& workspace) {
+unsigned double_prefixes(const Text& text, const WordList& words, LargeTies ties, u32* order,
+                         const Workspace& workspace) {
   unsigned rounds = 0;
   for (u32 window = tuning::first_window; ties.count > 0; window = PivotCode::doubled(window)) {
-    ties = doubling_round(text, ties, window, order, workspace);
+    ties = doubling_round(text, words, ties, window, order, workspace);
     ++rounds;
   }
   return rounds;

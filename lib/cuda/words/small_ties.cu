@@ -15,11 +15,12 @@ constexpr u32 threads = tuning::small_tie_threads;
 /// A block takes the ties that start in this many entries of the list, wherever they end.
 constexpr u32 entries_per_block = threads - tuning::small_tie;
 
-__global__ __launch_bounds__(threads, 2) void finish_kernel(Text text, const TiedWord* tied,
-                                                            u32 count, const u64* round_keys,
-                                                            Origin origin, u32* order) {
+__global__ __launch_bounds__(threads, tuning::small_tie_blocks) void finish_kernel(
+    Text text, const TiedWord* tied, u32 count, const u64* round_keys, Origin origin, u32* order) {
   __shared__ u64 keys[threads];
   __shared__ u32 pivots[threads];  // At the first seat of each tie.
+  __shared__ u64 shares[threads];  // There too: a byte for each warp, with its words of that tie.
+  static_assert(tuning::small_tie < 256 && tuning::small_tie / warp_size < sizeof(u64));
 
   // 1. Take a word from the list. It is open, or still to be sorted, if its tie is this block's.
   const u64 entry = u64{blockIdx.x} * entries_per_block + threadIdx.x;
@@ -28,6 +29,7 @@ __global__ __launch_bounds__(threads, 2) void finish_kernel(Text text, const Tie
   u32 begin = seat - start.rank;
   u32 size = start.size;
   bool open = size > 0 && begin < entries_per_block;
+  const u32 earlier_warps = threadIdx.x / warp_size - begin / warp_size;  // Of the first tie.
 
   // 2. Find the word, its place in the order, and the bytes that its tie is known to share.
   u32 word = 0;
@@ -46,27 +48,42 @@ __global__ __launch_bounds__(threads, 2) void finish_kernel(Text text, const Tie
     if (!__syncthreads_or(open)) return;
 
     // 4. Make a key from where the word parts from the pivot. Idle lanes help with long matches.
-    const PivotCode code(window, text.longest, 0);
-    const u64 key = pivot_key(text, open ? text[word] : jobs::Word{},
-                              open ? text[pivots[begin]] : jobs::Word{}, open ? depth : 0, code);
-    if (open) keys[seat] = key;
+    const PivotCode code(window, text.longest);
+    const u32 lanes = __ballot_sync(all_lanes, open);
+    u64 key = 0;
+    if (lanes != 0) {
+      key =
+          part_from_pivot(text, open ? text[word] : jobs::Word{},
+                          open ? text[pivots[begin]] : jobs::Word{}, open ? depth : 0, code.window)
+              .key(0, code);
+    }
+    if (open) {
+      keys[seat] = key;
+      shares[seat] = 0;
+    }
+    __syncthreads();
+
+    // 5. Equal keys form a new tie, which begins after the smaller keys of the old one.
+    u32 peers = 0;
+    if (open) {
+      u32 below = 0;
+#pragma unroll 4
+      for (u32 other = begin; other < begin + size; ++other) below += keys[other] < key;
+      begin += below;
+      peers = __match_any_sync(lanes, begin);
+      if (lane_index() + 1 == __ffs(peers)) {
+        reinterpret_cast<u8*>(&shares[begin])[earlier_warps] = __popc(peers);
+      }
+    }
     __syncthreads();
     if (!open) continue;
 
-    // 5. Rank the key by counting the smaller and the equal keys of its tie.
-    u32 below = 0;
-    u32 equal = 0;
-    u32 equal_before = 0;
-    for (u32 other = begin; other < begin + size; ++other) {
-      below += keys[other] < key;
-      equal += keys[other] == key;
-      equal_before += keys[other] == key && other < seat;
-    }
-
-    // 6. The equal keys form a new tie. A word is done if it is alone there, or read to its end.
-    begin += below;
-    seat = begin + equal_before;
-    size = equal;
+    // 6. Its words keep the order of their threads. A word is done if it is alone there, or read
+    // to its end.
+    const u64 sums = shares[begin] * 0x0101010101010101;
+    const u32 in_earlier_warps = static_cast<u8>(sums << 8 >> 8 * earlier_warps);
+    seat = begin + in_earlier_warps + __popc(peers & ((1U << lane_index()) - 1));
+    size = sums >> 56;
     depth += code.advance(key);
     open = size > 1 && !is_complete(key);
     if (!open) order[place_of_seat_0 + seat] = word;

@@ -7,7 +7,6 @@
 
 #include "cuda/words/argsort.hpp"
 #include "cuda/words/outputs.hpp"
-#include "cuda/words/presorted.hpp"
 #include "jobs/gather_job.hpp"
 
 namespace lexrow::cuda {
@@ -45,11 +44,10 @@ jobs::WordResult sort_words(const jobs::WordJob& job, const Workspace& workspace
   const auto own_order = workspace.take<u32>(directly ? 0 : words.count);
   u32* order = directly ? reinterpret_cast<u32*>(job.order.data) : own_order.data();
   jobs::WordResult result;
-  if (!order_as_it_stands(text, words, order, workspace)) {
-    result.rounds = argsort(text, words, order, workspace).rounds;
-  }
+  const Course course = argsort(text, words, order, workspace);
+  result.rounds = course.rounds;
 
-  const Ranking ranking{order, words.count, job.descending};
+  const Ranking ranking{order, words.count, job.descending, course.marks.data()};
   switch (job.output) {
     case Output::order:
       if (!directly) write_order(ranking, job.order, workspace);

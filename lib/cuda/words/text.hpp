@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "base/basics.hpp"
 #include "jobs/word_job.hpp"
 
@@ -11,11 +13,15 @@ struct Text {
   const u8* begin = nullptr;
   const u8* end = nullptr;
   u64 longest = 0;
+  u32 alignment = 1;  ///< Of the start of every word, up to 16.
 
   static Text of(const jobs::Table& table) {
     const u64 longest =
         table.fixed_width() ? table.width : table.range.largest_gap - table.terminator_size;
-    return {table, table.bytes + table.range.first, table.end(), longest};
+    const bool strided = table.layout == jobs::Table::Layout::strided;
+    const u64 starts = strided ? reinterpret_cast<std::uintptr_t>(table.bytes) | table.stride : 1;
+    return {table, table.bytes + table.range.first, table.end(), longest,
+            1U << std::countr_zero(starts | 16)};
   }
 
   LEXROW_HOST_DEVICE jobs::Word operator[](u64 word) const { return table[word]; }

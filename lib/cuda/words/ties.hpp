@@ -1,10 +1,10 @@
 // A tie is a run of places in the order whose words no sort has told apart yet.
 #pragma once
 
-#include "cuda/words/key_pointer_pairs.hpp"
 #include "cuda/words/pivot_code.hpp"
-#include "cuda/words/text.hpp"
+#include "cuda/words/pointers.hpp"
 #include "cuda/words/tuning.hpp"
+#include "cuda/workspace.hpp"
 
 namespace lexrow::cuda {
 
@@ -49,24 +49,37 @@ struct Origin {
 
  private:
   [[nodiscard]] LEXROW_HOST_DEVICE const LargeTie& tie_of(u64 key) const {
-    return ties[key >> 1 >> (code.tie_shift() - 1)];
+    return ties[code.tie(key)];
   }
 };
 
-/// Pairs that are not sorted by their whole keys are sorted by at least this many top bits.
-constexpr u32 least_sorted_bits = 13;
+/// How a sorted word's key compares with that of the word before it.
+enum class Mark : u8 {
+  differs,
+  copy,  ///< The keys are equal and complete.
+  tied,  ///< They are equal, and the words go on.
+};
 
-/// Writes the words of pairs that are sorted from `first_sorted_bit` up to their places in `order`,
-/// finishes the small ties, and returns the large ones. Waits for the stream.
-template <class Key>
-LargeTies settle_groups(const Text& text, const KeyPointerPairs<Key>& pairs, u32 first_sorted_bit,
-                        const Origin& origin, u32* order, const Workspace& workspace);
+LEXROW_HOST_DEVICE constexpr Mark mark_of(bool same_key, u64 key) {
+  return !same_key ? Mark::differs : is_complete(key) ? Mark::copy : Mark::tied;
+}
+
+/// Room for the marks of `count` words, and for reading them in vectors.
+inline Buffer<Mark> room_for_marks(u32 count, const Workspace& workspace) {
+  return workspace.take<Mark>(round_up(count, 16));
+}
+
+/// Finishes the small ties that the marks show, and returns the large ones. `keys` is only read in
+/// a later round. Waits for the stream.
+LargeTies settle_ties(const Text& text, const Mark* marks, u32 count, const u64* keys,
+                      const Origin& origin, u32* order, const Workspace& workspace);
 
 /// Sorts small ties to the end. `keys` is only read in a later round.
 void finish_small_ties(const Text& text, const TiedWord* tied, u32 count, const u64* keys,
                        const Origin& origin, u32* order, const Workspace& workspace);
 
 /// Sorts large ties to the end by prefix doubling, and returns the number of rounds.
-unsigned double_prefixes(const Text& text, LargeTies ties, u32* order, const Workspace& workspace);
+unsigned double_prefixes(const Text& text, const WordList& words, LargeTies ties, u32* order,
+                         const Workspace& workspace);
 
 }  // namespace lexrow::cuda

@@ -53,7 +53,7 @@ __global__ __launch_bounds__(1024) void sort_pair_tiles(Source source, Tiles til
 /// The first launch, from a source with `key(i)` and `word(i)` into `tiled`. It also clears the
 /// caller's `counters`, which spares a launch.
 template <class Source>
-Tiles sort_in_tiles(const Source& source, const KeyPointerPairs<u64>& tiled,
+Tiles sort_in_tiles(const Source& source, const KeyPointerPairs& tiled,
                     std::span<std::byte> counters, const Workspace& workspace) {
   const u32 threads = std::max<u32>(
       warp_size, std::bit_ceil(divide_up(tiled.size(), Tiles::most * Tiles::pairs_per_thread)));

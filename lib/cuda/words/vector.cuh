@@ -75,10 +75,31 @@ __device__ inline Vector load_vector(const Text& text, jobs::Word word, u64 at) 
   return at < word.size ? load_vector(text, word.bytes + at).prefix(word.size - at) : Vector{};
 }
 
+/// At least the first `size` of 16 bytes that lie within the table, at its alignment of 4 or more.
+__device__ inline Vector load_aligned(const Text& text, const u8* from, u64 size) {
+  if (text.alignment == 16) {
+    const ulonglong2 both = __ldg(reinterpret_cast<const ulonglong2*>(from));
+    return {both.x, both.y};
+  }
+  const auto half = [&](const u8* bytes) {
+    const auto* quads = reinterpret_cast<const u32*>(bytes);
+    return text.alignment == 8 ? __ldg(reinterpret_cast<const u64*>(bytes))
+                               : u64{__ldg(quads + 1)} << 32 | __ldg(quads);
+  };
+  return {half(from), size > 8 ? half(from + 8) : 0};
+}
+
+/// `load_vector` where `at` is a multiple of 16, so that all lanes can load in the same way.
+__device__ inline Vector load_in_step(const Text& text, jobs::Word word, u64 at) {
+  const u8* const from = word.bytes + at;
+  if (text.alignment < 4 || from > text.end - vector_size) return load_vector(text, word, at);
+  return load_aligned(text, from, word.size - at).prefix(word.size - at);
+}
+
 __device__ inline u64 hash_word(const Text& text, jobs::Word word) {
   u64 hash = word.size << 48;
   for (u64 at = 0; at < word.size; at += vector_size) {
-    const Vector vector = load_vector(text, word, at);
+    const Vector vector = load_in_step(text, word, at);
     hash = base::mix(base::mix(hash ^ vector.front) + vector.back);
   }
   return hash;
