@@ -1,8 +1,9 @@
 // The word workloads that the benchmarks and tests share. Every byte is a pure function of its
-// place, so that a thread or a kernel can fill any part of a table and get the same words.
+// place, so that a thread or a kernel can fill any part of a table.
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <string_view>
 #include <vector>
 
@@ -10,12 +11,15 @@
 
 namespace lexrow::bench {
 
-/// The finaliser of SplitMix64, over two inputs.
-LEXROW_HOST_DEVICE constexpr u64 mix(u64 a, u64 b) {
-  u64 x = (a + 1) * 0x9E3779B97F4A7C15 + b * 0xD1B54A32D192ED03;
+/// The finaliser of SplitMix64.
+LEXROW_HOST_DEVICE constexpr u64 finalise(u64 x) {
   x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9;
   x = (x ^ (x >> 27)) * 0x94D049BB133111EB;
   return x ^ (x >> 31);
+}
+
+LEXROW_HOST_DEVICE constexpr u64 mix(u64 a, u64 b) {
+  return finalise((a + 1) * 0x9E3779B97F4A7C15 + b * 0xD1B54A32D192ED03);
 }
 
 struct WordWorkload {
@@ -26,8 +30,10 @@ struct WordWorkload {
     prefix,     ///< One of 16 prefixes over 64% of the width, then random letters.
     staircase,  ///< One base word up to a uniformly random position, then random letters.
     equal,      ///< One word.
-    urls,       ///< Zipf draws of a host and a folder, then a random page, NUL-padded.
-    chinese,    ///< Zipf draws from 3,500 characters of 3 bytes in UTF-8, NUL-padded.
+    random,     ///< Random bytes.
+    uuids,      ///< 32 hexadecimal digits and 4 hyphens, NUL-padded.
+    url,        ///< A scheme, Zipf draws of a host and two folders, and a random page, NUL-padded.
+    utf8,       ///< 2 to 10 Zipf draws from 3,000 characters of 3 bytes, NUL-padded.
   };
 
   std::string_view name;
@@ -48,17 +54,21 @@ struct WordWorkload {
       case Kind::dna:
         return write_bases(draw % divide_up(count, 10), word);
       case Kind::words:
-        return write_padded(zipf(draw, divide_up(count, 100)), {word, word + width});
+        return write_padded(zipf(draw, divide_up(count, 100)), word);
       case Kind::prefix:
         return write_spliced(draw % 16, width * 16 / 25, draw, word);
       case Kind::staircase:
         return write_spliced(0, draw % width, draw, word);
       case Kind::equal:
         return write_letters(0, word, 0, width);
-      case Kind::urls:
-        return write_url(draw, {word, word + width});
-      case Kind::chinese:
-        return write_characters(draw, {word, word + width});
+      case Kind::random:
+        return write_each(word, [=](u64 j) -> u8 { return mix(draw, j); });
+      case Kind::uuids:
+        return write_each(word, [=](u64 j) { return uuid_byte(draw, j); });
+      case Kind::url:
+        return write_each(word, Url(i));
+      case Kind::utf8:
+        return write_each(word, [=](u64 j) { return utf8_byte(i, j); });
     }
   }
 
@@ -69,25 +79,10 @@ struct WordWorkload {
   }
 
  private:
-  /// Fills a word from its start, and drops what does not fit.
-  struct Writer {
-    u8* next;
-    u8* end;
-
-    LEXROW_HOST_DEVICE void put(u8 byte) {
-      if (next != end) *next++ = byte;
-    }
-    LEXROW_HOST_DEVICE void put_text(const char* text) {
-      while (*text != 0) put(*text++);
-    }
-    LEXROW_HOST_DEVICE void put_name(u64 id, u64 shortest, u64 longest) {
-      const u64 length = shortest + mix(id, ~u64{1}) % (longest - shortest + 1);
-      for (u64 j = 0; j < length; ++j) put(letter(id, j));
-    }
-    LEXROW_HOST_DEVICE void pad() {
-      while (next != end) put(0);
-    }
-  };
+  template <class Byte>
+  LEXROW_HOST_DEVICE void write_each(u8* word, const Byte& byte) const {
+    for (u64 j = 0; j < width; ++j) word[j] = byte(j);
+  }
 
   LEXROW_HOST_DEVICE static u8 letter(u64 id, u64 j) {
     return 'a' + ((mix(id, j) >> 32) * 26 >> 32);
@@ -102,30 +97,56 @@ struct WordWorkload {
     word[width - 1] = 0;
   }
 
-  LEXROW_HOST_DEVICE static void write_padded(u64 id, Writer word) {
-    word.put_name(id, 2, 15);
-    word.pad();
+  LEXROW_HOST_DEVICE void write_padded(u64 id, u8* word) const {
+    const u64 length = 2 + mix(id, ~u64{1}) % 14;
+    write_each(word, [=](u64 j) -> u8 { return j < length ? letter(id, j) : 0; });
   }
 
-  LEXROW_HOST_DEVICE static void write_url(u64 draw, Writer word) {
-    word.put_text("https://www.");
-    word.put_name(zipf(draw, 100'000), 5, 16);
-    word.put_text(".com/");
-    word.put_name(~zipf(draw + 1, 1000), 4, 12);
-    word.put('/');
-    word.put_name(draw, 8, 24);
-    word.put_text(".html");
-    word.pad();
+  LEXROW_HOST_DEVICE static u8 uuid_byte(u64 id, u64 j) {
+    if (j == 8 || j == 13 || j == 18 || j == 23) return '-';
+    return j < 36 ? "0123456789abcdef"[mix(id, j) >> 60] : 0;
   }
 
-  LEXROW_HOST_DEVICE static void write_characters(u64 draw, Writer word) {
-    while (word.end - word.next >= 3) {
-      const u64 code_point = 0x4E00 + mix(zipf(draw++, 3500), 0) % 0x5200;
-      word.put(0xE0 | code_point >> 12);
-      word.put(0x80 | (code_point >> 6 & 63));
-      word.put(0x80 | (code_point & 63));
+  LEXROW_HOST_DEVICE static u64 scramble(u64 x) { return finalise(x + 0x9E3779B97F4A7C15); }
+
+  /// A rank below `ranks` whose logarithm is uniform.
+  LEXROW_HOST_DEVICE static u64 log_uniform(u64 draw, double ranks) {
+    return static_cast<u64>(exp(static_cast<double>(draw >> 11) * 0x1p-53 * log(ranks)));
+  }
+
+  struct Url {
+    u64 ids[4]{};  ///< Of the host, the folders and the page.
+    u64 ends[4]{};
+
+    LEXROW_HOST_DEVICE explicit Url(u64 i) {
+      const u64 draw = scramble(i * 7 + 1);
+      const u64 first = log_uniform(scramble(draw), 100);
+      const u64 second = log_uniform(scramble(draw + 1), 1000);
+      ids[0] = log_uniform(draw, 1e5);
+      ids[1] = first + 77;
+      ids[2] = second + 777;
+      ids[3] = i + 1000;
+      ends[0] = 20 + scramble(ids[0]) % 14;
+      ends[1] = ends[0] + 5 + scramble(first) % 10;
+      ends[2] = ends[1] + 5 + scramble(second) % 14;
+      ends[3] = ends[2] + 6 + draw % 24;
     }
-    word.pad();
+
+    LEXROW_HOST_DEVICE u8 operator()(u64 j) const {
+      if (j < 12) return "https://www."[j];
+      for (u32 part = 0; part < 4; ++part) {
+        if (j < ends[part]) return 'a' + scramble(scramble(ids[part]) + j) % 26;
+        if (j == ends[part] && part < 3) return '/';
+      }
+      return 0;
+    }
+  };
+
+  LEXROW_HOST_DEVICE static u8 utf8_byte(u64 i, u64 j) {
+    const u64 draw = scramble(i * 7 + 1);
+    if (j >= 6 + 3 * (draw % 9)) return 0;
+    const u64 sign = log_uniform(scramble(draw + j / 3), 3000);
+    return j % 3 == 0 ? 0xE4 + scramble(sign) % 6 : 0x80 + scramble(sign + j % 3 * 9999) % 64;
   }
 
   LEXROW_HOST_DEVICE void write_spliced(u64 head, u64 length, u64 tail, u8* word) const {
@@ -147,7 +168,7 @@ struct WordWorkload {
 };
 
 /// At the sizes that the GPU sorts.
-inline constexpr std::array<WordWorkload, 9> word_workloads{{
+inline constexpr std::array<WordWorkload, 11> word_workloads{{
     {"seed", WordWorkload::Kind::letters, 10'000, 400},
     {"letters", WordWorkload::Kind::letters, 100'000'000, 32},
     {"dna", WordWorkload::Kind::dna, 100'000'000, 32},
@@ -155,8 +176,10 @@ inline constexpr std::array<WordWorkload, 9> word_workloads{{
     {"prefix", WordWorkload::Kind::prefix, 10'000'000, 400},
     {"staircase", WordWorkload::Kind::staircase, 10'000'000, 400},
     {"equal", WordWorkload::Kind::equal, 10'000'000, 400},
-    {"urls", WordWorkload::Kind::urls, 50'000'000, 96},
-    {"chinese", WordWorkload::Kind::chinese, 100'000'000, 32},
+    {"random", WordWorkload::Kind::random, 100'000'000, 8},
+    {"uuids", WordWorkload::Kind::uuids, 100'000'000, 40},
+    {"url", WordWorkload::Kind::url, 50'000'000, 96},
+    {"utf8", WordWorkload::Kind::utf8, 100'000'000, 32},
 }};
 
 }  // namespace lexrow::bench

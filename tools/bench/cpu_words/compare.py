@@ -20,8 +20,8 @@ WORKLOADS = [
     "prefix",
     "staircase",
     "equal",
-    "urls",
-    "chinese",
+    "url",
+    "utf8",
     "list",
 ]
 OURS = ["lexrow", "lexrow_threads", "read", "read_threads"]

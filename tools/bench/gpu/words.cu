@@ -163,13 +163,19 @@ void add_word_benchmarks() {
   for (const WordWorkload& workload : word_workloads) {
     add_workload(std::string("/").append(workload.name), workload, false);
   }
+  for (const WordWorkload& workload : word_workloads) {
+    if (workload.kind != WordWorkload::Kind::staircase) continue;
+    add_workload("/short_staircase", workload.resized(10'000), false);
+  }
   for (const std::string& path : settings().line_files) {
     add_benchmark("lines/" + std::filesystem::path(path).filename().string(),
                   [=](Results& results) { measure_strings(read_lines(path), results); });
   }
 
   for (const WordWorkload& workload : word_workloads) {
-    if (workload.width > 100) continue;
+    using Kind = WordWorkload::Kind;
+    if (workload.width > 100 || workload.kind == Kind::random || workload.kind == Kind::uuids)
+      continue;
     for (const u64 count : sweep_counts) {
       for (const u64 width : sweep_widths) {
         if (count * width > largest_swept_table) continue;

@@ -1,4 +1,4 @@
-"""Columns and search beside PyTorch, on 100 million rows that lie on the GPU, in milliseconds."""
+"""Columns, counts and search beside PyTorch, on 100 million rows that lie on the GPU, in milliseconds."""
 
 from typing import Any
 
@@ -33,6 +33,29 @@ def time_columns() -> None:
             "PyTorch, a column at a time": lambda: finished(order_by_each(columns)),
         },
         order_by_each(columns).equal,
+    )
+
+
+def time_distinct() -> None:
+    numbers = torch.randint(2**63 - 1, (ROWS,), device="cuda")
+    numbers = numbers[torch.randint(ROWS, (ROWS,), device="cuda")]
+    words = numbers.view(torch.uint8).view(ROWS, 8).flip(1)
+    _, ranks, counts = torch.unique(numbers, return_inverse=True, return_counts=True)
+    race(
+        "`count_distinct` of words of 8 bytes, 63% distinct",
+        {
+            "lexrow": lambda: finished(lexrow.count_distinct(words)[1]),
+            "`torch.unique`": lambda: finished(torch.unique(numbers, return_counts=True)[1]),
+        },
+        counts.equal,
+    )
+    race(
+        "`rank` of the same",
+        {
+            "lexrow": lambda: finished(lexrow.rank(words)[0]),
+            "`torch.unique`": lambda: finished(torch.unique(numbers, return_inverse=True)[1]),
+        },
+        ranks.equal,
     )
 
 
@@ -75,5 +98,6 @@ def time_members() -> None:
 if __name__ == "__main__":
     torch.manual_seed(1)
     time_columns()
+    time_distinct()
     time_search()
     time_members()
