@@ -18,6 +18,16 @@ struct Grid {
   u32 rows = 1;  ///< Of blocks.
 };
 
+/// For `__launch_bounds__`: the wanted blocks, or as many as a multiprocessor has threads for.
+LEXROW_HOST_DEVICE constexpr u32 resident_blocks(u32 threads, u32 wanted) {
+#if __CUDA_ARCH__ == 750
+  constexpr u32 most_threads = 1024;
+#else
+  constexpr u32 most_threads = 1536;
+#endif
+  return wanted * threads <= most_threads ? wanted : most_threads / threads;
+}
+
 /// One thread for each of `count` things.
 inline Grid grid_for(u64 count, u32 threads = 256) { return {divide_up(count, threads), threads}; }
 

@@ -27,7 +27,7 @@ struct LeafMemory {
   static constexpr u32 threads = tuning::leaf_tiles[Parts - 1].threads;
   static constexpr int per_thread = tuning::leaf_tiles[Parts - 1].items;
   static constexpr u32 size = threads * per_thread;
-  static constexpr u32 blocks = tuning::leaf_tiles[Parts - 1].blocks;
+  static constexpr u32 blocks = resident_blocks(threads, tuning::leaf_tiles[Parts - 1].blocks);
 
   __device__ Item<Parts>* items() { return with_lowest + 1; }
 

@@ -14,16 +14,9 @@
 #include <utility>
 
 #include "cuda/block/collectives.cuh"
-#include "cuda/sort/classifier.cuh"
-#include "cuda/sort/tuning.hpp"
+#include "cuda/sort/tile.cuh"
 
 namespace lexrow::cuda::sort {
-
-/// A source gives item i as `source(i)`. One that computes its items from a table also has
-/// `table_bytes()`, `prefetch(i)`, and `open(shared)`, which loads the table and returns a faster
-/// source.
-template <class Source>
-concept Computed = requires(Source source) { source.table_bytes(); };
 
 template <class Source>
 struct PartitionJob {
@@ -37,57 +30,19 @@ struct PartitionJob {
   u32* trace;
 };
 
-/// A block's shared memory. Its counters and its classifier follow.
-template <int Parts>
-struct alignas(16) TileMemory {
-  static constexpr u32 threads = tuning::partition_tiles[Parts - 1].threads;
-  static constexpr u32 per_thread = tuning::partition_tiles[Parts - 1].items;
-  static constexpr u32 size = threads * per_thread;
-  static constexpr u32 blocks = tuning::partition_tiles[Parts - 1].blocks;
-  static constexpr u32 bytes_per_way = 2 * sizeof(u32) + Classifier<Parts>::bytes_per_way;
-
-  Item<Parts> items[size];
-  u16 buckets[size];
-  u32 per_warp[warp_size];
-};
-
 /// The most shared memory that the first of several partitions takes, besides its source's table.
 template <int Parts>
 constexpr u32 partition_bytes =
-    sizeof(TileMemory<Parts>) + tuning::most_early_ways * TileMemory<Parts>::bytes_per_way;
+    sizeof(TileMemory<Parts>) + TileMemory<Parts>::bytes_for(tuning::most_early_ways);
 
 /// The source's table lies past the block's `own_bytes` and its ways.
 template <class Source>
 __device__ auto open_source(const PartitionJob<Source>& job, uint4* shared, u32 own_bytes) {
   if constexpr (Computed<Source>) {
-    const u32 bytes = own_bytes + (TileMemory<Source::parts>::bytes_per_way << job.splitters.depth);
+    const u32 bytes = own_bytes + TileMemory<Source::parts>::bytes_for(1U << job.splitters.depth);
     return job.source.open(shared + bytes / sizeof(uint4));
   } else {
     return job.source;
-  }
-}
-
-/// Thread t gets the items t, t + `threads` and so on of the `size` from `first` on, or copies of
-/// the last.
-template <class Source, class Opened, int Parts, int N>
-__device__ void load_tile(const Source& source, const Opened& opened, u32 first, u32 size,
-                          Item<Parts> (&items)[N], Item<Parts>* shared) {
-  constexpr u32 threads = TileMemory<Parts>::threads;
-  const auto position = [=](u32 i) { return first + min(i * threads + threadIdx.x, size - 1); };
-  if constexpr (Computed<Source>) {
-    // One copy of the source's code, and still several of its reads under way.
-#pragma unroll
-    for (u32 i = 1; i < tuning::prefetched_items; ++i) source.prefetch(position(i));
-#pragma unroll 1
-    for (u32 i = 0; i < N; ++i) {
-      if (i + tuning::prefetched_items < N) source.prefetch(position(i + tuning::prefetched_items));
-      shared[i * threads + threadIdx.x] = opened(position(i));
-    }
-#pragma unroll
-    for (u32 i = 0; i < N; ++i) items[i] = shared[i * threads + threadIdx.x];
-  } else {
-#pragma unroll
-    for (u32 i = 0; i < N; ++i) items[i] = opened(position(i));
   }
 }
 
@@ -123,23 +78,6 @@ __global__ __launch_bounds__(Tile::threads, Tile::blocks) void count_items(
   __syncthreads();
   for (u32 bucket = threadIdx.x; bucket < ways; bucket += Tile::threads) {
     if (counts[bucket] > 0) atomicAdd(&job.to.sizes[group * ways + bucket], counts[bucket]);
-  }
-}
-
-/// Writes a tile that is in bucket order. Its item i goes to `targets[its bucket] + i`.
-template <int Parts>
-__device__ void store_tile(const TileMemory<Parts>& tile, u32 size, const u32* targets,
-                           Item<Parts>* to) {
-  // No store has 12 bytes, so neighbouring lanes take neighbouring parts of such items.
-  constexpr u32 units = Parts == 3 ? 3 : 1;
-  using Unit = Item<Parts / units>;
-#pragma unroll
-  for (u32 i = 0; i < units * tile.per_thread; ++i) {
-    const u32 unit = i * tile.threads + threadIdx.x;
-    const u32 at = unit / units;
-    if (at >= size) break;
-    reinterpret_cast<Unit*>(to + (targets[tile.buckets[at]] + at))[unit - at * units] =
-        reinterpret_cast<const Unit*>(tile.items)[unit];
   }
 }
 
@@ -238,7 +176,7 @@ Layout partition_batch(const Source& source, Leaves<Parts>& leaves, const Level&
                        Groups batch, Item<Parts>* items, const Workspace& workspace) {
   using Tile = TileMemory<Parts>;
   static_assert(partition_bytes<Parts> <= 64 << 10, "sm_75");
-  static_assert(sizeof(Tile) + tuning::most_ways * Tile::bytes_per_way <= 99 << 10, "sm_86, sm_89");
+  static_assert(sizeof(Tile) + Tile::bytes_for(tuning::most_ways) <= 99 << 10, "sm_86, sm_89");
 
   const u64 buckets = u64{batch.count} * level.ways;
   u32* const counters =
@@ -256,7 +194,7 @@ Layout partition_batch(const Source& source, Leaves<Parts>& leaves, const Level&
       .filled = counters + 2 * buckets,
       .trace = workspace.trace};
 
-  u32 shared_bytes = Tile::bytes_per_way << depth;
+  u32 shared_bytes = Tile::bytes_for(1U << depth);
   if constexpr (Computed<Source>) shared_bytes += source.table_bytes();
   const auto grid = [&](u64 blocks, u32 own_bytes) {
     return Grid{blocks, Tile::threads, own_bytes + shared_bytes, batch.count};

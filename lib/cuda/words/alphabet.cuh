@@ -35,14 +35,19 @@ __device__ inline bool goes_on(const Text& text, jobs::Word word, const Alphabet
   return false;
 }
 
+/// A row of a block's threads copies whole, aligned vectors.
+__device__ inline void copy_together(void* to, const void* from, u32 bytes) {
+  for (u32 i = threadIdx.x; i < bytes / sizeof(uint4); i += blockDim.x) {
+    static_cast<uint4*>(to)[i] = static_cast<const uint4*>(from)[i];
+  }
+}
+
 /// Copies an alphabet's digits to shared memory, where a look-up needs no 64-bit address. Every
 /// thread of the block must call.
 __device__ inline const Alphabet::Digits* share_digits(const Alphabet& alphabet,
                                                        const Alphabet::Shape& shape,
                                                        uint4* shared) {
-  for (u32 i = threadIdx.x; i < shape.table_bytes() / sizeof(uint4); i += blockDim.x) {
-    shared[i] = reinterpret_cast<const uint4*>(alphabet.digits)[i];
-  }
+  copy_together(shared, alphabet.digits, shape.table_bytes());
   __syncthreads();
   return reinterpret_cast<const Alphabet::Digits*>(shared);
 }

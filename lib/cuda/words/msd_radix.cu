@@ -44,19 +44,15 @@ struct AlignedWords {
 };
 
 constexpr u32 packing_threads = 512;
+constexpr u32 packing_blocks = resident_blocks(packing_threads, 3);
 
 template <int Parts>
-__global__ __launch_bounds__(packing_threads,
-                             3) void pack_words(const __grid_constant__ Text text, WordList words,
-                                                const __grid_constant__ Pointers pointers,
-                                                const Alphabet* alphabet,
-                                                block::Item<Parts>* items) {
+__global__ __launch_bounds__(packing_threads, packing_blocks) void pack_words(
+    const __grid_constant__ Text text, WordList words, const __grid_constant__ Pointers pointers,
+    const Alphabet* alphabet, block::Item<Parts>* items) {
   extern __shared__ uint4 shared[];
   __shared__ Alphabet::Shape shape;
-  if (threadIdx.x < sizeof(shape) / sizeof(uint4)) {
-    reinterpret_cast<uint4*>(&shape)[threadIdx.x] =
-        reinterpret_cast<const uint4*>(&alphabet->shape)[threadIdx.x];
-  }
+  copy_together(&shape, &alphabet->shape, sizeof(shape));
   const FirstKeys<Parts> keys{text, pointers, *alphabet, shape,
                               share_digits(*alphabet, alphabet->shape, shared)};
   for (u64 i = thread_index(); i < words.count; i += u64{gridDim.x} * packing_threads) {

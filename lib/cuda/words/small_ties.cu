@@ -15,8 +15,12 @@ constexpr u32 threads = tuning::small_tie_threads;
 /// A block takes the ties that start in this many entries of the list, wherever they end.
 constexpr u32 entries_per_block = threads - tuning::small_tie;
 
-__global__ __launch_bounds__(threads, tuning::small_tie_blocks) void finish_kernel(
-    Text text, const TiedWord* tied, u32 count, const u64* round_keys, Origin origin, u32* order) {
+__global__ __launch_bounds__(
+    threads,
+    resident_blocks(threads,
+                    tuning::small_tie_blocks)) void finish_kernel(Text text, const TiedWord* tied,
+                                                                  u32 count, const u64* round_keys,
+                                                                  Origin origin, u32* order) {
   __shared__ u64 keys[threads];
   __shared__ u32 pivots[threads];  // At the first seat of each tie.
   __shared__ u64 shares[threads];  // There too: a byte for each warp, with its words of that tie.

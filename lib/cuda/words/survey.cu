@@ -65,10 +65,7 @@ __global__ void count_repeats(Text text, WordSample sample, const Alphabet* alph
   const u32 in_warp = __popc(__ballot_sync(all_lanes, repeat));
   if (threadIdx.x == 0 && in_warp > 0) atomicAdd(&repeats->of[trait], in_warp);
   if (blockIdx.x == 0 && trait < widths) {
-    for (u32 at = i; at < sizeof(Alphabet::Shape) / sizeof(uint4); at += warp_size) {
-      reinterpret_cast<uint4*>(&repeats->shapes[trait])[at] =
-          reinterpret_cast<const uint4*>(&alphabets[trait].shape)[at];
-    }
+    copy_together(&repeats->shapes[trait], &alphabets[trait].shape, sizeof(Alphabet::Shape));
   }
 }
 
