@@ -117,10 +117,10 @@ Field text_field(const Primitives& run, const Column& column, const Rows& rows, 
 
   ranks = {run.scratch(), words.count, words.count};
   field.ranks = ranks;
-  distinct = run.sort({.table = words,
-                       .descending = column.descending,
-                       .output = jobs::WordJob::Output::ranks,
-                       .ranks = field.ranks})
+  distinct = run.sort(jobs::WordJob{.table = words,
+                                    .descending = column.descending,
+                                    .output = jobs::WordJob::Output::ranks,
+                                    .ranks = field.ranks})
                  .distinct;
   field.bits = std::bit_width(distinct - 1);
   return field;

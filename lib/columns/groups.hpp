@@ -9,10 +9,11 @@ template <class Primitives>
 void list_distinct(const Primitives& run, const jobs::DistinctJob& job) {
   const u64 rows = job.table.front().rows;
   const IndexBuffer own_counts(run.scratch(), job.counts ? 0 : rows, rows);
-  const u64 distinct = find_distinct(run, job.table,
-                                     {.output = jobs::WordJob::Output::counts,
-                                      .first = job.first,
-                                      .counts = job.counts ? job.counts : Indices(own_counts)});
+  const u64 distinct =
+      find_distinct(run, job.table,
+                    jobs::WordJob{.output = jobs::WordJob::Output::counts,
+                                  .first = job.first,
+                                  .counts = job.counts ? job.counts : Indices(own_counts)});
   *job.distinct = distinct;
   if (!job.input_order) return;
   const jobs::RowJob sort_first{.type = job.first.width == 4 ? Type::uint32 : Type::uint64,

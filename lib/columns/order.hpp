@@ -36,7 +36,8 @@ void order_small_keys(const Primitives& run, const Encoding& encoding, const Row
 template <class Primitives>
 void order_rows(const Primitives& run, const ColumnTable& table, const Rows& rows, Indices order) {
   if (is_plain_text(table, rows)) {
-    run.sort({.table = rows.first.values, .descending = rows.first.descending, .order = order});
+    run.sort(jobs::WordJob{
+        .table = rows.first.values, .descending = rows.first.descending, .order = order});
     return;
   }
   if (first_out_of_order(run, rows) == rows.count) {
@@ -49,7 +50,7 @@ void order_rows(const Primitives& run, const ColumnTable& table, const Rows& row
   }
   const RowKeys keys = pack_keys(run, encoding, rows);
   encoding = {};
-  run.sort({.table = keys.words, .order = order});
+  run.sort(jobs::WordJob{.table = keys.words, .order = order});
 }
 
 /// Writes the positions of the first `kept` of the rows in sorted order.
@@ -166,7 +167,8 @@ template <class Primitives>
 void rank_table(const Primitives& run, const jobs::RankJob& job) {
   *job.distinct = find_distinct(
       run, job.table,
-      {.output = jobs::WordJob::Output::ranks, .first = job.first, .ranks = job.ranks});
+      jobs::WordJob{
+          .output = jobs::WordJob::Output::ranks, .first = job.first, .ranks = job.ranks});
 }
 
 }  // namespace lexrow::columns

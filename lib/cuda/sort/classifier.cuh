@@ -97,7 +97,7 @@ class Classifier {
 
   /// Copies of a key that bounds the group are here by their earlier salts, so the new ones must
   /// fall into the same range.
-  [[nodiscard]] __device__ auto salter() const {
+  __device__ auto salter() const {
     if constexpr (Parts > 1) {
       return [](const Item<Parts>& item, u32 /*position*/) { return item; };
     } else {

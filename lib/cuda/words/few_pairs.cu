@@ -92,7 +92,7 @@ LargeTies sort_few(const Text& text, const Source& source, u32 count, const Orig
   launch(workspace, place_pairs, tiles.ranking_grid(), tiles, origin, out);
   workspace.wait();
 
-  const LargeTieCounter found = std::ranges::max(reported);
+  const LargeTieCounter found = *std::max_element(reported.begin(), reported.end());
   if (report->small_ties) {
     finish_small_ties(text, tied.data(), count, sorted_keys, origin, order, workspace);
   }
