@@ -29,8 +29,12 @@ struct Sample {
   u64 seed = 0;
 
   LEXROW_HOST_DEVICE constexpr u64 operator[](u64 i) const {
-    const u64 stretch = population / size;
-    return i * stretch + i * (population % size) / size + draw(seed + population + i, stretch);
+    return start(i) + draw(seed + population + i, start(i + 1) - start(i));
+  }
+
+  /// Of stretch i.
+  [[nodiscard]] LEXROW_HOST_DEVICE constexpr u64 start(u64 i) const {
+    return i * (population / size) + i * (population % size) / size;
   }
 };
 

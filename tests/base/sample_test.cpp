@@ -17,6 +17,15 @@ TEST(Sample, TakesOnePositionFromEachStretch) {
   }
 }
 
+TEST(Sample, LeavesNoPositionOutForEverySeed) {
+  std::set<u64> positions;
+  for (u64 seed = 0; seed < 100; ++seed) {
+    const Sample sample{10, 37, mix(seed)};
+    for (u64 i = 0; i < sample.size; ++i) positions.insert(sample[i]);
+  }
+  EXPECT_EQ(positions.size(), 37);
+}
+
 TEST(Sample, RepeatsPositionsOfASmallPopulation) {
   const Sample sample{12, 3};
   for (u64 i = 0; i < sample.size; ++i) EXPECT_EQ(sample[i], i / 4);

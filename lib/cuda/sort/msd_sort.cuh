@@ -1,8 +1,8 @@
 // The GPU's one large sort: `sort_leaves(partition(source, ...), sink, ...)`.
 //
 // It orders items of one to four registers. A sorted sample gives the splitters, one to three MSD
-// partitions cut the items into leaves, and a block sorts each leaf. The first partition makes the
-// items as it reads them and the block sorts write the result, so 100M items take three trips
+// partitions cut the items into leaves, and a block sorts each leaf. The first partition can make
+// the items as it reads them and the block sorts write the result, so 100M items take three trips
 // through memory. The sample decides only how even the leaves are. The host never waits.
 #pragma once
 

@@ -15,7 +15,7 @@ struct Path {
   static constexpr u32 in_pieces = 4;  ///< A leaf was too large for its block.
 };
 
-/// The scratch that a sort may spend on items. It takes twice their bytes if this is less.
+/// The scratch that a sort may spend on items. With less, it still takes two copies of them.
 struct Budget {
   u64 bytes;
   bool batches;  ///< Whether all of it may still be held when the leaves are sorted.
