@@ -43,6 +43,7 @@ target_sources(lexrow PRIVATE
   words/outputs.cu
   words/presorted.cu
   words/prefix_doubling.cu
+  words/ranks.cu
   words/short_words.cu
   words/small_keys.cu
   words/small_ties.cu

@@ -134,6 +134,11 @@ TEST_P(MsdSort, NeitherDoRepeatedSortedOrPeriodicKeys) {
   }
 }
 
+TEST_P(MsdSort, KeysWithADozenCopiesShareBins) {
+  const auto repeated = [&](u32) { return base::mix(random() % (counts[0] / 12)); };
+  EXPECT_FALSE(check(generate(counts[0], repeated)) & Path::repeated);
+}
+
 TEST_P(MsdSort, ClusteredKeysAreMerged) {
   const auto clustered = [&](u32) { return random() % 2000 * 0x200000 + random() % 64; };
   EXPECT_TRUE(check(generate(counts[0], clustered)) & Path::merged);
@@ -157,6 +162,30 @@ TEST_P(MsdSort, FitsTheSharedMemoryOfTuring) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Parts, MsdSort, testing::Values(1, 2, 3, 4));
+
+using ManyRanks = GpuTest;
+
+TEST_F(ManyRanks, AreSortedBackToTheirPositions) {
+  constexpr u32 count = cuda::tuning::least_sorted_ranks;
+  constexpr u32 distinct = 3'000'000;
+  std::vector<u32> expected = random_values<u32>(count, distinct);
+  std::iota(expected.begin(), expected.begin() + distinct, 0);
+  std::vector<u64> words(count);
+  for (u32 i = 0; i < count; ++i) words[i] = swap_bytes(expected[i] * 0x50000000001);
+
+  const GuardedBuffer<u64> table(Memory::device, words);
+  const GuardedBuffer<u32> ranks(Memory::device, count);
+  const GuardedBuffer<u32> first(Memory::device, count);
+  Context context;
+  Column column{.values = Words{table.data(), count, 8, 0, Memory::device}};
+  for (const bool descending : {false, true}) {
+    column.descending = descending;
+    EXPECT_EQ(rank(context, {column}, ranks.data(), first.data()), distinct);
+    EXPECT_TRUE(ranks.read() == expected) << descending;
+    EXPECT_LE(context.last_call().scratch_bytes, u64{40} * count);
+    for (u32& place : expected) place = distinct - 1 - place;
+  }
+}
 
 using LongRow = GpuTest;
 

@@ -128,7 +128,8 @@ TEST_F(WordPlans, ManyWordsTakeRadixPassesIfTheirKeysHaveFewBits) {
   constexpr u64 count = cuda::tuning::most_unsurveyed_short + 1;
   const auto any = [&](u64) { return random(); };
   EXPECT_EQ(check(count, 2, 256, any).route, Route::short_words);
-  EXPECT_EQ(check(count, 3, 256, any).route, Route::msd);
+  EXPECT_EQ(check(count, 4, 256, any).route, Route::short_words);
+  EXPECT_EQ(check(count, 5, 256, any).route, Route::msd);
   EXPECT_EQ(check(count, 5, 2, any).route, Route::short_words);
   EXPECT_EQ(check(count, 12, 2, any).route, Route::short_words);
 }
@@ -136,7 +137,7 @@ TEST_F(WordPlans, ManyWordsTakeRadixPassesIfTheirKeysHaveFewBits) {
 // Each width of item, at each alignment, with keys that hold whole words and keys that do not.
 TEST_F(WordPlans, AlignedWordsArePackedByTheFirstPartition) {
   constexpr u64 count = cuda::tuning::least_packed_in_partition;
-  for (const u64 width : {4, 8, 12, 20, 32, 72}) {
+  for (const u64 width : {8, 12, 20, 32, 72}) {
     for (const u64 copies : {1, 3}) {
       const auto number = [&](u64) { return scramble(random() % (count / copies)); };
       EXPECT_EQ(check(count, width, width < 20 ? 256 : 26, number).route, Route::msd) << width;

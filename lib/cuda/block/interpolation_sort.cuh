@@ -26,7 +26,8 @@ class InterpolationSort {
     const Scale scale({lowest.number(), highest.number()}, bins);
     const auto bin_of = [&](const Item<Parts>& item) -> u32 { return scale(item.number()) >> 32; };
     const bool collides = __popc(__match_any_sync(all_lanes, bin_of(sample))) > 1;
-    if (__popc(__ballot_sync(all_lanes, collides)) > tuning::most_colliding_samples) return false;
+    const int collisions = __popc(__ballot_sync(all_lanes, collides));
+    if (collisions > tuning::most_colliding_samples) return false;
 #pragma unroll
     for (u32 i = 0; i < N; ++i) starts_[i * Threads + threadIdx.x] = 0;
     __syncthreads();
@@ -49,12 +50,23 @@ class InterpolationSort {
     });
     __syncthreads();
 
+    // Copies of a bare key are in order however they lie, so where there are many, most bins are.
+    const bool skips_sorted_bins = Parts == 1 && collisions > 2;
+    if (skips_sorted_bins) {
+      for_own(size, [&](u32 /*i*/, u32 at) {
+        if (at > 0 && sorted[at] < sorted[at - 1]) atomicOr(&starts_[bin_of(sorted[at])], unsorted);
+      });
+      __syncthreads();
+    }
+
     // 3. Rank each item within its bin. Neighbouring lanes read the same ones.
     for_own(size, [&](u32 i, u32 at) {
       items[i] = sorted[at];
+      places[i] = at;
       const u32 bin = bin_of(items[i]);
-      const u32 end = starts_[bin + 1];
-      u32 rank = starts_[bin];
+      if (skips_sorted_bins && starts_[bin] < unsorted) return;
+      const u32 end = start(bin + 1);
+      u32 rank = start(bin);
 #pragma unroll 1
       for (u32 j = rank; j < end; ++j) rank += comes_before(sorted[j], j < at, items[i]);
       places[i] = rank;
@@ -66,6 +78,12 @@ class InterpolationSort {
   }
 
  private:
+  static constexpr u32 unsorted = 1U << 31;  ///< A flag in a bin's start.
+
+  [[nodiscard]] __device__ u32 start(u32 bin) const {
+    return Parts == 1 ? starts_[bin] & ~unsorted : starts_[bin];
+  }
+
   template <class Step>
   __device__ static void for_own(u32 size, const Step& step) {
 #pragma unroll
@@ -81,13 +99,13 @@ class InterpolationSort {
     u32 total = 0;
 #pragma unroll
     for (u32 i = 0; i < N; ++i) total += counts[i] = own[i];
-    u32 start = sum_before_thread(total, per_warp_);
+    u32 next = sum_before_thread(total, per_warp_);
 #pragma unroll
     for (u32 i = 0; i < N; ++i) {
-      own[i] = start;
-      start += counts[i];
+      own[i] = next;
+      next += counts[i];
     }
-    if (threadIdx.x == Threads - 1) starts_[bins] = start;
+    if (threadIdx.x == Threads - 1) starts_[bins] = next;
     __syncthreads();
   }
 

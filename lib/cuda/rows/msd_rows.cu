@@ -23,7 +23,7 @@ struct RowItems {
   u32 column_shift;
 
   __device__ Item operator()(u32 column) const {
-    const Value value = __ldcs(input + column);
+    const Value value = __ldg(input + column);
     const Number key = Indexed ? codec.encode_folded(value) : codec.encode(value);
     return Item::of(key << column_bits | (Indexed ? column << column_shift : 0));
   }

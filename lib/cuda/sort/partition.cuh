@@ -40,7 +40,7 @@ template <class Source>
 __device__ auto open_source(const PartitionJob<Source>& job, uint4* shared, u32 own_bytes) {
   if constexpr (Computed<Source>) {
     const u32 bytes = own_bytes + TileMemory<Source::parts>::bytes_for(1U << job.splitters.depth);
-    return job.source.open(shared + bytes / sizeof(uint4));
+    return job.source.open(reinterpret_cast<uint4*>(reinterpret_cast<u8*>(shared) + bytes));
   } else {
     return job.source;
   }

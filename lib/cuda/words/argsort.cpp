@@ -16,16 +16,18 @@ Course argsort(const Text& text, const WordList& words, u32* order, const Worksp
     return Course{route, double_prefixes(text, words, std::move(ties), order, workspace),
                   std::move(marks)};
   };
-  if (order_as_it_stands(text, words, order, workspace)) return {Route::skipped};
-  if (are_short(text, words)) {
+  const auto sort_as_integers = [&] {
     radix_sort_short_words(text, words, order, workspace);
-    return {Route::short_words};
-  }
+    return Course{Route::short_words};
+  };
+  if (order_as_it_stands(text, words, order, workspace)) return {Route::skipped};
+  if (are_short(text, words)) return sort_as_integers();
   if (words.count <= tuning::most_unpacked) {
     return finish(Route::few_words, block_sort_first_chunks(text, words, order, workspace));
   }
 
   const Survey found = survey(text, words, workspace);
+  if (are_short(text, words, found)) return sort_as_integers();
   if (found.keys_all_tie) return finish(Route::skipped, tie_all(words, order, workspace));
   if (auto dictionary =
           found.try_dictionary ? build_dictionary(text, words, workspace) : std::nullopt) {

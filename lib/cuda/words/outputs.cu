@@ -6,6 +6,7 @@
 #include "cuda/launch.cuh"
 #include "cuda/words/match.cuh"
 #include "cuda/words/outputs.hpp"
+#include "cuda/words/ranks.hpp"
 
 namespace lexrow::cuda {
 namespace {
@@ -46,7 +47,7 @@ void permute_offsets(const Ranking& ranking, jobs::Indices offsets, const Worksp
 
 u64 write_distinct(const Text& text, const Ranking& ranking, const jobs::WordJob& job,
                    const Workspace& workspace) {
-  const auto is_first = workspace.take<u8>(ranking.count);
+  const auto is_first = workspace.take<u8>(u64{ranking.count} + 1);
   const auto run_starts = workspace.take<u32>(ranking.count);
   const auto run_count = workspace.take<u32>(1);
   launch(workspace, mark_first_copies, grid_for(divide_up(ranking.count, 8)), text, ranking,
@@ -71,6 +72,10 @@ u64 write_distinct(const Text& text, const Ranking& ranking, const jobs::WordJob
     first.set(run, ranking[starts[run]]);
     if (counts) counts.set(run, (run + 1 < runs ? starts[run + 1] : ranking.count) - starts[run]);
   });
+  if (ranks && sorting_beats_scattering(ranking)) {
+    write_ranks_in_order(ranking, is_first.data(), ranks, workspace);
+    return runs;
+  }
   // Neighbouring places search alike, so this costs less than the scattered write.
   for_each(workspace, ranks ? ranking.count : 0, [=] __device__(u64 place) {
     ranks.set(ranking[place], last_start_up_to(starts, runs, place));

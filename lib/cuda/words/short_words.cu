@@ -28,6 +28,9 @@ void sort_as_integers(const Text& text, const WordList& words, u32* order,
   std::move(pairs).sort(workspace);
 }
 
+/// With the one that says whether a key is complete.
+u32 key_bits(const Survey& survey) { return survey.shape ? survey.shape->bits + 1 : ~0U; }
+
 }  // namespace
 
 bool are_short(const Text& text, const WordList& words) {
@@ -35,6 +38,11 @@ bool are_short(const Text& text, const WordList& words) {
   return text.table.fixed_width() && width <= tuning::longest_integer_word &&
          words.count > tuning::least_short_per_byte * width &&
          (width <= 2 || words.count <= tuning::most_unsurveyed_short);
+}
+
+bool are_short(const Text& text, const WordList& words, const Survey& survey) {
+  return text.table.fixed_width() && text.table.width <= sizeof(u32) &&
+         words.count <= tuning::most_surveyed_short && !has_small_keys(survey);
 }
 
 void radix_sort_short_words(const Text& text, const WordList& words, u32* order,
@@ -47,12 +55,12 @@ void radix_sort_short_words(const Text& text, const WordList& words, u32* order,
 }
 
 bool has_small_keys(const Survey& survey) {
-  return survey.shape && survey.parts == fewest_parts && survey.shape->bits < 16;
+  return survey.parts == fewest_parts && key_bits(survey) <= 16;
 }
 
 Buffer<Mark> radix_sort_first_keys(const Text& text, const WordList& words, const Survey& survey,
                                    u32* order, const Workspace& workspace) {
-  SmallKeys<u16> pairs(workspace.take<u16>(words.count), survey.shape->bits + 1, order, workspace);
+  SmallKeys<u16> pairs(workspace.take<u16>(words.count), key_bits(survey), order, workspace);
   const Pointers layout(text, words);
   const Alphabet* const alphabet = &survey.alphabets[most_parts - fewest_parts];
   for_each(workspace, words.count,

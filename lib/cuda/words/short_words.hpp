@@ -7,7 +7,9 @@
 
 namespace lexrow::cuda {
 
+/// Whether the words are best sorted as integers, before a survey or after one.
 bool are_short(const Text& text, const WordList& words);
+bool are_short(const Text& text, const WordList& words, const Survey& survey);
 
 void radix_sort_short_words(const Text& text, const WordList& words, u32* order,
                             const Workspace& workspace);

@@ -20,6 +20,9 @@ constexpr double item_bytes_per_word = 34.3;
 constexpr u32 most_unsurveyed = 3 << 17;
 constexpr u32 most_unsurveyed_short = 3 << 19;
 constexpr u32 longest_integer_word = 6;
+/// Up to this many words of up to 4 bytes are sorted as integers unless the survey finds small
+/// keys.
+constexpr u32 most_surveyed_short = 1 << 24;
 /// For such words, radix passes beat block sorts past this many words for each byte of the width.
 constexpr u32 least_short_per_byte = 1 << 14;
 
@@ -68,6 +71,10 @@ constexpr u32 dictionary_mean_size = 64;
 constexpr u32 dictionary_longest_word = 1024;
 /// It gives up if a word finds no free slot in this many tries.
 constexpr u32 dictionary_most_probes = 128;
+
+/// From this many words on, ranks are sorted back to their positions, since scattered writes would
+/// miss the L2 cache.
+constexpr u32 least_sorted_ranks = 1 << 23;
 
 /// From this many words on, a launch and a wait are small enough a price for finding out whether
 /// they are in order already.
