@@ -31,6 +31,17 @@ def test_words():
     assert lexrow.merge(["f10", "f2"], ["f9"], [], **options) == ["f10", "f9", "f2"]
 
 
+def test_distinct_rows_members_and_an_index():
+    table = {"city": ["b", "A", "B"], "price": np.array([1, 2, 3])}
+    options = {"by": "city", "fold_case": True, "natural": False, "context": CONTEXT}
+    assert lexrow.unique(table, input_order=True, **options)["price"].tolist() == [1, 2]
+    assert lexrow.isin(table, ["b"], **options).tolist() == [True, False, True]
+    index = lexrow.Index(table, descending=False, nulls_first=False, **options)
+    assert (len(index), index.order.tolist(), "a" in index) == (3, [1, 0, 2], True)
+    assert index.searchsorted(["b"], side="right").tolist() == [3]
+    assert (index.contains("c"), index.prefix_range("b")) == (False, (1, 3))
+
+
 def test_dask_sorts_by_several_columns():
     dd = pytest.importorskip("dask.dataframe")
     from lexrow.dask import sort_values

@@ -252,6 +252,13 @@ def test_queries_of_another_type_are_not_rounded(table, queries):
     assert index.contains(queries).tolist() == lexrow.isin(queries, table).tolist() == found
 
 
+def test_equal_floats_keep_their_order():
+    values = np.random.default_rng(8).choice([0.0, -0.0, NAN, -NAN, 1.0], 99)
+    assert lexrow.sort(values).tobytes() == np.sort(values, stable=True).tobytes()
+    flipped = lexrow.sort(values, descending=True, nulls_first=True)
+    assert flipped.tobytes() == np.sort(values[::-1], stable=True)[::-1].tobytes()
+
+
 def test_dates_of_another_unit():
     days = np.array(["2026-01-01", "2026-01-02"], "M8[D]")
     assert lexrow.searchsorted(days, np.datetime64("2026-01-01T12")) == 1

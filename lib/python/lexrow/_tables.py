@@ -14,6 +14,7 @@ from lexrow._keys import Key
 from lexrow._layouts import kept
 from lexrow._libraries import is_arrow_array, is_instance
 from lexrow._queries import Target, columns_of_queries
+from lexrow._rows import argsort_rows, sort_rows
 from lexrow._view import View
 
 # From this many words a chunk on, a call for each chunk costs less than copying them.
@@ -74,16 +75,9 @@ def sort(
     data, _ = _tops_of_chunks(data, flags, top, context)
     table = Keyed(open_frame(data), by, *flags)
     keys = table.keys()
-    (key, *_), (order, *_), library = keys, table.orders, table.library
-    is_matrix = isinstance(table.frame, Single) and key.is_dense and key.holds_words
-    if not is_matrix or order.natural or order.fold_case or top is not None or np.ma.isMA(data):
-        return table.take(_order_of(table, keys, top, context), context)
-    with library.on_device():  # The sort moves such words itself, and needs no order.
-        result = library.empty(table.columns[0].shape, table.columns[0].dtype)
-        view = library.view(result)
-        with library.borrow(context) as native:
-            _native.sort(native, key.values.words(), view.address, order.descending)
-    return result
+    if top is None and (result := _sort_in_one_step(table, keys[0], context)) is not None:
+        return result
+    return table.take(_order_of(table, keys, top, context), context)
 
 
 argsort_table, sort_table = argsort, sort
@@ -284,6 +278,27 @@ def _order_of(table: Keyed, keys: list[Key], top: int | None, context: Context |
         table.library.index_type,
     )
     return order
+
+
+def _sort_in_one_step(table: Keyed, key: Key, context: Context | None) -> Any:
+    """The native sorts move plain numbers and words of one width themselves. Otherwise None."""
+    (column, *_), (order, *_), library = table.columns, table.orders, table.library
+    if not isinstance(table.frame, Single) or not key.is_dense or np.ma.isMA(column):
+        return None
+    if not key.holds_words and library.is_dense(column):
+        options: Any = {"descending": order.descending, "nan_first": order.nan_first}
+        if not key.may_lack_values:
+            return sort_rows(column, **options, context=context)
+        # Equal floats may differ in their bits, and only an argsort keeps them in order.
+        return argsort_rows(column, **options, return_values=True, context=context)[1]
+    if not key.holds_words or order.natural or order.fold_case:
+        return None
+    with library.on_device():
+        result = library.empty(column.shape, column.dtype)
+        view = library.view(result)
+        with library.borrow(context) as native:
+            _native.sort(native, key.values.words(), view.address, order.descending)
+    return result
 
 
 def _comparable(
