@@ -8,6 +8,7 @@ source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}"
 install_htslib
+install_rapidgzip
 configure
 cmake --build "$root/build" --target lexrow_cli </dev/null >&2
 

@@ -34,6 +34,17 @@ install_htslib() {
   fi
 }
 
+# Puts rapidgzip in build/rapidgzip, where the command looks for it. Debian has no package of it.
+# Without it the command still works, so a failure here is only reported.
+install_rapidgzip() {
+  local venv=$root/build/rapidgzip
+  if [[ -x $venv/bin/rapidgzip ]]; then return; fi
+  install_packages python3-venv
+  { python3 -m venv "$venv" &&
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --only-binary :all: 'rapidgzip>=0.16'
+  } </dev/null >&2 || echo "rapidgzip was not installed, so gzip files inflate on one thread." >&2
+}
+
 # Puts the Python tools of tools/requirements.txt in build/venv, and that on the PATH.
 install_python_tools() {
   local venv=$root/build/venv wanted=$root/tools/requirements.txt
@@ -50,5 +61,6 @@ install_python_tools() {
 # a supported GPU and a toolkit, and then compiles for this machine's GPUs alone.
 configure() {
   PATH=$PATH:/usr/local/cuda/bin
-  cmake -S "$root" --preset default --log-level=WARNING -DLEXROW_GPUS=present "$@" >&2
+  cmake -S "$root" --preset default --log-level=WARNING -DLEXROW_GPUS=present \
+    -DLEXROW_RAPIDGZIP_FOLDER="$root/build/rapidgzip/bin" "$@" >&2
 }

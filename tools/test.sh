@@ -6,9 +6,10 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-oracle_packages=(locales kmc jellyfish bowtie2-examples ragout-examples zstd)
+oracle_packages=(locales kmc jellyfish bowtie2-examples ragout-examples zstd xz-utils)
 install_packages "${build_packages[@]}" libgtest-dev python3-dev "${oracle_packages[@]}"
 install_htslib
+install_rapidgzip
 install_python_tools
 configure -DLEXROW_BUILD_TESTS=ON -DLEXROW_BUILD_PYTHON=ON \
   -DPython_EXECUTABLE="$root/build/venv/bin/python" "$@"

@@ -4,6 +4,8 @@ add_library(lexrow_io_objects OBJECT EXCLUDE_FROM_ALL
   codecs/codec.cpp
   codecs/decoder.cpp
   codecs/encoder.cpp
+  codecs/parallel_gzip.cpp
+  codecs/rapidgzip.cpp
   environment.cpp
   files.cpp
   guard.cpp
@@ -16,6 +18,9 @@ add_library(lexrow_io_objects OBJECT EXCLUDE_FROM_ALL
   text_decoder.cpp)
 lexrow_configure(lexrow_io_objects)
 target_link_libraries(lexrow_io_objects PRIVATE lexrow)
+set(LEXROW_RAPIDGZIP_FOLDER "" CACHE PATH "Where to look for rapidgzip if it is not on the PATH")
+set_property(SOURCE codecs/rapidgzip.cpp
+  PROPERTY COMPILE_DEFINITIONS LEXROW_PROGRAM_FOLDER="${LEXROW_RAPIDGZIP_FOLDER}")
 add_subdirectory(kff)
 add_subdirectory(kmers)
 add_subdirectory(lines)

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -19,6 +21,11 @@ struct Environment {
   std::string temporary_directory{};  ///< Empty means the system's.
   /// The observer's, unless a call has a function of its own.
   std::function<void(std::string_view message)> on_warning{};
+  /// Whether an input is running rapidgzip. One at a time may, so that its memory stays bounded.
+  std::shared_ptr<std::atomic<bool>> has_inflater = std::make_shared<std::atomic<bool>>();
+
+  /// What a decoder may spend on threads.
+  [[nodiscard]] u64 codec_memory() const { return memory / 8; }
 };
 
 Environment environment_of(Context& context);

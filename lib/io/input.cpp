@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/failure.hpp"
+#include "io/codecs/parallel_gzip.hpp"
 
 namespace lexrow::io {
 namespace {
@@ -48,11 +49,17 @@ void Input::start_decoder(const std::string& path, Decompress decompress) {
   start_.swap(peeked_);
   const Codec codec = choose_codec(path, decompress);
   if (codec == Codec::none) return;
-  bgzf_ = starts_like_bgzf(start_);
+  decodes_in_parallel_ = starts_like_bgzf(start_);
   const auto source = [this](std::span<char> buffer, base::ThreadPool& pool) {
     return read_stored(buffer, pool);
   };
-  decoder_ = make_decoder(codec, source, name(), environment_.codecs);
+  decoder_ = make_decoder(codec, source, name(), environment_);
+  if (codec == Codec::gzip && !decodes_in_parallel_ &&
+      inflates_in_parallel(opened_size_.value_or(0), environment_)) {
+    decoder_ =
+        with_rapidgzip(std::move(decoder_), file_, file_.position() - start_.size(), environment_);
+    decodes_in_parallel_ = true;
+  }
 }
 
 Codec Input::choose_codec(const std::string& path, Decompress decompress) const {

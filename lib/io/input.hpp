@@ -46,8 +46,9 @@ class Input {
   /// may grow, and those under /proc claim to be empty.
   [[nodiscard]] std::optional<u64> remaining() const;
 
-  /// Whether several threads read it faster than one: it is a plain regular file, or BGZF.
-  [[nodiscard]] bool reads_in_parallel() const { return bgzf_ || remaining(); }
+  /// Whether several threads read it faster than one: it is a plain regular file, BGZF, or gzip for
+  /// rapidgzip.
+  [[nodiscard]] bool reads_in_parallel() const { return decodes_in_parallel_ || remaining(); }
 
   /// BGZF that lacks its end block then gets a warning, in place of an error. It is for a format
   /// that shows a cut by itself.
@@ -77,7 +78,7 @@ class Input {
   std::string start_;   // Read from the file to tell its codec, and not yet passed on.
   std::string peeked_;  // The same for `peek`, after the decoder.
   bool ended_ = false;  // A terminal would wait for more after its end.
-  bool bgzf_ = false;
+  bool decodes_in_parallel_ = false;
   bool needs_end_block_ = true;
   bool end_checked_ = false;
   std::unique_ptr<Decoder> decoder_;

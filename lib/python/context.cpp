@@ -82,7 +82,8 @@ class LentTransform final : public io::Transform {
 
 class LentCodecs final : public io::Codecs {
  public:
-  std::unique_ptr<io::Transform> decompressor(io::Codec codec) override {
+  std::unique_ptr<io::Transform> decompressor(io::Codec codec, unsigned /*threads*/,
+                                              std::size_t /*memory*/) override {
     return std::make_unique<LentTransform>("Decompressor", codec);
   }
   std::unique_ptr<io::Transform> compressor(io::Codec codec, unsigned /*threads*/) override {

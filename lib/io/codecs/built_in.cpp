@@ -39,6 +39,9 @@ struct Lzma : SharedLibrary {
   LEXROW_IMPORT(lzma_code);
   LEXROW_IMPORT(lzma_end);
   LEXROW_IMPORT(lzma_stream_decoder);
+#if LZMA_VERSION >= 50040000
+  LEXROW_IMPORT(lzma_stream_decoder_mt);
+#endif
   LEXROW_IMPORT(lzma_stream_encoder_mt);
 };
 
@@ -109,7 +112,7 @@ class Deflater final : public Transform {
   alignas(16) u8 table_[ISAL_DEF_LVL2_DEFAULT];
 };
 
-/// In the next three classes, 0 `threads` means decompression.
+/// In this class and that of bzip2, 0 `threads` means decompression.
 class ZstdTransform final : public Transform {
  public:
   explicit ZstdTransform(unsigned threads)
@@ -152,11 +155,24 @@ class ZstdTransform final : public Transform {
 
 class XzTransform final : public Transform {
  public:
+  /// Compresses.
   explicit XzTransform(unsigned threads) {
     const lzma_mt options{
         .threads = threads, .preset = LZMA_PRESET_DEFAULT, .check = LZMA_CHECK_CRC64};
-    require_memory(LZMA_OK == (threads > 0 ? lzma_.lzma_stream_encoder_mt(&stream_, &options)
-                                           : lzma_.lzma_stream_decoder(&stream_, UINT64_MAX, 0)));
+    require_memory(lzma_.lzma_stream_encoder_mt(&stream_, &options) == LZMA_OK);
+  }
+
+  /// Decompresses. Threads need liblzma 5.4, and a stream of several blocks that state their sizes.
+  XzTransform([[maybe_unused]] unsigned threads, [[maybe_unused]] u64 memory) {
+#if LZMA_VERSION >= 50040000
+    if (threads > 1) {
+      const lzma_mt options{
+          .threads = threads, .memlimit_threading = memory, .memlimit_stop = UINT64_MAX};
+      require_memory(lzma_.lzma_stream_decoder_mt(&stream_, &options) == LZMA_OK);
+      return;
+    }
+#endif
+    require_memory(lzma_.lzma_stream_decoder(&stream_, UINT64_MAX, 0) == LZMA_OK);
   }
 
   ~XzTransform() override { lzma_.lzma_end(&stream_); }
@@ -204,7 +220,9 @@ class Bzip2Transform final : public Transform {
 
 class BuiltIn final : public Codecs {
  public:
-  std::unique_ptr<Transform> decompressor(Codec codec) override {
+  std::unique_ptr<Transform> decompressor(Codec codec, unsigned threads,
+                                          std::size_t memory) override {
+    if (codec == Codec::xz) return std::make_unique<XzTransform>(threads, memory);
     return codec == Codec::gzip ? std::make_unique<Inflater>() : make(codec, 0);
   }
   std::unique_ptr<Transform> compressor(Codec codec, unsigned threads) override {

@@ -55,7 +55,7 @@ class Encoder {
 
 /// `name` is how messages refer to the file.
 std::unique_ptr<Decoder> make_decoder(Codec codec, Decoder::Source source, const std::string& name,
-                                      Codecs& codecs);
+                                      const Environment& environment);
 std::unique_ptr<Encoder> make_encoder(Codec codec, Encoder::Target target, const std::string& name,
                                       const Environment& environment);
 

@@ -7,6 +7,7 @@
 #include "base/failure.hpp"
 #include "base/text_buffer.hpp"
 #include "io/codecs/codec.hpp"
+#include "io/codecs/crc32.hpp"
 
 namespace lexrow::io {
 namespace {
@@ -34,24 +35,20 @@ u64 little_endian(std::string_view bytes) {
   return value;
 }
 
-/// Bit by bit, which will do for a header.
-u32 extend_crc32(u32 crc, u8 byte) {
-  crc = ~crc ^ byte;
-  for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320;
-  return ~crc;
-}
-
 class StreamDecoder final : public Decoder {
  public:
-  StreamDecoder(Codec codec, Source source, std::string name, Codecs& codecs)
-      : codec_(codec), source_(std::move(source)), name_(std::move(name)), codecs_(codecs) {}
+  StreamDecoder(Codec codec, Source source, std::string name, const Environment& environment)
+      : codec_(codec),
+        source_(std::move(source)),
+        name_(std::move(name)),
+        environment_(environment) {}
 
   u64 read(std::span<char> buffer, base::ThreadPool& pool) override {
     u64 done = 0;
     while (done < buffer.size() && !ended_) {
       const auto rest = buffer.subspan(done, std::min(buffer.size() - done, largest_step));
       const u64 in_blocks = in_bgzf_ && !stream_ ? inflate_blocks(rest, pool) : 0;
-      if (in_blocks == 0 && !stream_) start_stream();
+      if (in_blocks == 0 && !stream_) start_stream(pool.size());
       done += stream_ ? decompress(rest, pool) : in_blocks;
     }
     return done;
@@ -74,7 +71,7 @@ class StreamDecoder final : public Decoder {
     return !unread_.empty();
   }
 
-  void start_stream() {
+  void start_stream(unsigned threads) {
     if (started_) skip_padding();
     ended_ = !has_input(bgzf_header_size) && started_;
     if (ended_) return;
@@ -85,7 +82,7 @@ class StreamDecoder final : public Decoder {
     }
     in_bgzf_ = starts_like_bgzf(unread_);
     if (codec_ == Codec::gzip) skip_gzip_header();
-    stream_ = codecs_.decompressor(codec_);
+    stream_ = environment_.codecs.decompressor(codec_, threads, environment_.codec_memory());
     started_ = true;
     stream_is_empty_ = true;
   }
@@ -162,7 +159,8 @@ class StreamDecoder final : public Decoder {
     }
     pool.for_each(blocks.size(), [&](u64 i, unsigned /*thread*/) {
       auto [stored, text] = blocks[i];
-      const Status status = codecs_.decompressor(codec_)->step(stored, text, /*last=*/true);
+      const Status status =
+          environment_.codecs.decompressor(codec_, 1, 0)->step(stored, text, /*last=*/true);
       if (status != Status::finished || !stored.empty() || !text.empty()) fail_corrupt();
     });
     return done;
@@ -178,7 +176,7 @@ class StreamDecoder final : public Decoder {
   Codec codec_;
   Source source_;
   std::string name_;
-  Codecs& codecs_;
+  const Environment& environment_;
   base::ThreadPool alone_{1};
   base::TextBuffer compressed_;
   std::string_view unread_;            // The end of `compressed_`.
@@ -192,8 +190,8 @@ class StreamDecoder final : public Decoder {
 }  // namespace
 
 std::unique_ptr<Decoder> make_decoder(Codec codec, Decoder::Source source, const std::string& name,
-                                      Codecs& codecs) {
-  return std::make_unique<StreamDecoder>(codec, std::move(source), name, codecs);
+                                      const Environment& environment) {
+  return std::make_unique<StreamDecoder>(codec, std::move(source), name, environment);
 }
 
 }  // namespace lexrow::io

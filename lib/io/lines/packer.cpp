@@ -26,7 +26,7 @@ runs::Packer make_packer(Codecs& codecs) {
     packed.commit(room.data() + run_to_end(*codecs.compressor(Codec::gzip, 1), bytes, room));
   };
   const auto unpack = [&codecs](std::string_view packed, std::span<char> bytes) {
-    return run_to_end(*codecs.decompressor(Codec::gzip), packed, bytes);
+    return run_to_end(*codecs.decompressor(Codec::gzip, 1, 0), packed, bytes);
   };
   return {pack, unpack};
 }

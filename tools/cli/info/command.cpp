@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <lexrow/io/files.hpp>
 #include <lexrow/system.hpp>
 
 namespace lexrow::cli {
@@ -21,6 +22,8 @@ std::string describe(const System& system) {
   text += "threads: " + std::to_string(system.threads) + '\n';
   text += "memory: " + format_size(usable_memory()) + '\n';
   text += "instruction set: " + name_of(system.instruction_set) + '\n';
+  const std::string rapidgzip = io::find_rapidgzip();
+  text += "rapidgzip: " + (rapidgzip.empty() ? "not found" : rapidgzip) + '\n';
   text += "back end cpu: usable\n";
   text += "back end cuda: " + verdict(system.cuda_problem) + '\n';
   for (const Gpu& gpu : system.gpus) {

@@ -3,6 +3,7 @@
 // judges what lies between them.
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -33,7 +34,9 @@ class Codecs {
  public:
   virtual ~Codecs() = default;
 
-  virtual std::unique_ptr<Transform> decompressor(Codec codec) = 0;
+  /// It may use so many threads, if it then takes no more than `memory` bytes.
+  virtual std::unique_ptr<Transform> decompressor(Codec codec, unsigned threads,
+                                                  std::size_t memory) = 0;
 
   /// It may use so many threads. A stream of gzip is one BGZF block, and has to finish in one step.
   virtual std::unique_ptr<Transform> compressor(Codec codec, unsigned threads) = 0;

@@ -95,6 +95,10 @@ class OutputFile {
 /// an error.
 std::vector<std::string> read_path_list(Context& context, const std::string& path);
 
+/// The path of the program rapidgzip, which inflates large gzip files on many threads, or nothing.
+/// It is looked for on the PATH, and then where the build was told to look.
+std::string find_rapidgzip();
+
 /// For a program's `main`: installs handlers that remove unfinished outputs when a signal ends the
 /// process. A closed pipe then ends it silently, and a file that outgrows its limit is a write
 /// error.
