@@ -60,6 +60,9 @@ class Scanner {
     return true;
   }
 
+  /// In place of `next`, for the 64 bytes at `bytes` of a single record: it looks for no line ends.
+  [[gnu::always_inline]] void scan_within_record(const char* bytes) { scan(bytes, 0); }
+
   /// Bit i of the masks stands for the byte at `position() + i`.
   [[nodiscard]] u64 position() const { return end_ - step; }
   [[nodiscard]] u64 separators() const { return separators_; }
@@ -83,9 +86,12 @@ class Scanner {
   }
 
   void scan(const char* bytes) {
+    scan(bytes, positions_of('\n', bytes) | positions_of('\r', bytes));
+  }
+
+  [[gnu::always_inline]] void scan(const char* bytes, u64 line_ends) {
     u64 quotes = dialect_.quotes ? positions_of('"', bytes) : 0;
     u64 separators = positions_of(dialect_.separator, bytes);
-    const u64 line_ends = positions_of('\n', bytes) | positions_of('\r', bytes);
     u64 padding = dialect_.padded ? positions_of(' ', bytes) | positions_of('\t', bytes) : 0;
     if (dialect_.separator == ' ') separators |= padding;
     padding &= ~separators;

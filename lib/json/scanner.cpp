@@ -167,8 +167,8 @@ void Scanner::scan(std::string_view line, const Paths& paths) {
   line_ = line;
   paths_ = &paths;
   values_.assign(paths.size(), {});
-  const char* const end = skip_blanks(skip_value(skip_blanks(line.data()), Paths::root, 0));
-  if (end != line.data() + line.size()) fail(end, "the line's end");
+  const char* const end = skip_blanks(skip_value(skip_blanks(line.begin()), Paths::root, 0));
+  if (end != line.end()) fail(end, "the line's end");
 }
 
 }  // namespace lexrow::json

@@ -101,6 +101,10 @@ std::string_view Encoder::text_of_column(const Key& key, u64 column, Buffers& bu
 bool Encoder::encode_columns(const Step& step, base::TextBuffer& code, Buffers& buffers) const {
   const auto text = [&](u64 column) { return text_of_column(step.key, column, buffers); };
   const u64 first = step.key.begin.fields;
+  if (step.is_whole_column) {
+    const std::string_view field = buffers.fields.range(first, first);
+    if (!field.starts_with('"')) return encode_text(step, field, code, buffers);
+  }
   const u64 last = last_column(step.key, buffers.fields);
   if (!step.is_text || (step.key.end && last == first)) {
     return encode_text(step, text(first), code, buffers);

@@ -33,9 +33,8 @@ void Encoder::read_count(std::string_view line, Buffers& buffers) const {
     text = buffers.json.value(members_.back().node);
   }
   text = csv::trim_blanks(text);
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, buffers.count);
-  if (error != std::errc{} || stop != end || buffers.count == 0) {
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), buffers.count);
+  if (error != std::errc{} || stop != text.end() || buffers.count == 0) {
     fail_malformed("its count", quote(text) + " is not a whole number from 1 to 2^64 - 1");
   }
 }

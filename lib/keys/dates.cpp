@@ -197,7 +197,7 @@ DateReading read_by_pattern(std::string_view text, const std::string& pattern, b
   if (rest != nullptr && fraction != std::string::npos) {
     DateText digits(rest);
     nanoseconds = digits.take_fraction();
-    rest = strptime_l(digits.rest().data(), &pattern[fraction + 2], &time, c_locale());
+    rest = strptime_l(digits.rest().begin(), &pattern[fraction + 2], &time, c_locale());
   }
   const auto day = day_of(time.tm_year + 1900, time.tm_mon + 1, time.tm_mday);
   if (rest == nullptr || !day || !DateText(rest).ends_well(all)) return {};

@@ -53,6 +53,11 @@ Encoding choose_encoding(const Key& key, const Ordering& ordering) {
   return ordering.collation ? nullptr : encode_plain;
 }
 
+char reading_of(const Key& key) {
+  if (key.has('D')) return 'D';
+  return key.has('h') ? 'h' : 'n';
+}
+
 bool is_kept(char byte, const Key& key) {
   if (key.has('d')) return is_blank(byte) || is_letter(byte) || is_digit(byte);
   return !key.has('i') || (byte >= ' ' && byte <= '~');
@@ -112,8 +117,11 @@ void Encoder::add_step(u64 index) {
                     .encoding = choose_encoding(key, ordering_),
                     .inverted = key.has('r') != ordering_.descending,
                     .is_random = key.has('R'),
-                    .is_value = ordering_.reads_value(key),
-                    .is_text = !key.has_any("DghMn")});
+                    .reading = ordering_.reads_value(key) ? reading_of(key) : '\0',
+                    .is_text = !key.has_any("DghMn"),
+                    .is_whole_column = key.end && key.end->fields == key.begin.fields + 1 &&
+                                       key.begin.bytes + key.end->bytes == 0 &&
+                                       !key.begin.skip_blanks && !ordering_.csv.dialect.padded});
   expansion_ += steps_.back().encoding == nullptr || key.has('V') ? 5 : 1;
 }
 
@@ -145,7 +153,7 @@ std::string_view Encoder::text_of(u64 key, Buffers& buffers) const {
 
 bool Encoder::encode_text(const Step& step, std::string_view text, base::TextBuffer& code,
                           Buffers& buffers) const {
-  if (step.is_value) return encode_value(step, text, code, buffers);
+  if (step.reading != 0) return encode_value(step, text, code, buffers);
   if (step.filter) text = step.filter->apply(text, buffers.filtered);
   if (step.encoding != nullptr) {
     step.encoding(text, code);

@@ -79,8 +79,9 @@ class Encoder {
     Encoding encoding;  ///< Null for the collation.
     bool inverted;
     bool is_random;
-    bool is_value;
-    bool is_text;  ///< Any other key takes only the first of its columns.
+    char reading;          ///< 'n', 'h' or 'D' for a value of a table, and otherwise 0.
+    bool is_text;          ///< Any other key takes only the first of its columns.
+    bool is_whole_column;  ///< One, of a record without padding.
   };
 
   /// Where a key lies in a line of JSON.

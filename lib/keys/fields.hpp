@@ -31,24 +31,26 @@ class Fields {
 
   /// The same for a CSV record without its line end, all of which is scanned. Returns false if a
   /// closing quote does not end its field.
-  bool split_record(std::string_view record, csv::Dialect dialect, u64 most) {
-    const char* const start = record.data();
-    csv::Scanner scanner({start, round_up(record.size(), 64)}, dialect);
+  [[gnu::always_inline]] bool split_record(std::string_view record, csv::Dialect dialect,
+                                           u64 most) {
+    csv::Scanner scanner({}, dialect);
     u64 strays = 0;
     u64 separators = 0;
-    u64 scanned = 0;
-    const auto scan = [&](u64 from) {
-      scanner.next();
-      const u64 within = bits_below(record.size() - from);
+    u64 found = 0;
+    for (u64 start = 0; start < record.size(); start += 64) {
+      scanner.scan_within_record(record.data() + start);
+      const u64 within = bits_below(record.size() - start);
       strays |= scanner.strays() & within;
-      separators += std::popcount(scanner.separators() & within);
-      scanned += 64;
-      return scanner.separators();
-    };
+      u64 ends = scanner.separators() & within;
+      if (ends_.size() < found + 64) ends_.resize(found + 64);
+      for (; ends != 0 && found < most; ends &= ends - 1)
+        ends_[found++] = start + std::countr_zero(ends);
+      separators += count_bits(ends);
+    }
+    line_ = record;
     separator_size_ = 1;
-    collect(record, most, scan);
-    while (scanned < record.size()) scan(scanned);
-    count_ = separators + 1;
+    found_ = found;
+    count_ = found + separators + 1;
     return strays == 0;
   }
 
@@ -71,6 +73,13 @@ class Fields {
   }
 
  private:
+  /// Plain x86-64 has no instruction for it, and std::popcount would be a call.
+  static u64 count_bits(u64 bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
+  }
+
   static u64 bits_below(u64 count) { return count < 64 ? (u64{1} << count) - 1 : ~u64{0}; }
 
   /// `ends_from(start)` has a bit for each of the next 64 bytes that ends a field.

@@ -62,8 +62,8 @@ bool Encoder::encode_member(const Step& step, base::TextBuffer& code, Buffers& b
 
   const Kind kind = kind_of(value);
   if (kind == nothing) return false;
-  if (step.is_value) {
-    if (kind == number && !step.key.has_any("Dh")) {
+  if (step.reading != 0) {
+    if (kind == number && step.reading == 'n') {
       return encode_number(step, value, '.', code, buffers);
     }
     return encode_value(step, text_of(step.index, buffers), code, buffers);

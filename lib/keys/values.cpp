@@ -37,8 +37,8 @@ std::string_view number_of_size(std::string_view text) {
 bool Encoder::encode_value(const Step& step, std::string_view text, base::TextBuffer& code,
                            Buffers& buffers) const {
   text = csv::trim_blanks(text);
-  if (step.key.has('D')) return encode_date(step, text, code);
-  if (step.key.has('h')) {
+  if (step.reading == 'D') return encode_date(step, text, code);
+  if (step.reading == 'h') {
     if (is_missing(text)) return false;
     const int power = take_power(text);
     const bool is_zero = text.find_first_of("123456789") == std::string_view::npos;

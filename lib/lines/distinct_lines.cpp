@@ -1,6 +1,8 @@
 #include "lines/distinct_lines.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <utility>
 
 namespace lexrow::lines {
@@ -22,10 +24,42 @@ inline u64 DistinctLines::Shard::find(std::string_view code, u32 hash,
   }
 }
 
-bool DistinctLines::holds(std::string_view code, const runs::Batch& batch) const {
-  const u64 hash = keys::hash_of(code);
-  const Shard& shard = shards_[owner_of(hash)];
-  return shard.used > 0 && shard.slots[shard.find(code, hash, batch)].count > 0;
+// The group takes each of a look-up's three cache misses together.
+u64 DistinctLines::holds(std::span<const std::string_view> codes, const runs::Batch& batch) const {
+  static constexpr Slot none;
+  std::array<u64, group_size> hashes{};
+  std::array<const Slot*, group_size> first_slots{};
+  for (u64 i = 0; i < codes.size(); ++i) {
+    hashes[i] = keys::hash_of(codes[i]);
+    const std::vector<Slot>& slots = shards_[owner_of(hashes[i])].slots;
+    first_slots[i] =
+        slots.empty() ? &none : &slots[static_cast<u32>(hashes[i]) & (slots.size() - 1)];
+    __builtin_prefetch(first_slots[i]);
+  }
+  std::array<u32, group_size> lines{};  // For each candidate, the first line with its hash.
+  u64 candidates = 0;
+  for (u64 i = 0; i < codes.size(); ++i) {
+    const std::vector<Slot>& slots = shards_[owner_of(hashes[i])].slots;
+    const Slot* slot = first_slots[i];
+    while (slot->count > 0 && slot->hash != static_cast<u32>(hashes[i])) {
+      slot = slot == &slots.back() ? slots.data() : slot + 1;
+    }
+    if (slot->count == 0) continue;
+    batch.prefetch_code_start(lines[i] = slot->line);
+    candidates |= u64{1} << i;
+  }
+  for (u64 rest = candidates; rest != 0; rest &= rest - 1) {
+    const std::string_view code = batch.code(lines[std::countr_zero(rest)]);
+    __builtin_prefetch(code.data());
+    __builtin_prefetch(code.data() + code.size());
+  }
+  u64 found = 0;
+  for (u64 rest = candidates; rest != 0; rest &= rest - 1) {
+    const u64 i = std::countr_zero(rest);
+    const Shard& shard = shards_[owner_of(hashes[i])];
+    found |= u64{shard.slots[shard.find(codes[i], hashes[i], batch)].count > 0} << i;
+  }
+  return found;
 }
 
 void DistinctLines::Shard::renumber(u32 hash, u32 from, u32 to) {
@@ -107,7 +141,10 @@ void DistinctLines::keep_new(runs::Batch& batch, std::span<u8> wanted) {
   numbers_.resize(size);
   for (u64 i = 0, next = first; i < size; next += wanted[i++]) numbers_[i] = next;
   for_each_shard([&](Shard& shard, u64 /*owner*/) {
-    for (const u32 i : shard.lines) {
+    for (u64 n = 0; n < shard.lines.size(); ++n) {
+      const u32 ahead = shard.lines[std::min(n + 2 * prefetch_distance, shard.lines.size() - 1)];
+      __builtin_prefetch(&shard.slots[hashes_[ahead] & (shard.slots.size() - 1)]);
+      const u32 i = shard.lines[n];
       if (numbers_[i] != first + i) shard.renumber(hashes_[i], first + i, numbers_[i]);
     }
   });

@@ -17,8 +17,11 @@ class DistinctLines {
   /// Of the batch's last `wanted.size()` lines, keeps those that are wanted and have a new code.
   void keep_new(runs::Batch& batch, std::span<u8> wanted);
 
-  /// The code is followed by `readable_slack` bytes.
-  [[nodiscard]] bool holds(std::string_view code, const runs::Batch& batch) const;
+  /// So many codes are best looked up at once.
+  static constexpr u64 group_size = 32;
+  /// Bit i says whether the table has code i of a group. Each is followed by `readable_slack`
+  /// bytes.
+  [[nodiscard]] u64 holds(std::span<const std::string_view> codes, const runs::Batch& batch) const;
 
   /// Moves the counts to the batch, if its lines have counts, and frees the table.
   void flush(runs::Batch& batch);

@@ -1,5 +1,6 @@
 #include "lines/key_file.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/failure.hpp"
@@ -36,7 +37,32 @@ void append_json_values(std::string_view key, bool is_value, std::string& text) 
   if (!is_value && json::is_scalar(key)) text.append(key) += '\n';
 }
 
+/// Whether there are lines, and none reaches the field of a key.
+bool lacks_key_field(std::string sample, char delimiter, const keys::Ordering& ordering) {
+  if (ordering.keys.empty() || ordering.keys.front().begin.fields == 0) return false;
+  const keys::Key key{.begin = {.fields = ordering.keys.front().begin.fields}};
+  std::string_view lines = keys::with_slack(sample, sample);
+  bool has_text = false;
+  for (keys::Fields fields; !lines.empty();) {
+    const std::string_view line = lines.substr(0, lines.find(delimiter));
+    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+    fields.split(line, ordering.separator, key.begin.fields);
+    if (!fields.find(key).empty()) return false;
+    has_text = has_text || !line.empty();
+  }
+  return has_text;
+}
+
 }  // namespace
+
+void require_header(const Job& job, const Job& main, const std::string& name) {
+  const std::vector<std::string>& names = job.key_encoder().ordering().csv.names;
+  const std::vector<std::string>& known = main.key_encoder().ordering().csv.names;
+  if (names.size() != 1 || has_named_key(main.options().keys) ||
+      std::ranges::count(known, names.front()) > 0)
+    return;
+  fail_malformed(name, "its header, " + quote(names.front()) + ", names no column of the input");
+}
 
 LineOptions options_of(const KeyFile& file, const Job& main) {
   const LineOptions& given = main.options();
@@ -82,11 +108,15 @@ runs::Input open(const KeyFile& file, const std::string& name, const Job& main) 
         });
   }
 
-  if (layout.delimiter != '\n') return input;
-
-  // The main job's keys have no CR at their end.
   input.peek(Sample::usual_bytes, main.pool);
-  if (input.peeked.find("\r\n") == std::string::npos) return input;
+  const u64 whole =
+      input.source_ended ? input.peeked.size() : input.peeked.rfind(layout.delimiter) + 1;
+  if (!file.is_list && lacks_key_field(input.peeked.substr(0, whole), layout.delimiter,
+                                       main.key_encoder().ordering())) {
+    fail_malformed(input.name, "its lines end before the key's field");
+  }
+  // The main job's keys have no CR at their end.
+  if (layout.delimiter != '\n' || input.peeked.find("\r\n") == std::string::npos) return input;
   return rewritten(std::move(input), '\n',
                    [](std::string_view line, std::string& text) { text.append(line) += '\n'; });
 }

@@ -1,6 +1,7 @@
 #include "lines/key_filters.hpp"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -22,18 +23,30 @@ class KeyFilters::KeySet {
       : is_wanted_(is_wanted),
         job_(main.context, options_of(file, main), Task::collect_keys, std::move(setup)),
         sorter_(job_) {
-    runs::Input input = open(file, is_wanted ? "`only_in`" : "`not_in`", main);
-    sorter_.add(input);
-    job_.check_paths();
+    try {
+      runs::Input input = open(file, is_wanted ? "`only_in`" : "`not_in`", main);
+      sorter_.add(input);
+      job_.check_paths();
+      require_header(job_, main, input.name);
+    } catch (const Error& error) {
+      const bool is_misread =
+          error.code() == ErrorCode::malformed_input || error.code() == ErrorCode::invalid_argument;
+      if (file.is_list || !is_misread || main.options().record_size > 0) throw;
+      throw Error(error.code(),
+                  error.what() + std::string("; a bare list of keys needs `is_list`"));
+    }
     if (!sorter_.has_spilled()) return;
     run_ = sorter_.into_one_run();
     input_ = std::move(run_->open(0, 1).front());
-    window_.emplace(job_.plan().format);
+    window_ = std::make_unique<runs::Batch>(job_.plan().format);
   }
 
   [[nodiscard]] bool is_on_disk() const { return run_.has_value(); }
 
-  [[nodiscard]] bool passes(std::string_view key) const { return sorter_.holds(key) == is_wanted_; }
+  /// Bit i says whether key i of a group passes.
+  [[nodiscard]] u64 passes(std::span<const std::string_view> keys) const {
+    return is_wanted_ ? sorter_.holds(keys) : ~sorter_.holds(keys);
+  }
 
   /// For keys on disk. No key comes before the last one.
   bool passes_next(std::string_view key) {
@@ -57,7 +70,7 @@ class KeyFilters::KeySet {
 
   std::optional<runs::Runs> run_;
   runs::Input input_;
-  std::optional<runs::Batch> window_;
+  std::unique_ptr<runs::Batch> window_;
   u64 next_ = 0;
   bool is_drained_ = false;
 };
@@ -90,10 +103,20 @@ void KeyFilters::mark_in_memory(const runs::Batch& batch, std::span<u8> wanted) 
   if (in_memory_.empty()) return;
   const u64 first = batch.size() - wanted.size();
   job_.pool.for_ranges(wanted.size(), lines_per_task, [&](u64 i, u64 end, unsigned /*thread*/) {
-    for (Encoded encoded; i < end; ++i) {
-      if (wanted[i] == 0) continue;
-      const std::string_view key = key_of(batch, first + i, encoded);
-      wanted[i] = std::ranges::all_of(in_memory_, [&](auto& keys) { return keys->passes(key); });
+    constexpr u64 group_size = DistinctLines::group_size;
+    std::array<Encoded, group_size> encoded;
+    std::array<std::string_view, group_size> keys;
+    std::array<u64, group_size> places{};
+    while (i < end) {
+      u64 count = 0;
+      for (; i < end && count < group_size; ++i) {
+        if (wanted[i] == 0) continue;
+        keys[count] = key_of(batch, first + i, encoded[count]);
+        places[count++] = i;
+      }
+      u64 passed = ~u64{0};
+      for (const auto& set : in_memory_) passed &= set->passes({keys.data(), count});
+      for (u64 n = 0; n < count; ++n) wanted[places[n]] = passed >> n & 1;
     }
   });
 }

@@ -9,6 +9,7 @@ namespace lexrow::lines {
 namespace {
 
 constexpr u64 lines_per_task = u64{1} << 13;
+constexpr u64 prefetch_distance = 8;
 
 /// Neighbours in the order.
 struct Range {
@@ -61,8 +62,8 @@ void Order::collate(base::ThreadPool& pool) {
   std::vector<u64> texts(size());
   pool.for_ranges(size(), lines_per_task, [&](u64 begin, u64 end, unsigned /*thread*/) {
     for (u64 i = std::max<u64>(begin, 1); i < end; ++i) {
-      batch_.prefetch_code_start(lines_[std::min(i + 16, end - 1)]);
-      __builtin_prefetch(batch_.code(lines_[std::min(i + 8, end - 1)]).data());
+      batch_.prefetch_code_start(lines_[std::min(i + 2 * prefetch_distance, end - 1)]);
+      __builtin_prefetch(batch_.code(lines_[std::min(i + prefetch_distance, end - 1)]).data());
       const auto [offset, text] =
           keys::Collation::find_difference(batch_.code(lines_[i - 1]), batch_.code(lines_[i]));
       shared[i] = offset;
@@ -101,6 +102,7 @@ void Order::sort_by_tag(Job& job) {
   words.resize(size() * sizeof(u64));
   job.pool.for_ranges(size(), lines_per_task, [&](u64 i, u64 end, unsigned /*thread*/) {
     for (; i < end; ++i) {
+      batch_.prefetch_tags(lines_[std::min(i + 2 * prefetch_distance, end - 1)]);
       const u64 tag = format.tags.positions ? batch_.position(lines_[i]) : count(i);
       keys::store_big_endian(format.code_of_tag(tag), &words[i * sizeof(u64)]);
     }

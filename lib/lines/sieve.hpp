@@ -23,9 +23,7 @@ class Sieve {
   }
   /// Whether the batch holds no code twice.
   [[nodiscard]] bool hashes() const { return hashes_; }
-  [[nodiscard]] bool holds(std::string_view code, const runs::Batch& batch) const {
-    return distinct_.holds(code, batch);
-  }
+  [[nodiscard]] const DistinctLines& table() const { return distinct_; }
 
   /// Sifts the lines from `first` on.
   void sift(runs::Batch& batch, u64 first);

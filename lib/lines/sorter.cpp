@@ -26,7 +26,7 @@ void Sorter::add(runs::Input& input) {
 void Sorter::start(const LinePlan& plan) {
   plan_ = plan;
   if (has_gate()) plan_.top = no_limit;  // Only the last writer knows which lines are the first.
-  sieve_.emplace(job_, plan_, filters_);
+  sieve_ = std::make_unique<Sieve>(job_, plan_, filters_);
   batch_ = std::make_unique<runs::Batch>(plan_.format);
 }
 

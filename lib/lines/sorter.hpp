@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 
 #include "lines/sieve.hpp"
 #include "lines/writer.hpp"
@@ -26,9 +25,9 @@ class Sorter {
 
   // In place of `finish`, for `Task::collect_keys`.
   [[nodiscard]] bool has_spilled() const { return runs_.count() > 0; }
-  /// For a sorter that has not.
-  [[nodiscard]] bool holds(std::string_view code) const {
-    return batch_ && sieve_->holds(code, *batch_);
+  /// For a sorter that has not, as `DistinctLines::holds`.
+  [[nodiscard]] u64 holds(std::span<const std::string_view> codes) const {
+    return batch_ ? sieve_->table().holds(codes, *batch_) : 0;
   }
   /// For one that has.
   runs::Runs into_one_run();
@@ -57,7 +56,7 @@ class Sorter {
 
   // These are made for the first lines, when the job's plan is ready.
   LinePlan plan_;
-  std::optional<Sieve> sieve_;
+  std::unique_ptr<Sieve> sieve_;
   std::unique_ptr<runs::Batch> batch_;
 };
 

@@ -120,6 +120,8 @@ void Writer::write_each(const Lines& lines) {
   write_blocks(lines, 0, end, [&](u64 i, Block& block) {
     const Batch& batch = lines.batch_of(i);
     const u64 index = lines.line_of(i);
+    const u64 ahead = std::min(i + prefetch_distance, lines.size() - 1);
+    lines.batch_of(ahead).prefetch_tags(lines.line_of(ahead));
     if (form_ == Form::position) return append_position(batch.position(index), block.text);
     lines.prefetch_beyond(i);
     std::string_view rest = stored(lines, i);

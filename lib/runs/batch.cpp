@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace lexrow::runs {
 namespace {
@@ -123,7 +124,7 @@ bool Batch::admit_lines(Input& input, Budget budget, base::ThreadPool& pool) {
   input.count_lines(count);
   end_position_ = input.position;
   if (format_.code == Code::keys_and_line) text_.truncate(0);
-  if (format_.blanks != Blanks::kept) drop_blank_lines(count, input);
+  if (std::exchange(has_blank_line_, false)) drop_blank_lines(count, input);
   return all;
 }
 

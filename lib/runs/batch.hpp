@@ -76,6 +76,10 @@ class Batch {
   [[gnu::always_inline]] void prefetch_code_start(u64 i) const {
     __builtin_prefetch(&coded().starts[i]);
   }
+  [[gnu::always_inline]] void prefetch_tags(u64 i) const {
+    if (lists_positions_) __builtin_prefetch(&positions_[i]);
+    if (lists_counts_) __builtin_prefetch(&counts_[i]);
+  }
   [[gnu::always_inline]] void prefetch_text(u64 i) const {
     const std::string_view entry = held()[i];
     __builtin_prefetch(entry.data());
@@ -124,6 +128,7 @@ class Batch {
     base::TextBuffer codes;
     keys::Encoder::Buffers buffers;
     std::string failure;
+    bool has_blank_line = false;
   };
 
   [[nodiscard]] const Texts& held() const {
@@ -166,6 +171,7 @@ class Batch {
   bool lists_positions_;
   bool lists_counts_;  // Otherwise all are 1.
   bool lines_wait_ = false;
+  bool has_blank_line_ = false;  // Among those that were encoded last.
 };
 
 }  // namespace lexrow::runs

@@ -51,6 +51,7 @@ u64 Batch::encode_from(u64 first, const Input& input, Budget budget, base::Threa
       if (!fits) break;
       block.destination = codes_.bytes.size();
       codes_.bytes.resize(block.destination + block.codes.size());
+      has_blank_line_ = has_blank_line_ || block.has_blank_line;
       done = block.end;
     }
     codes_.bytes.populate(wave_destination, pool);
@@ -74,6 +75,8 @@ inline bool Batch::is_beyond_bound(std::string_view keys) const {
 void Batch::encode_block(Block& block, u64* code_ends, const Input& input, u64 first) const {
   base::TextBuffer& codes = block.codes;
   codes.clear();
+  block.has_blank_line = false;
+  const bool reads_counts = format_.reads_counts();
   u64 i = block.begin;
   try {
     for (; i < block.end; ++i) {
@@ -85,9 +88,11 @@ void Batch::encode_block(Block& block, u64* code_ends, const Input& input, u64 f
       if (format_.code == Code::tag) {
         const u64 code = format_.code_of_tag(tag_in_prefix(i, 0));
         codes.commit(keys::store_big_endian(code, codes.room(sizeof code)));
-      } else if (format_.blanks == Blanks::kept || !format_.is_blank(line)) {
+      } else if (format_.blanks != Blanks::kept && format_.is_blank(line)) {
+        block.has_blank_line = true;
+      } else {
         format_.encoder->encode(line, codes, block.buffers);
-        if (format_.reads_counts()) counts_[size_ + i - first] = block.buffers.count;
+        if (reads_counts) counts_[size_ + i - first] = block.buffers.count;
       }
       if (format_.code == Code::keys_and_line) {
         if (!bound_.empty() && is_beyond_bound(codes.view().substr(start))) {

@@ -69,10 +69,11 @@ struct Format {
 
   /// A line of separators is a record of empty fields.
   [[nodiscard]] bool is_blank(std::string_view line) const {
-    return std::ranges::all_of(line, [&](char byte) {
-      return (byte == ' ' || byte == '\t' || byte == '\r') &&
-             (!layout.csv || byte != layout.csv->separator);
-    });
+    return (line.empty() || static_cast<u8>(line.front()) <= ' ') &&
+           std::ranges::all_of(line, [&](char byte) {
+             return (byte == ' ' || byte == '\t' || byte == '\r') &&
+                    (!layout.csv || byte != layout.csv->separator);
+           });
   }
 };
 

@@ -206,9 +206,11 @@ def test_what_later_files_repeat_is_written_once(lexrow, tmp_path, task):
     assert lexrow(*arguments, "--order", cwd=tmp_path) == lines([0, 4, 1, 2, 6, 5, 3, 7])
 
 
-def test_names_of_files_come_from_a_file(lexrow, tmp_path):
+def test_many_files_and_names_from_a_file(lexrow, tmp_path):
     (tmp_path / "a\nb").write_bytes(b"2\n")
     (tmp_path / "c").write_bytes(b"1\n")
+    many = ["c", "--key=1", "-k", "1"] * 99
+    assert lexrow("sort", *many, "--", "a\nb", cwd=tmp_path) == b"1\n" * 99 + b"2\n"
     assert lexrow("sort", "--files0-from=-", stdin=b"a\nb\0c", cwd=tmp_path) == b"1\n2\n"
     for names, message in [(b"", "names no file"), (b"c\0\0", "is empty"), (b"-", "holds the")]:
         assert message in lexrow.error("sort", "--files0-from=-", stdin=names, cwd=tmp_path)

@@ -96,6 +96,11 @@ def test_example(lexrow, tmp_path, arguments, given, keys, expected):
         ("--not-in=keys -c", "-c and --not-in are incompatible"),
         ("--not-in=keys --by a", "'keys' has no column 'a'"),
         ("--not-in=keys --by a --by b --key-list", "--key-list needs a single key"),
+        (
+            "--not-in=keys -t, -k2",
+            "end before the key's field; a bare list of keys needs --key-list",
+        ),
+        ("--not-in=keys --csv -k1,1", "its header, '1', names no column of the input; a bare list"),
         ("--key-list", "--key-list needs --only-in or --not-in"),
     ],
 )

@@ -184,8 +184,8 @@ TEST(LineSorterDeathTest, IgnoresTheProgramsLocale) {
   const std::string folder = testing::TempDir() + "lexrow-locale-" + std::to_string(getpid());
   std::filesystem::create_directory(folder);
   const std::string command = "localedef -i de_DE -f ISO-8859-1 " + folder + "/de_DE";
-  ASSERT_EQ(std::system(command.c_str()),
-            0);  // NOLINT(concurrency-mt-unsafe, bugprone-command-processor)
+  // NOLINTNEXTLINE(concurrency-mt-unsafe, bugprone-command-processor)
+  ASSERT_EQ(std::system(command.c_str()), 0);
   EXPECT_EXIT(sort_in_germany(folder), testing::ExitedWithCode(0), "");
   std::filesystem::remove_all(folder);
 }

@@ -11,6 +11,7 @@
 
 #include <lexrow/error.hpp>
 #include <lexrow/io/files.hpp>
+#include <lexrow/io/lines.hpp>
 #include <lexrow/io/rows.hpp>
 #include <lexrow/lines.hpp>
 
@@ -65,6 +66,22 @@ TEST(PublicLineFiles, MergesFilesOfTheSameContext) {
   std::string result;
   lexrow::merge_lines(context, sources, [&](std::string_view lines) { result += lines; });
   EXPECT_TRUE(result == expected);
+  std::filesystem::remove(path);
+}
+
+TEST(PublicLineFiles, SortsMergesAndChecks) {
+  const std::string path = testing::TempDir() + "lines" + std::to_string(getpid()) + ".jsonl";
+  std::ofstream(path) << "{\"k\":10}\n{\"k\":9}\n";
+  const lexrow::LineOptions options{.keys = {{.column = "k"}}, .unique = true};
+  lexrow::Context context;
+  const lexrow::io::Disorder disorder =
+      lexrow::io::find_disorder(context, path, options).value_or(lexrow::io::Disorder{});
+  EXPECT_EQ(disorder.position, 1U);
+  EXPECT_EQ(disorder.line, "{\"k\":9}");
+  lexrow::io::sort_lines(context, {path}, path, options);
+  lexrow::io::merge_lines(context, {path, path}, path, options);
+  std::ifstream file(path);
+  EXPECT_EQ(std::string(std::istreambuf_iterator<char>(file), {}), "{\"k\":9}\n{\"k\":10}\n");
   std::filesystem::remove(path);
 }
 

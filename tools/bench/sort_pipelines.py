@@ -1,13 +1,14 @@
 """Times the jobs of `lexrow sort` that people give to other tools, and checks the results.
 
 Each figure is the median wall time of a command that writes a new file, and all programs get the
-same number of threads. It needs DuckDB's command (pip install duckdb-cli). The locale job needs
-corpora/unpack.sh to have run, and Debian's `locales`.
+same number of threads. It needs DuckDB's command and Polars (pip install duckdb-cli polars).
+The jobs on words need corpora/unpack.sh to have run, and the locale job needs Debian's `locales`.
 """
 
 import argparse
 import filecmp
 import itertools
+import json
 import os
 import random
 import shlex
@@ -83,11 +84,48 @@ def timestamps(rng: random.Random) -> tuple[str, Callable[[int], str]]:
     return "", line
 
 
+def json_log(rng: random.Random) -> tuple[str, Callable[[int], str]]:
+    """`req.path` is one of 100,000 pages, by Zipf's law."""
+    words = random_words(rng, 1000)
+    pages = [f"/{a}/{b}" for a, b in itertools.product(words, words[:100])]
+
+    def line(i: int) -> str:
+        request = {"method": "GET", "path": zipf(rng, pages), "agent": "Mozilla/5.0 (X11; Linux)"}
+        time = f"2024-10-10T{i // 90_000 % 24:02}:{i // 1500 % 60:02}:{i // 25 % 60:02}Z"
+        event = {"time": time, "user": rng.getrandbits(20), "req": request, "status": 200}
+        event |= {"ms": round(rng.random() * 900, 2), "tags": rng.choices(words, k=2)}
+        return json.dumps(event, separators=(",", ":")) + "\n"
+
+    return "", line
+
+
+def documents(rng: random.Random) -> tuple[str, Callable[[int], str]]:
+    """Texts of about 850 bytes, with escapes. A fifth of them repeat an earlier one."""
+    words = random_words(rng, 20_000)
+    sentences = [" ".join(rng.choices(words, k=14)) + rng.choice(". \n") for _ in range(50_000)]
+
+    def line(i: int) -> str:
+        chooser = random.Random(i if rng.random() < 0.8 else rng.randrange(i + 1))
+        text = " ".join(chooser.choices(sentences, k=chooser.randint(2, 14)))
+        return json.dumps({"id": i, "text": text}, separators=(",", ":")) + "\n"
+
+    return "", line
+
+
+def numbered_urls(rng: random.Random) -> tuple[str, Callable[[int], str]]:
+    """Of 5 million, so that two such files share many."""
+    return "", lambda _: f"https://example.com/page/{rng.randrange(5_000_000) * 7919:011}\n"
+
+
 INPUTS = {
     "orders.csv": (orders, 158e6),
     "access.log": (access_log, 260e6),
     "urls.txt": (urls, 100e6),
     "timestamps.txt": (timestamps, 100e6),
+    "access.jsonl": (json_log, 230e6),
+    "docs.jsonl": (documents, 250e6),
+    "pages.txt": (numbered_urls, 129e6),
+    "seen.txt": (numbered_urls, 92e6),
 }
 
 
@@ -100,8 +138,11 @@ def make_input(name: str, folder: Path, options: argparse.Namespace) -> Path:
         with Path(options.corpora, "polish.txt").open("rb") as words:
             path.write_bytes(b"".join(itertools.islice(words, round(1e6 * options.scale))))
         return path
+    if name == "tokens.txt":
+        path.write_bytes(Path(options.corpora, "gcide-words.txt").read_bytes() * 5)
+        return path
     kind, size = INPUTS[name]
-    header, line = kind(random.Random(1))
+    header, line = kind(random.Random(2 if name == "seen.txt" else 1))
     with path.open("w") as file:
         file.write(header)
         for first in itertools.count(0, BLOCK_LINES):
@@ -124,6 +165,7 @@ class Job:
     peer_name: str
     peer: str
     check: str = ""  # It prints 0 if the results agree. Without one, they must be identical.
+    second_input: str = ""
 
 
 GNU = "sort --parallel={threads} -S 4G"
@@ -180,15 +222,68 @@ JOBS = {
         "GNU",
         "LC_ALL= LC_COLLATE=pl_PL.UTF-8 " + GNU + " words.txt -o expected",
     ),
+    "json-sort": Job(
+        "access.jsonl",
+        "--by req.path",
+        "DuckDB",
+        duckdb(
+            "COPY (SELECT json FROM read_ndjson_objects('access.jsonl') ORDER BY "
+            "json->>'req'->>'path') TO 'expected' "
+            "(FORMAT csv, HEADER false, QUOTE '', DELIMITER '|')"
+        ),
+        # DuckDB orders ties its own way.
+        "for f in actual expected; do cut -d: -f8 $f | cksum; sort $f | cksum; done "
+        "| sort | uniq -u | wc -l",
+    ),
+    "json-unique": Job(
+        "docs.jsonl",
+        "--by text -u --input-order",
+        "Polars",
+        "POLARS_MAX_THREADS={threads} " + sys.executable + " -c 'import polars; "
+        'polars.scan_ndjson("docs.jsonl").unique("text", keep="first", maintain_order=True)'
+        '.sink_ndjson("expected")\'',
+    ),
+    "json-top": Job(
+        "access.jsonl",
+        "--by req.path --frequent --top 20",
+        "DuckDB",
+        duckdb(
+            "COPY (SELECT count(*) AS count, req.path AS \\\"req.path\\\" FROM 'access.jsonl' "
+            "GROUP BY 2 ORDER BY 1 DESC, 2 LIMIT 20) TO 'expected' (FORMAT json)"
+        ),
+    ),
+    "not-in": Job(
+        "pages.txt",
+        "--not-in seen.txt --input-order",
+        "awk",
+        "awk 'NR == FNR {{ s[$0]; next }} !($0 in s)' seen.txt pages.txt > expected",
+        second_input="seen.txt",
+    ),
+    "distinct": Job(
+        "urls.txt",
+        "--frequent",
+        "2 sorts",
+        "{lexrow} --count urls.txt | {lexrow} -s -k1,1nr -o expected",
+    ),
+    "count-32M": Job(
+        "tokens.txt",
+        "--count -S 32M",
+        "frequent",
+        "{lexrow} --frequent -S 32M tokens.txt -o expected",
+        "sort -k2 expected | cmp - actual && echo 0",
+    ),
 }
 
 
 def run_job(name: str, options: argparse.Namespace) -> None:
     job = JOBS[name]
-    make_input(job.input, Path.cwd(), options)
-    peer = measure(job.peer.format(threads=options.threads), Path("expected"), options.repeats)
-    command = f"{shlex.quote(options.lexrow)} sort --threads {options.threads} {job.arguments}"
-    ours = measure(f"{command} {job.input} -o actual", Path("actual"), options.repeats)
+    for file in filter(None, [job.input, job.second_input]):
+        make_input(file, Path.cwd(), options)
+    lexrow = f"{shlex.quote(options.lexrow)} sort --threads {options.threads}"
+    peer_command = job.peer.format(threads=options.threads, lexrow=lexrow)
+    peer = measure(peer_command, Path("expected"), options.repeats)
+    command = f"{lexrow} {job.arguments} {job.input} -o actual"
+    ours = measure(command, Path("actual"), options.repeats)
     if job.check:
         check = "export LC_ALL=C; " + job.check.format(threads=options.threads)
         agrees = subprocess.getoutput(check) == "0"
@@ -198,7 +293,7 @@ def run_job(name: str, options: argparse.Namespace) -> None:
         sys.exit(f"{name}: the result is wrong")
     for program, (seconds, mib) in {job.peer_name: peer, "lexrow": ours}.items():
         ratio = peer[0] / seconds
-        print(f"{name:11} {program:7} {seconds:8.3f} s {ratio:6.2f}x {mib:7.0f} MiB", flush=True)
+        print(f"{name:11} {program:8} {seconds:8.3f} s {ratio:6.2f}x {mib:7.0f} MiB", flush=True)
 
 
 def main() -> None:

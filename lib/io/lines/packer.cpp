@@ -20,7 +20,13 @@ u64 run_to_end(Transform& stream, std::string_view input, std::span<char> output
 
 }  // namespace
 
-runs::Packer make_packer(Codecs& codecs) {
+std::optional<runs::Packer> make_packer(Codecs& codecs) {
+  try {
+    codecs.compressor(Codec::gzip, 1);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::unavailable) throw;
+    return std::nullopt;
+  }
   const auto pack = [&codecs](std::string_view bytes, base::TextBuffer& packed) {
     const std::span room(packed.room(largest_bgzf_block), largest_bgzf_block);
     packed.commit(room.data() + run_to_end(*codecs.compressor(Codec::gzip, 1), bytes, room));
@@ -28,7 +34,7 @@ runs::Packer make_packer(Codecs& codecs) {
   const auto unpack = [&codecs](std::string_view packed, std::span<char> bytes) {
     return run_to_end(*codecs.decompressor(Codec::gzip, 1, 0), packed, bytes);
   };
-  return {pack, unpack};
+  return runs::Packer{pack, unpack};
 }
 
 }  // namespace lexrow::io

@@ -83,7 +83,6 @@ class FileJob {
  public:
   FileJob(Context& context, const Paths& inputs, const LineOptions& options, lines::Task task)
       : environment_(environment_of(context)),
-        packer_(make_packer(environment_.codecs)),
         job_(make_job(context, options_for(inputs, options), task)),
         paths_(all_paths(inputs, options)) {
     if (options.buffer_size > 0) environment_.memory = options.buffer_size;
@@ -115,7 +114,9 @@ class FileJob {
     const auto open_keys = [this](const std::string& path) {
       return open(path, /*is_text=*/job_.options().record_size == 0);
     };
-    return {context, options, task, {open_keys, options.compress_runs ? &packer_ : nullptr}};
+    if (options.compress_runs && task != lines::Task::check)
+      packer_ = make_packer(environment_.codecs);
+    return {context, options, task, {open_keys, packer_ ? &*packer_ : nullptr}};
   }
 
   runs::Input open_input(const std::string& path) {
@@ -135,7 +136,7 @@ class FileJob {
   }
 
   Environment environment_;
-  runs::Packer packer_;
+  std::optional<runs::Packer> packer_;
   lines::Job job_;
   Paths paths_;
 };

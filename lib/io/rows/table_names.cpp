@@ -16,8 +16,8 @@ constexpr std::string_view identifier_words[] = {"ID",  "IDX", "INDEX", "KEY",  
 /// 0 for any other text.
 int year_in(std::string_view cell) {
   int year = 0;
-  const char* const end = cell.data() + cell.size();
-  const bool is_number = cell.size() == 4 && std::from_chars(cell.data(), end, year).ptr == end;
+  const bool is_number =
+      cell.size() == 4 && std::from_chars(cell.begin(), cell.end(), year).ptr == cell.end();
   return is_number && year >= 1800 && year <= 2100 ? year : 0;
 }
 

@@ -113,7 +113,28 @@ class CommandLine::Parser {
     token.replace(2, prefix.size(), *std::ranges::find_if(names, fits));
   }
 
+  /// Boost's time is quadratic in the number of arguments, so it gets them in parts. Each ends with
+  /// one that takes no value from the next.
   [[nodiscard]] std::vector<po::option> split(Arguments arguments) const {
+    constexpr std::size_t part_size = 64;
+    std::vector<po::option> options;
+    std::size_t begin = 0;
+    const auto split_up_to = [&](std::size_t end) {
+      for (po::option& option : split_part(arguments.subspan(begin, end - begin))) {
+        options.push_back(std::move(option));
+      }
+      begin = end;
+    };
+    for (std::size_t i = 0; i < arguments.size() && std::string_view(arguments[i]) != "--"; ++i) {
+      const std::string_view token = arguments[i];
+      const bool has_value = token.starts_with("--") && token.find('=') != std::string_view::npos;
+      if (i - begin >= part_size && (has_value || !token.starts_with('-'))) split_up_to(i + 1);
+    }
+    split_up_to(arguments.size());
+    return options;
+  }
+
+  [[nodiscard]] std::vector<po::option> split_part(Arguments arguments) const {
     try {
       const std::vector<std::string> tokens(arguments.begin(), arguments.end());
       const auto before_boost = [this](std::vector<std::string>& rest) {

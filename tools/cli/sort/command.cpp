@@ -57,9 +57,8 @@ constexpr Term terms[] = {
 std::vector<std::string> read_names(Context& context, const std::string& path) {
   io::InputFile file(context, path);
   std::string text;
-  for (std::array<char, 1 << 16> block; const std::size_t size = file.read(block);) {
-    text.append(block.data(), size);
-  }
+  std::array<char, 1 << 16> block{};
+  while (const std::size_t size = file.read(block)) text.append(block.data(), size);
   std::vector<std::string> names;
   for (std::size_t begin = 0; begin < text.size(); begin += names.back().size() + 1) {
     const std::string& name = names.emplace_back(&text[begin]);
