@@ -59,6 +59,16 @@ bool is_among(const std::string& path, std::span<const std::string> paths) {
          });
 }
 
+bool lead_to_one_file(const std::string& a, const std::string& b) {
+  if (a == "-" || b == "-") return a == b;
+  return allocating([&] {
+    std::error_code ignored;
+    if (fs::exists(a, ignored)) return is_among(a, {&b, 1});
+    return fs::weakly_canonical(fs::absolute(a, ignored), ignored) ==
+           fs::weakly_canonical(fs::absolute(b, ignored), ignored);
+  });
+}
+
 void check_replacement(const std::string& path, Content content, bool is_input,
                        const Environment& environment) {
   if (content == Content::anything) return;

@@ -48,6 +48,7 @@ void Input::start_decoder(const std::string& path, Decompress decompress) {
   peek(std::max(longest_magic, bgzf_header_size));
   start_.swap(peeked_);
   const Codec codec = choose_codec(path, decompress);
+  left_compressed_ = codec == Codec::none && codec_of_content(start_) != Codec::none;
   if (codec == Codec::none) return;
   decodes_in_parallel_ = starts_like_bgzf(start_);
   const auto source = [this](std::span<char> buffer, base::ThreadPool& pool) {

@@ -50,6 +50,9 @@ class Input {
   /// rapidgzip.
   [[nodiscard]] bool reads_in_parallel() const { return decodes_in_parallel_ || remaining(); }
 
+  /// Whether it starts like a compressed stream, and yet is read as it is.
+  [[nodiscard]] bool is_left_compressed() const { return left_compressed_; }
+
   /// BGZF that lacks its end block then gets a warning, in place of an error. It is for a format
   /// that shows a cut by itself.
   void allow_missing_end_block() { needs_end_block_ = false; }
@@ -79,6 +82,7 @@ class Input {
   std::string peeked_;  // The same for `peek`, after the decoder.
   bool ended_ = false;  // A terminal would wait for more after its end.
   bool decodes_in_parallel_ = false;
+  bool left_compressed_ = false;
   bool needs_end_block_ = true;
   bool end_checked_ = false;
   std::unique_ptr<Decoder> decoder_;

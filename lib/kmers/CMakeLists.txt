@@ -1,18 +1,21 @@
 target_sources(lexrow PRIVATE
+  assess.cpp
   count/counter.cpp
   count/on_cpu.cpp
   count/on_gpus.cpp
   count/packed_reads.cpp
   count/scanner.cpp
   count_filter.cpp
+  directory_index.cpp
+  hash_index.cpp
   hit_counter.cpp
+  hits.cpp
   import.cpp
   letters.cpp
   merge.cpp
   packed_block.cpp
   parts.cpp
   records.cpp
-  run_index.cpp
   run_writer.cpp
   runs.cpp
   search.cpp

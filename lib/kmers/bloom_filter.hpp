@@ -4,7 +4,7 @@
 #include <array>
 #include <atomic>
 
-#include "base/sample.hpp"
+#include "kmers/run_index.hpp"
 #include "kmers/stored_table.hpp"
 
 namespace lexrow::kmers {
@@ -55,11 +55,7 @@ class BloomFilter {
  private:
   static constexpr u64 ahead = 16;
 
-  [[nodiscard]] u64 hash(const u64* kmer) const {
-    u64 code = base::mix(kmer[0]);
-    for (u64 i = 1; i < limbs_; ++i) code = base::mix(code + kmer[i]);
-    return code;
-  }
+  [[nodiscard]] u64 hash(const u64* kmer) const { return hash_of(kmer, limbs_); }
 
   // The high bits of a hash choose the cell, and the low ones three bits of that.
   [[nodiscard]] u64& cell(u64 code) const {

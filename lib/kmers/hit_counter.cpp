@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "kmers/letters.hpp"
+#include "kmers/counted_text.hpp"
 
 namespace lexrow::kmers {
 namespace {
@@ -22,6 +22,8 @@ constexpr u64 insertions_per_search = 4;
 
 std::vector<u64> HitCounter::count(std::span<const std::string_view> sequences,
                                    std::span<const u64> starts) {
+  const CountedText text(sequences, table_.kind().compresses(), workspace_.pool);
+  sequences = text.sequences();
   std::vector<u64> lacking(starts.size() - 1);
   workspace_.pool.for_ranges(lacking.size(), groups_per_task, [&](u64 i, u64 end, unsigned) {
     for (; i < end; ++i)

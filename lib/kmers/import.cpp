@@ -30,6 +30,7 @@ struct Survey {
         if (rising && before != nullptr && !kmer_less(before, kmer, limbs)) rising = false;
         if (by_acgt && !is_canonical(kmer, batch.k)) by_acgt = false;
         if (by_actg && !is_canonical(kmer, batch.k, BaseOrder::actg)) by_actg = false;
+        if (compressed && has_homopolymer(kmer, batch.k)) compressed = false;
         if (witnesses < enough_witnesses && std::any_of(kmer, kmer + limbs, has_g_or_t))
           ++witnesses;
       }
@@ -47,6 +48,7 @@ struct Survey {
   std::atomic<bool> by_acgt = true;  ///< Whether they are canonical by that order.
   std::atomic<bool> by_actg = true;
   std::atomic<u64> witnesses = 0;
+  std::atomic<bool> compressed = true;
 };
 
 /// Sorts a batch, adds up the counts of equal k-mers, and makes that a run.
@@ -131,6 +133,15 @@ Strands find_strands(const Survey& survey, const ImportRules& rules, const Table
   return survey.by_acgt ? Strands::open : Strands::open_actg;
 }
 
+std::optional<bool> find_compression(const Survey& survey, const ImportRules& rules, unsigned k) {
+  // A few short k-mers often lack a homopolymer, and would be asked about to no purpose.
+  constexpr u64 fewest_telling_bases = 16;
+  if (!survey.compressed) return false;
+  if (rules.compressed) return rules.compressed;
+  if (k > 1 && survey.size >= witnesses_of_compression) return true;
+  return k > 1 && survey.size + k > fewest_telling_bases ? std::nullopt : std::optional(false);
+}
+
 /// The same table, with each k-mer by the strand that sorts first.
 TablePointer fold_strands(const StoredTable& table, TableWorkspace& workspace) {
   const unsigned k = table.kind().k;
@@ -153,6 +164,7 @@ TablePointer import_table(TableKind kind, const ImportRules& rules, TableWorkspa
   TableSorter sorter(kind.k, workspace);
   produce([&](const KmerBatch& batch) { sorter.add(batch); });
   kind.strands = find_strands(sorter.survey, rules, kind);
+  kind.compressed = find_compression(sorter.survey, rules, kind.k);
   TablePointer table = sorter.finish(kind);
   if (!rules.repeats_add_up && table->size() < sorter.survey.size) {
     fail_malformed(kind.name, "some k-mers repeat, so it is not one table");
@@ -176,6 +188,8 @@ TablePointer collect_table(const TableKind& kind, TableWorkspace& workspace,
       survey.add(batch, workspace.pool);
       if (!survey.rising) fail_malformed(kind.name, std::string("a k-mer ") + out_of_order);
       require(survey.by_acgt || !kind.folds(), "the table is canonical, but some k-mers are not");
+      require(survey.compressed || !kind.compresses(),
+              "homopolymers are compressed, but some k-mers have one");
       sink(batch);
     });
   });

@@ -16,6 +16,8 @@ struct ImportRules {
   bool any_strand = false;
   /// Otherwise a k-mer that comes twice is an error.
   bool repeats_add_up = false;
+  /// Nothing leaves it to the k-mers. True is an error if one has a homopolymer.
+  std::optional<bool> compressed{};
 };
 
 /// Takes batches in any order, and finds the strands. `kind` gives the rest.

@@ -18,11 +18,15 @@ inline constexpr u8 not_a_base = 4;
 /// Room for a k-mer of any length.
 using Limbs = std::array<u64, kmer_limbs(largest_k)>;
 
-/// 0 to 3 for A, C, G and T or U in either case, and `not_a_base` for every other byte.
-constexpr u8 base_code(u8 letter) {
+/// A, C, G, T or U in either case. It has no branch, so that a loop over it vectorises.
+constexpr bool is_base(u8 letter) {
   const u8 lower = letter | 0x20;
-  const bool is_base = lower == 'a' || lower == 'c' || lower == 'g' || lower == 't' || lower == 'u';
-  return is_base ? ((letter >> 1) ^ (letter >> 2)) & 3 : not_a_base;
+  return (u8((lower | 2) == 'c') | u8(lower == 'g') | u8((lower | 1) == 'u')) != 0;
+}
+
+/// 0 to 3 for a base, and `not_a_base` for every other byte.
+constexpr u8 base_code(u8 letter) {
+  return is_base(letter) ? ((letter >> 1) ^ (letter >> 2)) & 3 : not_a_base;
 }
 
 inline bool kmer_less(const u64* a, const u64* b, u64 limbs) {
@@ -39,6 +43,16 @@ u64 extract_kmers(std::string_view text, unsigned k, bool canonical, u64* kmers)
 
 /// How many `extract_kmers` would write.
 u64 number_of_kmers(std::string_view text, unsigned k);
+
+/// The length of the run of bases that a text starts with.
+u64 leading_bases(std::string_view text);
+
+/// Writes one base for each run of a base, and returns the end. `out` may be the text's start.
+char* compress_homopolymers(std::string_view text, char* out);
+
+/// Whether some base follows itself, in a text or in a packed k-mer.
+bool has_homopolymer(std::string_view text);
+bool has_homopolymer(const u64* kmer, unsigned k);
 
 /// The orders of the bases by which counters choose a k-mer's canonical strand. lexrow, KMC and
 /// Jellyfish take the first, and meryl, kmtricks and DSK the second.

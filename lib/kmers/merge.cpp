@@ -13,12 +13,6 @@ namespace {
 constexpr u64 round_per_thread = 96 << 10;
 constexpr u64 smallest_window = 32;
 
-/// A k-mer's count in one table that holds it.
-struct Holding {
-  u32 table;
-  u64 count;
-};
-
 struct Cursor {
   [[nodiscard]] bool done() const { return count == counts_end; }
   [[nodiscard]] u64 chunk() const { return *kmer; }
@@ -40,10 +34,16 @@ struct Cursor {
   u32 table;
 };
 
-/// `fold(holdings, thread)` gives the count of a k-mer in the result, or 0 to leave it out.
+/// Where a k-mer is folded. No other k-mer of the round has a `slot` from this one's up to as many
+/// further on as it has holdings.
+struct Seat {
+  unsigned thread;
+  u64 slot;
+};
+
+/// `fold(holdings, seat)` gives the count of a k-mer in the result, or 0 to leave it out.
 template <class Fold>
-u64 merge_part(std::vector<Cursor> cursors, u64* kmers, u64* counts, unsigned thread,
-               const Fold& fold) {
+u64 merge_part(std::vector<Cursor> cursors, u64* kmers, u64* counts, Seat seat, const Fold& fold) {
   if (cursors.empty()) return 0;
   const u64 limbs = cursors.front().limbs;
   std::vector<Holding> holdings(cursors.size());
@@ -61,7 +61,8 @@ u64 merge_part(std::vector<Cursor> cursors, u64* kmers, u64* counts, unsigned th
     }
     kmers[size * limbs] = first.kmer[0];
     for (u64 i = 1; i < limbs; ++i) kmers[size * limbs + i] = first.kmer[i];
-    counts[size] = fold(std::span<const Holding>(holdings.data(), last + 1), thread);
+    counts[size] = fold(std::span<const Holding>(holdings.data(), last + 1), seat);
+    seat.slot += last + 1 - holdings.data();
     size += counts[size] > 0;
   }
   return size;
@@ -84,6 +85,9 @@ class Merge {
       capacity_ += size;
     }
   }
+
+  /// The most entries of a round.
+  [[nodiscard]] u64 capacity() const { return capacity_; }
 
   /// For a single run.
   void copy(const KmerCounter::Sink& sink) {
@@ -108,8 +112,9 @@ class Merge {
       std::vector<KmerParts::Part> parts(round->lasts.size());
       workspace_.pool.for_each(parts.size(), [&](u64 i, unsigned thread) {
         const u64 begin = round->offsets[i];
-        parts[i] = {begin, merge_part(cursors(round->cuts[i], round->cuts[i + 1]),
-                                      result.kmers(begin), result.counts(begin), thread, fold)};
+        parts[i] = {begin,
+                    merge_part(cursors(round->cuts[i], round->cuts[i + 1]), result.kmers(begin),
+                               result.counts(begin), {thread, begin}, fold)};
       });
       result.join(parts, workspace_.pool, sink);
       for (u64 i = 0; i < windows_.size(); ++i) windows_[i].advance_to(round->cuts.back()[i]);
@@ -147,6 +152,7 @@ class Merge {
 };
 
 u64 apply(CountRule rule, std::span<const Holding> holdings) {
+  if (rule == CountRule::tables) return holdings.size();
   u64 count = holdings.front().count;
   for (const Holding& other : holdings.subspan(1)) {
     if (rule == CountRule::min) count = std::min(count, other.count);
@@ -171,7 +177,7 @@ void combine_runs(std::span<const KmerRun> runs, u32 tables, SetOperation operat
   const u64 fewest = operation == SetOperation::intersect ? tables : 1;
   const bool subtracts = operation == SetOperation::subtract;
   const u64 most = subtracts && counts != CountRule::difference ? 1 : tables;
-  const auto fold = [=](std::span<const Holding> holdings, unsigned /*thread*/) {
+  const auto fold = [=](std::span<const Holding> holdings, Seat /*seat*/) {
     if (holdings.size() < fewest || holdings.size() > most) return u64{0};
     return subtracts && holdings.front().table != 0 ? 0 : apply(counts, holdings);
   };
@@ -183,10 +189,10 @@ std::vector<u64> count_shared(std::span<const KmerRun> runs, u32 tables, CountBo
   const u64 size = u64{tables} * tables;
   const u64 stride = size + 16;  // Keeps the threads off each other's cache lines.
   std::vector<u64> shared(stride * workspace.pool.size());
-  const auto fold = [&](std::span<const Holding> holdings, unsigned thread) {
+  const auto fold = [&](std::span<const Holding> holdings, Seat seat) {
     for (u64 i = 0; i < holdings.size(); ++i) {
       if (!bounds.hold(holdings[i].count)) continue;
-      u64* const row = &shared[thread * stride + u64{holdings[i].table} * tables];
+      u64* const row = &shared[seat.thread * stride + u64{holdings[i].table} * tables];
       for (u64 j = i; j < holdings.size(); ++j) {
         row[holdings[j].table] += bounds.hold(holdings[j].count);
       }
@@ -197,6 +203,21 @@ std::vector<u64> count_shared(std::span<const KmerRun> runs, u32 tables, CountBo
   for (u64 i = stride; i < shared.size(); ++i) shared[i % stride] += shared[i];
   shared.resize(size);
   return shared;
+}
+
+void list_holdings(std::span<const KmerRun> runs, const HoldingRule& rule,
+                   const MergeWorkspace& workspace, const HoldingSink& sink) {
+  Merge merge(runs, workspace);
+  const auto all = workspace.scratch.take<Holding>(merge.capacity());
+  const auto fold = [rule, kept = all.data()](std::span<const Holding> holdings, Seat seat) {
+    u64 size = 0;
+    for (const Holding& holding : holdings) {
+      kept[seat.slot + size] = holding;
+      size += rule.bounds.hold(holding.count);
+    }
+    return size > 0 && size >= rule.fewest && size <= rule.most ? seat.slot << 32 | size : 0;
+  };
+  merge.run(fold, [&](const KmerBatch& batch) { sink({batch, all.data()}); });
 }
 
 }  // namespace lexrow::kmers

@@ -2,6 +2,7 @@
 // table by table.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,39 @@ struct MergeWorkspace {
   u64 memory;  ///< It takes more only if that leaves no room for a few k-mers of each run.
 };
 
+/// A k-mer's count in one table that holds it.
+struct Holding {
+  u32 table;
+  u64 count;
+};
+
+/// Distinct k-mers in rising order, each with the tables that hold it, in their order.
+class HoldingBatch {
+ public:
+  /// Each "count" of the batch is the place of a k-mer's holdings times 2^32, plus their number.
+  HoldingBatch(const KmerBatch& batch, const Holding* holdings)
+      : batch_(batch), holdings_(holdings) {}
+
+  [[nodiscard]] u64 size() const { return batch_.counts.size(); }
+  [[nodiscard]] std::span<const u64> kmers() const { return batch_.kmers; }
+  [[nodiscard]] std::span<const Holding> operator[](u64 i) const {
+    return {holdings_ + (batch_.counts[i] >> 32), static_cast<u32>(batch_.counts[i])};
+  }
+
+ private:
+  KmerBatch batch_;
+  const Holding* holdings_;
+};
+
+/// A k-mer is wanted if so many tables hold it with a count within the bounds.
+struct HoldingRule {
+  CountBounds bounds{};
+  u64 fewest = 1;
+  u64 most = ~u64{0};
+};
+
+using HoldingSink = std::function<void(const HoldingBatch&)>;
+
 /// Passes the sum of the runs to `sink`.
 void merge_runs(std::span<const KmerRun> runs, const MergeWorkspace& workspace,
                 const KmerCounter::Sink& sink);
@@ -31,5 +65,8 @@ void combine_runs(std::span<const KmerRun> runs, u32 tables, SetOperation operat
 /// within the bounds.
 std::vector<u64> count_shared(std::span<const KmerRun> runs, u32 tables, CountBounds bounds,
                               const MergeWorkspace& workspace);
+
+void list_holdings(std::span<const KmerRun> runs, const HoldingRule& rule,
+                   const MergeWorkspace& workspace, const HoldingSink& sink);
 
 }  // namespace lexrow::kmers

@@ -1,37 +1,41 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
-#include "kmers/search.hpp"
+#include "base/sample.hpp"
 #include "kmers/workspace.hpp"
 
 namespace lexrow::kmers {
 
-/// Looks up many k-mers in a run, by a directory of where those with the same first bits start. A
-/// small run is copied into memory, and a large one is read as needed. Neither is mapped, since a
-/// mapped file that another program cuts short ends the process.
+/// Looks up many k-mers in a run. No index maps the file, since a mapped file that another program
+/// cuts short ends the process.
 class RunIndex {
  public:
-  /// Reads the run through, which checks it. Its file outlives the index.
-  RunIndex(const KmerRun& run, TableWorkspace& workspace);
+  virtual ~RunIndex() = default;
 
-  [[nodiscard]] bool is_in_memory() const { return records_.size() > 0; }
+  [[nodiscard]] virtual bool reads_file() const = 0;
 
   /// Writes the count of each packed k-mer, or 0.
-  void lookup(std::span<const u64> kmers, std::span<u64> counts, TableWorkspace& workspace) const;
-
- private:
-  [[nodiscard]] u64 prefix(u64 first_limb) const { return first_limb >> 1 >> (63 - bits_); }
-  void fill_directory(TableWorkspace& workspace);
-  void search_memory(const u64* kmers, std::span<u64> counts) const;
-  void search_stretches(const u64* kmers, std::span<u64> counts, TableWorkspace& workspace) const;
-
-  KmerRun run_;
-  u64 limbs_;
-  unsigned bits_ = 0;
-  base::Scratch memory_{base::make_host_allocator(), 0};
-  base::Buffer<u64> starts_;  // For each prefix, and then the run's size.
-  base::Buffer<char> records_;
+  virtual void lookup(const u64* kmers, std::span<u64> counts, TableWorkspace& workspace) const = 0;
 };
+
+/// Every process and every table has an index of its own, so they stay far below a job's memory.
+inline constexpr u64 largest_index = 512 << 20;
+
+// Both of these read the run through, which checks it.
+
+/// A copy of the run in a hash table, or null if that would take too much memory.
+std::unique_ptr<RunIndex> make_hash_index(const KmerRun& run, TableWorkspace& workspace);
+
+/// A directory of where the k-mers with the same first bits start. The file outlives it.
+std::unique_ptr<RunIndex> make_directory_index(const KmerRun& run, TableWorkspace& workspace);
+
+/// No two k-mers of one limb share it.
+inline u64 hash_of(const u64* kmer, u64 limbs) {
+  u64 code = base::mix(kmer[0]);
+  for (u64 i = 1; i < limbs; ++i) code = base::mix(code + kmer[i]);
+  return code;
+}
 
 }  // namespace lexrow::kmers

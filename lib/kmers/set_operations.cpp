@@ -5,11 +5,17 @@
 namespace lexrow::kmers {
 namespace {
 
-std::vector<KmerRun> runs_of(std::span<const TablePointer> tables) {
+/// A merge needs a window for each run. Past this many, each table's are merged first.
+constexpr u64 most_runs = 4096;
+
+std::vector<KmerRun> runs_of(std::span<const TablePointer> tables, TableWorkspace& workspace) {
   common_kind(tables);
+  u64 all = 0;
+  for (const TablePointer& table : tables) all += table->runs().size();
   std::vector<KmerRun> runs;
   for (u32 i = 0; i < tables.size(); ++i) {
-    for (const KmerRun& run : tables[i]->runs()) runs.emplace_back(run).table = i;
+    const StoredTable& table = all > most_runs ? tables[i]->in_one_run(workspace) : *tables[i];
+    for (const KmerRun& run : table.runs()) runs.emplace_back(run).table = i;
   }
   return runs;
 }
@@ -35,15 +41,22 @@ CountRule settle_rule(SetOperation operation, CountRule counts) {
 void combine(std::span<const TablePointer> tables, SetOperation operation, CountRule counts,
              TableWorkspace& workspace, const KmerCounter::Sink& sink) {
   read_unchanged(tables, [&] {
-    combine_runs(runs_of(tables), tables.size(), operation, counts, workspace.merging(), sink);
+    combine_runs(runs_of(tables, workspace), tables.size(), operation, counts, workspace.merging(),
+                 sink);
   });
+}
+
+void list_holdings(std::span<const TablePointer> tables, const HoldingRule& rule,
+                   TableWorkspace& workspace, const HoldingSink& sink) {
+  read_unchanged(
+      tables, [&] { list_holdings(runs_of(tables, workspace), rule, workspace.merging(), sink); });
 }
 
 std::vector<u64> count_shared(std::span<const TablePointer> tables, CountBounds bounds,
                               TableWorkspace& workspace) {
   std::vector<u64> shared;
   read_unchanged(tables, [&] {
-    shared = count_shared(runs_of(tables), tables.size(), bounds, workspace.merging());
+    shared = count_shared(runs_of(tables, workspace), tables.size(), bounds, workspace.merging());
   });
   return shared;
 }

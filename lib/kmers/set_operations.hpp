@@ -18,7 +18,9 @@ CountRule settle_rule(SetOperation operation, CountRule counts);
 void combine(std::span<const TablePointer> tables, SetOperation operation, CountRule counts,
              TableWorkspace& workspace, const KmerCounter::Sink& sink);
 
-/// As the function of that name for runs.
+/// These are the functions of the same names for runs.
+void list_holdings(std::span<const TablePointer> tables, const HoldingRule& rule,
+                   TableWorkspace& workspace, const HoldingSink& sink);
 std::vector<u64> count_shared(std::span<const TablePointer> tables, CountBounds bounds,
                               TableWorkspace& workspace);
 

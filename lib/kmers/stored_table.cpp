@@ -8,6 +8,7 @@
 
 #include "base/failure.hpp"
 #include "kmers/run_index.hpp"
+#include "kmers/search.hpp"
 
 namespace lexrow::kmers {
 namespace {
@@ -94,12 +95,13 @@ const StoredTable& StoredTable::in_one_run(TableWorkspace& workspace) const {
   return publish(merged_, keep(kind_, workspace, [&](const auto& sink) { read(workspace, sink); }));
 }
 
-void StoredTable::lookup(std::span<const u64> kmers, u64* counts, TableWorkspace& workspace) const {
+void StoredTable::lookup(std::span<const u64> kmers, u64* counts, TableWorkspace& workspace,
+                         const TableKind& kind) const {
   if (kmers.empty()) return;
   const std::span found(counts, kmers.size() / kmer_limbs(kind_.k));
   if (size_ == 0) return std::fill(found.begin(), found.end(), 0);
   search(kmers, found, workspace);
-  if (kind_.is_open()) require_same_on_both_readings(kmers, found, workspace);
+  if (kind.is_open()) require_same_on_both_readings(kmers, found, workspace);
 }
 
 /// Null while it would not pay, or while another thread makes it for a large table.
@@ -113,7 +115,9 @@ const RunIndex* StoredTable::index_for(u64 searches, TableWorkspace& workspace) 
   try {
     std::unique_ptr<RunIndex> index;
     read_unchanged(std::array{this}, [&] {
-      index = std::make_unique<RunIndex>(in_one_run(workspace).runs_.front(), workspace);
+      const KmerRun& run = in_one_run(workspace).runs_.front();
+      index = make_hash_index(run, workspace);
+      if (!index) index = make_directory_index(run, workspace);
     });
     return &publish(index_, std::move(index));
   } catch (...) {
@@ -125,9 +129,10 @@ const RunIndex* StoredTable::index_for(u64 searches, TableWorkspace& workspace) 
 void StoredTable::search(std::span<const u64> kmers, std::span<u64> counts,
                          TableWorkspace& workspace) const {
   const RunIndex* const index = index_for(counts.size(), workspace);
-  if (index != nullptr && index->is_in_memory()) return index->lookup(kmers, counts, workspace);
+  if (index != nullptr && !index->reads_file())
+    return index->lookup(kmers.data(), counts, workspace);
   read_unchanged(std::array{this}, [&] {
-    if (index != nullptr) return index->lookup(kmers, counts, workspace);
+    if (index != nullptr) return index->lookup(kmers.data(), counts, workspace);
     if (!sampled_) {
       for (const KmerRun& run : runs_) check_sample(run, divide_up(sampled_places, runs_.size()));
       sampled_ = true;

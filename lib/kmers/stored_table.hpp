@@ -43,13 +43,20 @@ class StoredTable {
   void read(u64 first, u64 count, TableWorkspace& workspace, const KmerCounter::Sink& sink) const;
 
   /// Writes the count of each packed k-mer, or 0. They are canonical if the kind folds.
-  void lookup(std::span<const u64> kmers, u64* counts, TableWorkspace& workspace) const;
+  void lookup(std::span<const u64> kmers, u64* counts, TableWorkspace& workspace) const {
+    lookup(kmers, counts, workspace, kind_);
+  }
+  /// For a table that is taken to be of the kind that it has in common with others.
+  void lookup(std::span<const u64> kmers, u64* counts, TableWorkspace& workspace,
+              const TableKind& kind) const;
+
+  /// The same k-mers in a single run.
+  [[nodiscard]] const StoredTable& in_one_run(TableWorkspace& workspace) const;
 
   /// Throws if another program has written to the file.
   void require_unchanged() const;
 
  private:
-  [[nodiscard]] const StoredTable& in_one_run(TableWorkspace& workspace) const;
   const RunIndex* index_for(u64 searches, TableWorkspace& workspace) const;
   void search(std::span<const u64> kmers, std::span<u64> counts, TableWorkspace& workspace) const;
   void require_same_on_both_readings(std::span<const u64> kmers, std::span<const u64> counts,

@@ -8,7 +8,7 @@ find_package(nanobind CONFIG REQUIRED)
 set(package ${PROJECT_BINARY_DIR}/python/lexrow)
 
 nanobind_add_module(lexrow_python NB_SUPPRESS_WARNINGS NOMINSIZE
-  columns.cpp context.cpp dlpack.cpp kmer_table.cpp kmers.cpp lines.cpp lists.cpp module.cpp
+  columns.cpp context.cpp dlpack.cpp kmer_table.cpp kmers.cpp kmer_screening.cpp lines.cpp lists.cpp module.cpp
   rows.cpp)
 lexrow_configure(lexrow_python)
 set_target_properties(lexrow_python PROPERTIES

@@ -18,12 +18,6 @@ using Bytes = Vector<const u8>;
 
 const char* text_of(const Bytes& bytes) { return reinterpret_cast<const char*>(bytes.data()); }
 
-void append(nb::bytearray& bytes, std::span<const u64> numbers) {
-  const u64 size = bytes.size();
-  bytes.resize(size + numbers.size_bytes());
-  std::memcpy(static_cast<char*>(bytes.data()) + size, numbers.data(), numbers.size_bytes());
-}
-
 /// `read_into` fills a memoryview, and returns the number of bytes.
 class PythonStream final : public io::Stream {
  public:
@@ -47,16 +41,14 @@ class PythonStream final : public io::Stream {
 nb::tuple finish(KmerCounter& counter) {
   nb::bytearray kmers;
   nb::bytearray counts;
-  KmerSummary summary;
-  {
-    const nb::gil_scoped_release while_counting;
-    summary = counter.finish([&](const KmerBatch& batch) {
+  const KmerSummary summary = without_gil([&] {
+    return counter.finish([&](const KmerBatch& batch) {
       const nb::gil_scoped_acquire while_appending;
       append(kmers, batch.kmers);
       append(counts, batch.counts);
     });
-  }
-  return nb::make_tuple(kmers, counts, spectrum_of(summary));
+  });
+  return nb::make_tuple(kmers, counts, bytes_of(summary.spectrum));
 }
 
 void decode_kmers(const nb::ndarray<const u64, nb::ndim<2>, nb::c_contig>& packed,
@@ -90,10 +82,10 @@ std::vector<std::string> paths_of(const std::vector<nb::bytes>& paths) {
   return all;
 }
 
-nb::bytearray spectrum_of(const KmerSummary& summary) {
-  nb::bytearray spectrum;
-  for (const auto& [count, distinct] : summary.spectrum) append(spectrum, {{count, distinct}});
-  return spectrum;
+void append(nb::bytearray& bytes, std::span<const u64> numbers) {
+  const u64 size = bytes.size();
+  bytes.resize(size + numbers.size_bytes());
+  std::memcpy(static_cast<char*>(bytes.data()) + size, numbers.data(), numbers.size_bytes());
 }
 
 void bind_kmers(nb::module_& module) {
@@ -105,7 +97,9 @@ void bind_kmers(nb::module_& module) {
       .def(
           "__init__",
           [](KmerCounter* self, Context& context, unsigned k, bool canonical, u64 least, u64 most,
-             u64 bases) { new (self) KmerCounter(context, {k, canonical, least, most, bases}); },
+             u64 bases, bool compress) {
+            new (self) KmerCounter(context, {k, canonical, least, most, bases, compress});
+          },
           nb::keep_alive<1, 2>())
       .def(
           "add",
@@ -134,6 +128,7 @@ void bind_kmers(nb::module_& module) {
   });
   module.def("decode_kmers", decode_kmers, WithoutGil());
   bind_kmer_table(module);
+  bind_screening(module);
 }
 
 }  // namespace lexrow::python

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,9 +24,21 @@ std::vector<std::string_view> views_of(const Vector<const u8>& bytes,
 std::string path_of(const nb::bytes& path);
 std::vector<std::string> paths_of(const std::vector<nb::bytes>& paths);
 
-/// Pairs of 64-bit integers.
-nb::bytearray spectrum_of(const KmerSummary& summary);
+template <class Call>
+auto without_gil(const Call& call) {
+  const nb::gil_scoped_release meanwhile;
+  return call();
+}
+
+/// For NumPy to view. The items hold only 64-bit numbers.
+template <class Items>
+nb::bytearray bytes_of(const Items& items) {
+  return nb::bytearray(items.data(), items.size() * sizeof(*items.data()));
+}
+
+void append(nb::bytearray& bytes, std::span<const u64> numbers);
 
 void bind_kmer_table(nb::module_& module);
+void bind_screening(nb::module_& module);
 
 }  // namespace lexrow::python

@@ -98,3 +98,14 @@ def test_bgzf_on_many_threads(lexrow, tmp_path):
     assert lexrow("sort", "--threads=4", path) == b"".join(word * 10 for word in sorted(WORDS))
     path.write_bytes(blocks.removesuffix(bgzf_block(b"")))
     assert "BGZF stream is truncated" in lexrow.error("sort", "--threads=4", path)
+
+
+@pytest.mark.parametrize("suffix", CODECS)
+def test_a_compressed_file_without_a_suffix_is_not_sorted_in_place(lexrow, tmp_path, suffix):
+    path, data = tmp_path / "lines", CODECS[suffix][0](TEXT)
+    path.write_bytes(data)
+    (tmp_path / "link").symlink_to(path)
+    with path.open("rb") as file:
+        for source in [path], ["-m", tmp_path / "link"], []:
+            assert "will not replace" in lexrow.error("sort", *source, "-o", path, stdin=file)
+    assert path.read_bytes() == data

@@ -35,6 +35,8 @@ JOBS = [
     "kmer-table compare a sections -o out",
     "kmer-table query sections --kmer=GGT 1.fq -o out",
     "kmer-table filter --invert a 1.fq 2.fq -o out --mate-output=other",
+    "kmer-table matrix a sections --min-count-of=a=2 -o out",
+    "kmer-table hits a --table=sections 1.fq --median --bed=other -o out",
 ]
 
 

@@ -65,6 +65,10 @@ def test_set_operations(lexrow, run, tmp_path, k, options):
         },
         "intersect --counts=first": {x: a[x] for x in every},
         "union": a + b + c,
+        "union --counts=tables": {x: sum(x in t for t in counters) for x in some},
+        "subtract --min-count-of=b=2 --max-count-of=a.kff=2": {
+            x: n for x, n in a.items() if n <= 2 and b[x] < 2 and x not in c
+        },
         "union --counts=min": {x: min(t[x] for t in counters if x in t) for x in some},
         "union --counts=max --max-count=2": {x: n for x, n in some.items() if n <= 2},
         "union --counts=first": {**c, **b, **a},
@@ -115,7 +119,7 @@ def test_empty_tables(lexrow, run, tmp_path):
     lexrow("kmers", "-k2", "-o", "empty.kff")
     assert run("union", "text", "empty.kff", "some") == b"AC\t2\n"
     assert run("intersect", "some", "text") == run("subtract", "text", "some") == b""
-    assert run("query", "empty.kff", "--kmer=GT") == b"AC\t0\n"
+    assert run("query", "empty.kff", "--kmer=GT", "--kmer=AN") == b"AC\t0\nAN\t0\n"
     assert run("compare", "text", "some").endswith(b"\t0\t0\t1\t0.000000\tNA\t0.000000\n")
     assert run("filter", "--invert", "text", "-", stdin=b">a\nAC\n") == b">a\nAC\n"
 
@@ -232,8 +236,12 @@ def test_disorder_is_found_wherever_it_lies(lexrow):
         ("compare a forward", "'forward' holds forward 3-mers"),
         ("stats --forward a", "'a' holds canonical 3-mers, not forward ones"),
         ("union --counts=difference a a", "only subtract"),
-        ("query a --kmer=AANT", "not 3 of the letters"),
-        ("query a --kmer=ANT", "not 3 of the letters"),
+        ("query a --kmer=AANT", "does not have 3 letters"),
+        ("compare a a --min-count-of=longer=2", "none of the tables"),
+        ("hits a reads --bed=out -o ./out", "separate files"),
+        ("hits a reads --bed=reads", "holds sequences"),
+        ("hits a --table=longer reads", "do not match"),
+        ("matrix a a --min-tables=2 --max-tables=1", "more than the most"),
         ("query a longer", "FASTA starts with"),
         ("query longer a", "'a': this is a k-mer table"),
         ("union reads absent", "cannot open 'absent'"),

@@ -36,7 +36,7 @@ describe() {
         lib/base/{failure,file,machine,thread_pool}.cpp)
       seeds=("{'descr': '>f4', 'fortran_order': True, 'shape': (4294967296, 3L), }") ;;
     sequences)
-      sources=(lib/io/{sequences/{parser,parser_branches,reader},text_decoder}.cpp
+      sources=(lib/io/{sequences/{parser,parser_branches,reader},text_decoder}.cpp lib/kmers/letters.cpp
         lib/base/{failure,machine,thread_pool}.cpp)
       seeds=($'~1;c\n>a\nAC GT\nNac\n>b\nTTT' $'~1@a\nACGT\n+a\n@III\n@b\nAC\nG\n+\n+\nII\n') ;;
     table)

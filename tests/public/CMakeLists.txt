@@ -8,7 +8,7 @@ add_executable(test_public
 target_link_libraries(test_public PRIVATE lexrow::lexrow GTest::gtest GTest::gtest_main)
 target_compile_options(test_public PRIVATE -O0)
 if(TARGET lexrow_io)
-  target_sources(test_public PRIVATE public_io_test.cpp public_row_files_test.cpp)
+  target_sources(test_public PRIVATE public_io_test.cpp public_screening_test.cpp public_row_files_test.cpp)
   target_link_libraries(test_public PRIVATE lexrow::io)
   target_compile_definitions(test_public PRIVATE LEXROW_PUBLIC_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 endif()

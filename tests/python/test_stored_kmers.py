@@ -88,7 +88,7 @@ def test_mistakes(tmp_path):
     table = lexrow.count_kmers(sequences="ACGTT", k=3)
     with pytest.raises(ValueError, match="do not match"):
         table & lexrow.count_kmers(sequences="ACGTT", k=3, canonical=False)
-    with pytest.raises(ValueError, match="not 3 of the letters"):
+    with pytest.raises(ValueError, match="does not have 3 letters"):
         table["ACGT"]
     with pytest.raises(TypeError):
         table[0]
@@ -114,7 +114,7 @@ def test_a_small_text_table_leaves_its_strands_open(tmp_path):
     table = lexrow.read_kmers(tmp_path / "t")
     assert (table["AAC"], table["TTT"], list(table)) == (2, 0, ["AAC"])
     for ask in lambda: table["GTT"], lambda: table.canonical:
-        with pytest.raises(ValueError, match="canonical=True or canonical=False"):
+        with pytest.raises(ValueError, match="give `canonical`"):
             ask()
     assert lexrow.read_kmers(tmp_path / "t", canonical=True)["GTT"] == 2
     assert lexrow.read_kmers(tmp_path / "t", canonical=False)["GTT"] == 0

@@ -42,7 +42,7 @@ constexpr Subcommand subcommands[] = {
     {"sort", "sort lines, CSV or binary records, as 'LC_ALL=C sort' does", run_sort},
     {"rows", "sort every row of a .npy array or a text table", run_rows},
     {"kmers", "count the k-mers of FASTA, FASTQ and BAM files", run_kmers},
-    {"kmer-table", "dump, combine, compare and search k-mer tables, and filter reads",
+    {"kmer-table", "combine and search k-mer tables, screen reads and assess assemblies",
      run_kmer_table},
     {"info", "list the back ends, GPUs and instruction set", run_info},
 };

@@ -27,6 +27,8 @@ struct KmerOptions {
   /// A rough size of the input, if known. `Backend::automatic` decides by it whether to start a
   /// GPU.
   std::uint64_t expected_bases = 0;
+  /// Reads each run of one base as a single base, since long reads often get its length wrong.
+  bool compress_homopolymers = false;
 };
 
 /// The 64-bit limbs that hold one packed k-mer.
@@ -68,6 +70,53 @@ struct CountBounds {
   [[nodiscard]] bool hold_all() const { return least <= 1 && most == CountBounds{}.most; }
 };
 
+/// What tables hold of some sequences. A k-mer with a letter that is no base counts nowhere.
+struct KmerHits {
+  /// The bases from `begin` to `end` of one sequence, counted from 0.
+  struct Stretch {
+    std::size_t sequence = 0;
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+  };
+
+  std::vector<std::uint64_t> kmers{};              ///< Of each sequence.
+  std::vector<std::vector<std::uint64_t>> hits{};  ///< By table and sequence: those that it holds.
+  /// By table and sequence, on request: the median count of its k-mers, or NaN if it has none.
+  std::vector<std::vector<double>> medians{};
+  /// On request: the bases of the k-mers that the first table lacks, joined where they touch.
+  std::vector<Stretch> missing{};
+};
+
+struct KmerHitOptions {
+  CountBounds bounds{};  ///< A count outside them reads as 0.
+  bool medians = false;
+  bool missing = false;
+};
+
+/// An assembly beside its reads, as Merqury defines it (Rhie et al., Genome Biology 21, 2020).
+struct Assessment {
+  static constexpr unsigned many_copies = 5;
+
+  struct Frequency {
+    unsigned copies = 0;      ///< In the assembly. `many_copies` stands for any more too.
+    std::uint64_t count = 0;  ///< In the reads.
+    std::uint64_t kmers = 0;  ///< The distinct ones that have both.
+  };
+
+  std::uint64_t kmers = 0;            ///< Of the assembly, with their repeats.
+  std::uint64_t missing = 0;          ///< Those of them that no read holds.
+  double qv = 0;                      ///< `consensus_quality` of these two.
+  std::uint64_t reliable_from = 0;    ///< The least count of a k-mer of the reads that is no error.
+  std::uint64_t reliable = 0;         ///< Such distinct k-mers.
+  std::uint64_t found = 0;            ///< Those of them that the assembly holds.
+  double completeness = 0;            ///< Their share, or NaN if there are none.
+  std::vector<Frequency> spectrum{};  ///< By copies and then by count.
+};
+
+/// The Phred quality of a base, if each wrong one makes its k-mers missing. It is infinite if none
+/// is missing, and NaN if there are no k-mers.
+double consensus_quality(unsigned k, std::uint64_t kmers, std::uint64_t missing);
+
 /// How to combine tables.
 enum class SetOperation {
   intersect,  ///< The k-mers that every table holds.
@@ -84,6 +133,7 @@ enum class CountRule {
   first,
   /// Only to subtract: the first table's count less the others, wherever that leaves any.
   difference,
+  tables,  ///< How many tables hold it.
 };
 
 /// Takes sequences in host memory and yields their table. Past the context's memory limit it

@@ -13,17 +13,20 @@ namespace {
 constexpr u64 most_runs = 512;
 constexpr u64 probes_per_file = 256;
 
-/// The format lets a writer fill the bits in front of a k-mer at will, and choose either strand as
-/// the canonical one. A writer that does so shows it in almost every record.
-bool probes_are_plain(const kmers::KmerRun& run, u64 probes, bool canonical) {
-  std::array<char, divide_up(largest_k, 4) + sizeof(u64) + kmers::RecordLayout::slack> record{};
+/// Whether the file's share of evenly spread k-mers have zeros in front, and pass the test.
+template <class Test>
+bool probes_pass(std::span<const kmers::KmerRun> runs, const Test& test) {
+  std::array<char, sizeof(kmers::Limbs) + sizeof(u64) + kmers::RecordLayout::slack> record{};
   kmers::Limbs kmer{};
-  for (u64 i = 0, count = 0; i < probes; ++i) {
-    const u64 place = run.size - 1 - run.size * i / probes;
-    const std::span bytes(record.data(), run.layout.size());
-    if (run.file->read_at(run.offset + place * bytes.size(), bytes) < bytes.size()) return false;
-    if (!run.layout.decode(record.data(), 1, kmer.data(), &count)) return false;
-    if (canonical && !kmers::is_canonical(kmer.data(), run.layout.k)) return false;
+  for (const kmers::KmerRun& run : runs) {
+    const u64 probes = std::min(divide_up(probes_per_file, runs.size()), run.size);
+    for (u64 i = 0, count = 0; i < probes; ++i) {
+      const u64 place = run.size - 1 - run.size * i / probes;
+      kmers::read_whole(*run.file, run.offset + place * run.layout.size(),
+                        {record.data(), run.layout.size()});
+      if (!run.layout.decode(record.data(), 1, kmer.data(), &count)) return false;
+      if (!test(kmer.data(), run.layout.k)) return false;
+    }
   }
   return true;
 }
@@ -53,10 +56,21 @@ std::optional<std::vector<kmers::KmerRun>> sorted_runs(const base::File& file,
   for (const KffSection& section : contents.sections) {
     const kmers::RecordLayout layout{contents.k, static_cast<unsigned>(section.data_size)};
     runs.push_back({&file, layout, section.offset, section.blocks});
-    const u64 probes = divide_up(probes_per_file, contents.sections.size());
-    if (!probes_are_plain(runs.back(), probes, contents.canonical)) return std::nullopt;
   }
-  return runs;
+  // The format lets a writer fill the bits in front of a k-mer at will, and choose either strand as
+  // the canonical one. A writer that does so shows it in many records.
+  const auto plain = [&](const u64* kmer, unsigned k) {
+    return !contents.canonical || kmers::is_canonical(kmer, k);
+  };
+  return probes_pass(runs, plain) ? std::optional(std::move(runs)) : std::nullopt;
+}
+
+bool look_compressed(std::span<const kmers::KmerRun> runs) {
+  u64 size = 0;
+  for (const kmers::KmerRun& run : runs) size += run.size;
+  return size >= kmers::witnesses_of_compression &&
+         probes_pass(runs,
+                     [](const u64* kmer, unsigned k) { return !kmers::has_homopolymer(kmer, k); });
 }
 
 void expand_blocks(const base::File& file, const KffContents& contents, u64 batch_size,

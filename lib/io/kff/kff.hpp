@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,7 @@
 
 #include "base/file.hpp"
 #include "io/output.hpp"
+#include "kmers/table_kind.hpp"
 #include "kmers/workspace.hpp"
 
 namespace lexrow::io {
@@ -19,6 +21,8 @@ namespace lexrow::io {
 inline constexpr std::string_view kff_mark = "KFF";
 /// The codes of A, C, G and T, from the highest bits down, are 0 to 3.
 inline constexpr u8 alphabetical_encoding = 0x1B;
+
+inline constexpr const char* compressed_variable = "compressed_homopolymers";
 
 /// Reads a file from front to back, in small steps. Reading past its end is an error.
 class KffCursor {
@@ -72,6 +76,7 @@ struct KffContents {
   u8 encoding = alphabetical_encoding;
   bool unique = false;
   bool canonical = false;
+  bool compressed = false;  ///< Homopolymers, by a variable of lexrow's own.
   unsigned k = 0;
   std::vector<KffSection> sections;  ///< Those that are not empty.
 
@@ -87,6 +92,10 @@ KffContents read_kff_contents(const base::File& file);
 std::optional<std::vector<kmers::KmerRun>> sorted_runs(const base::File& file,
                                                        const KffContents& contents);
 
+/// Whether the runs have enough k-mers to show that homopolymers were compressed, in a file that
+/// another program wrote without saying so.
+bool look_compressed(std::span<const kmers::KmerRun> runs);
+
 /// Passes on every k-mer of any file, in batches of `batch_size` that are neither sorted nor
 /// distinct. Those of a canonical file are made canonical in alphabetical order.
 void expand_blocks(const base::File& file, const KffContents& contents, u64 batch_size,
@@ -94,7 +103,7 @@ void expand_blocks(const base::File& file, const KffContents& contents, u64 batc
 
 /// Writes one sorted raw section, in the form that KMC reads. Its header states the number of
 /// k-mers, so unless the output is a new file, the table waits in a temporary one.
-void write_kff(Output& output, unsigned k, bool canonical, const Environment& environment,
+void write_kff(Output& output, const kmers::TableKind& kind, const Environment& environment,
                const kmers::TableWorkspace& workspace, const kmers::Producer& produce);
 
 }  // namespace lexrow::io

@@ -35,6 +35,7 @@ class ContentsReader {
     }
     if (cursor_.take(kff_mark.size()) != kff_mark) cursor_.fail("it is truncated");
     if (contents_.sections.empty() && variables_.contains("k")) contents_.k = checked_k();
+    contents_.compressed = variables_[compressed_variable] != 0;
     return std::move(contents_);
   }
 

@@ -1,2 +1,10 @@
 target_sources(lexrow_io_objects PRIVATE
-  filter.cpp kmer_table.cpp open.cpp query.cpp stream.cpp text_reader.cpp text_writer.cpp)
+  filter.cpp
+  hits.cpp
+  kmer_table.cpp
+  matrix.cpp
+  open.cpp
+  query.cpp
+  stream.cpp
+  text_reader.cpp
+  text_writer.cpp)

@@ -1,8 +1,6 @@
 // What the public calls on k-mer tables share.
 #pragma once
 
-#include <span>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -38,9 +36,5 @@ struct KmerTableAccess {
 
 const kmers::TablePointer& stored(const KmerTable& table);
 std::vector<kmers::TablePointer> stored(const std::vector<KmerTable>& tables);
-
-/// Packs the k-mers as the table spells them. Each must be k bases.
-std::vector<u64> pack_queries(const kmers::TableKind& kind,
-                              std::span<const std::string_view> kmers);
 
 }  // namespace lexrow::io

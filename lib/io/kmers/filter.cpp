@@ -27,10 +27,11 @@ void write_records(std::span<const std::string_view> records, bool others_follow
   });
 }
 
-void refuse_bam(const Output& output) {
-  if (output.path().ends_with(".bam")) {
-    reject("filter writes FASTA or FASTQ, so not " + quote(output.path()));
-  }
+std::string path_of(OutputFile& output) {
+  std::string path;
+  Output::borrow(output, [&](const Output& target) { path = target.path(); });
+  if (path.ends_with(".bam")) reject("filter writes FASTA or FASTQ, so not " + quote(path));
+  return path;
 }
 
 FilterSummary filter(const kmers::StoredTable& table, const std::vector<std::string>& paths,
@@ -73,8 +74,10 @@ FilterSummary filter_sequences(Context& context, const KmerTable& table,
           "an output for mates needs two files of mates");
   require(options.min_share >= 0 && options.min_share <= 1, "`min_share` must be from 0 to 1");
   return with_call(context, [&](KmerCall& call) {
-    Output::borrow(output, refuse_bam);
-    if (options.mate_output != nullptr) Output::borrow(*options.mate_output, refuse_bam);
+    const std::string path = path_of(output);
+    if (options.mate_output != nullptr && lead_to_one_file(path_of(*options.mate_output), path)) {
+      reject(quote(path) + " is named for two outputs, which need separate files");
+    }
     call.environment.observer.on_phase("filter");
     return filter(*stored(table), paths, output, options, call);
   });

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "io/kmers/call.hpp"
+#include "kmers/hits.hpp"
 #include "kmers/import.hpp"
 #include "kmers/set_operations.hpp"
 
@@ -31,12 +32,13 @@ std::vector<kmers::TablePointer> stored(const std::vector<KmerTable>& tables) {
 KmerTable::KmerTable(kmers::TablePointer table) : table_(std::move(table)) {}
 
 KmerTable KmerTable::collect(Context& context, unsigned k, bool canonical,
-                             const kmers::Producer& produce) {
+                             const kmers::Producer& produce, bool compressed_homopolymers) {
   require(k >= 1 && k <= largest_k, "k must be from 1 to 255");
   require(produce != nullptr, "`produce` is empty");
   return with_call(context, [&](KmerCall& call) {
     return KmerTable(
-        collect_table({"a table", k, kmers::strands_of(canonical)}, call.workspace, produce));
+        collect_table({"a table", k, kmers::strands_of(canonical), compressed_homopolymers},
+                      call.workspace, produce));
   });
 }
 
@@ -49,6 +51,10 @@ unsigned KmerTable::k() const { return stored(*this)->kind().k; }
 bool KmerTable::knows_strands() const { return !stored(*this)->kind().is_open(); }
 bool KmerTable::canonical() const {
   return allocating([&] { return stored(*this)->kind().canonical(); });
+}
+bool KmerTable::knows_compression() const { return stored(*this)->kind().compressed.has_value(); }
+bool KmerTable::compressed_homopolymers() const {
+  return allocating([&] { return stored(*this)->kind().compresses(); });
 }
 std::uint64_t KmerTable::size() const { return stored(*this)->size(); }
 
@@ -66,9 +72,14 @@ void KmerTable::read(Context& context, std::uint64_t first, std::uint64_t count,
 std::vector<std::uint64_t> KmerTable::lookup(Context& context,
                                              std::span<const std::string_view> kmers) const {
   return with_call(context, [&](KmerCall& call) {
-    std::vector<u64> counts(kmers.size());
-    if (k() > 0) table_->lookup(pack_queries(table_->kind(), kmers), counts.data(), call.workspace);
-    return counts;
+    return look_up_letters(*stored(*this), kmers, call.workspace);
+  });
+}
+
+std::vector<std::uint64_t> KmerTable::counts_along(Context& context,
+                                                   std::string_view sequence) const {
+  return with_call(context, [&](KmerCall& call) {
+    return kmers::counts_along(*stored(*this), sequence, call.workspace);
   });
 }
 

@@ -57,7 +57,7 @@ base::File file_of(Input& input, const Environment& environment) {
   return base::File::duplicate(copy.descriptor(), input.name());
 }
 
-TablePointer open_kff(base::File file, TableKind kind, std::optional<bool> canonical,
+TablePointer open_kff(base::File file, TableKind kind, const KmerFileOptions& options,
                       KmerCall& call) {
   const auto stamp = kmers::FileStamp::of(file);
   const KffContents contents = read_kff_contents(file);
@@ -65,38 +65,44 @@ TablePointer open_kff(base::File file, TableKind kind, std::optional<bool> canon
   kind.strands = kmers::strands_of(contents.canonical);
   auto runs =
       contents.sections.empty() ? std::vector<kmers::KmerRun>() : sorted_runs(file, contents);
+  const std::optional<bool> compressed =
+      contents.compressed ? true : options.compressed_homopolymers;
   if (runs) {
+    kind.compressed = contents.compressed || (compressed != false && look_compressed(*runs));
     return std::make_shared<kmers::StoredTable>(std::move(kind), std::move(file), stamp,
                                                 std::move(*runs));
   }
-  if (contents.canonical || contents.is_sorted_table()) canonical = contents.canonical;
-  return import_table(
-      kind, {.canonical = canonical, .repeats_add_up = true}, call.workspace,
-      [&](const auto& sink) { expand_blocks(file, contents, expanded_batch, sink); });
+  const bool says = contents.canonical || contents.is_sorted_table();
+  const kmers::ImportRules rules{.canonical = says ? contents.canonical : options.canonical,
+                                 .repeats_add_up = true,
+                                 .compressed = compressed};
+  return import_table(kind, rules, call.workspace, [&](const auto& sink) {
+    expand_blocks(file, contents, expanded_batch, sink);
+  });
 }
 
-TablePointer count_sequences(std::unique_ptr<Input> input, TableKind kind,
+TablePointer count_sequences(std::unique_ptr<Input> input, const TableKind& kind,
                              const KmerFileOptions& options, KmerCall& call) {
   if (options.k == 0) {
-    fail_malformed(kind.name, "it holds sequences, not a table; to count them, give " +
-                                  std::string(options.k_option));
+    fail_malformed(kind.name, "it holds sequences, not a table; to count them, give `k`");
   }
-  KmerCounter counter(call.workspace.context, {options.k, options.canonical.value_or(true)});
+  KmerCounter counter(call.workspace.context,
+                      {.k = options.k,
+                       .canonical = options.canonical.value_or(true),
+                       .compress_homopolymers = options.compressed_homopolymers.value_or(false)});
   sequences::feed_counter(counter, std::move(input), call.environment);
-  kind.k = options.k;
-  kind.strands = kmers::strands_of(counter.options().canonical);
-  return keep(kind, call.workspace, [&](const auto& sink) { counter.finish(sink); });
+  return keep(kmers::kind_of(kind.name, counter.options()), call.workspace,
+              [&](const auto& sink) { counter.finish(sink); });
 }
 
 TablePointer open_table(const std::string& path, const KmerFileOptions& options, KmerCall& call) {
   refuse_databases_by_name(path);
   auto input = std::make_unique<Input>(path, Decompress::by_content, call.environment);
-  const TableKind kind{.name = input->name(),
-                       .strands_option = std::string(options.canonical_option)};
+  const TableKind kind{.name = input->name()};
   const std::string_view start = input->peek(opening_size);
   refuse_databases_by_content(start, kind.name);
   if (start.starts_with(kff_mark)) {
-    return open_kff(file_of(*input, call.environment), kind, options.canonical, call);
+    return open_kff(file_of(*input, call.environment), kind, options, call);
   }
   TextDecoder decoder;
   std::string_view text = decoder.decode(start);
@@ -105,7 +111,7 @@ TablePointer open_table(const std::string& path, const KmerFileOptions& options,
   if (titled && !starts_like_jellyfish_dump(text, options.k)) {
     return count_sequences(std::move(input), kind, options, call);
   }
-  return import_text(*input, kind, options.canonical, call.workspace);
+  return import_text(*input, kind, options, call.workspace);
 }
 
 }  // namespace
@@ -118,6 +124,10 @@ KmerTable KmerTable::open(Context& context, const std::string& path,
     const TableKind& kind = table.table_->kind();
     if (options.canonical && *options.canonical != kind.canonical()) {
       reject(kind.describe() + ", not " + (*options.canonical ? "canonical" : "forward") + " ones");
+    }
+    if (options.compressed_homopolymers && options.compressed_homopolymers != kind.compressed) {
+      reject(kind.describe() +
+             (kind.compresses() ? ", not whole ones" : ", whose homopolymers are not compressed"));
     }
     if (options.k != 0 && kind.k != 0 && options.k != kind.k) {
       reject(kind.describe() + ", not " + std::to_string(options.k) + "-mers");

@@ -13,10 +13,6 @@ using kmers::StoredTable;
 
 constexpr u64 places_per_task = 1 << 14;
 
-void require_k(const kmers::TableKind& kind) {
-  if (kind.k == 0) reject(kind.name + " is empty, and so does not say its k");
-}
-
 void write_counts(const StoredTable& table, CountBounds bounds, std::span<const u64> kmers,
                   Output& output, kmers::TableWorkspace& workspace) {
   const unsigned k = table.kind().k;
@@ -34,7 +30,9 @@ void query_file(const StoredTable& table, CountBounds bounds, const std::string&
   const Environment& environment = call.environment;
   kmers::TableWorkspace& workspace = call.workspace;
   sequences::Source source(path, environment.pool.size(), environment);
-  sequences::Reader reader(source.name(), {k}, environment.pool);
+  sequences::Reader reader(source.name(),
+                           {.k = k, .compress_homopolymers = table.kind().compresses()},
+                           environment.pool);
   const auto block = workspace.scratch.take<char>(workspace.batch_size(k));
   for (u64 size = block.size(); size == block.size();) {
     size = source.read(block.span(), environment.pool);
@@ -62,36 +60,26 @@ void query_file(const StoredTable& table, CountBounds bounds, const std::string&
 
 }  // namespace
 
-std::vector<u64> pack_queries(const kmers::TableKind& kind,
-                              std::span<const std::string_view> kmers) {
-  const u64 limbs = kmer_limbs(kind.k);
-  std::vector<u64> packed(kmers.size() * limbs);
-  for (u64 i = 0; i < kmers.size(); ++i) {
-    if (kmers[i].size() != kind.k ||
-        kmers::extract_kmers(kmers[i], kind.k, kind.folds(), &packed[i * limbs]) == 0) {
-      reject(quote(kmers[i]) + " is not " + std::to_string(kind.k) +
-             " of the letters A, C, G and T");
-    }
-  }
-  return packed;
-}
-
 void query_kmers(Context& context, const KmerTable& table, std::span<const std::string_view> kmers,
                  OutputFile& output, CountBounds bounds) {
-  with_call(context, [&](KmerCall& call) {
-    require_k(stored(table)->kind());
-    const std::vector<u64> packed = pack_queries(stored(table)->kind(), kmers);
-    call.environment.observer.on_phase("query");
-    Output::borrow(output, [&](Output& target) {
-      write_counts(*stored(table), bounds, packed, target, call.workspace);
-    });
+  allocating([&] {
+    const kmers::TableKind& kind = stored(table)->kind();
+    kind.require_k();
+    const std::vector<u64> counts = table.lookup(context, kmers);
+    for (u64 i = 0; i < kmers.size(); ++i) {
+      std::string letters(kmers[i]);
+      if (kmers::Limbs kmer; kmers::extract_kmers(letters, kind.k, kind.folds(), kmer.data()) > 0) {
+        decode_kmer({kind.k, kmer, {&counts[i], 1}}, 0, letters.data());
+      }
+      output.write(letters + '\t' + std::to_string(bounds.hold(counts[i]) ? counts[i] : 0) + '\n');
+    }
   });
 }
 
 void query_sequences(Context& context, const KmerTable& table, const std::string& path,
                      OutputFile& output, CountBounds bounds) {
   with_call(context, [&](KmerCall& call) {
-    require_k(stored(table)->kind());
+    stored(table)->kind().require_k();
     call.environment.observer.on_phase("query");
     Output::borrow(output,
                    [&](Output& target) { query_file(*stored(table), bounds, path, target, call); });

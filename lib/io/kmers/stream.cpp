@@ -55,12 +55,11 @@ struct KmerStream::State {
 
 KmerStream::KmerStream(KmerCounter& counter) {
   allocating([&] {
-    const KmerOptions& options = counter.options();
     const auto produce = [&counter](TableWorkspace&, const Sink& sink) {
       return counter.finish(sink);
     };
-    state_ = std::make_shared<State>(State{
-        {"a counted table", options.k, kmers::strands_of(options.canonical)}, "count", produce});
+    state_ = std::make_shared<State>(
+        State{kmers::kind_of("a counted table", counter.options()), "count", produce});
   });
 }
 
@@ -105,9 +104,7 @@ KmerSummary KmerStream::write(Context& context, OutputFile& output, KmerFormat f
     Output::borrow(output, [&](Output& target) {
       const auto produce = [&](const Sink& sink) { summary = state.pass(call, sink); };
       if (format == KmerFormat::by_name ? names_kff(target.path()) : format == KmerFormat::kff) {
-        require(state.kind.k > 0, "an empty text table does not say its k, which KFF needs");
-        write_kff(target, state.kind.k, state.kind.canonical(), call.environment, call.workspace,
-                  produce);
+        write_kff(target, state.kind, call.environment, call.workspace, produce);
       } else {
         produce([&](const KmerBatch& batch) { write_lines(target, batch, call.workspace); });
       }

@@ -202,16 +202,20 @@ bool starts_like_jellyfish_dump(std::string_view start, unsigned k) {
   return records > 0 && (records < 3 || !numbered);
 }
 
-kmers::TablePointer import_text(Input& input, kmers::TableKind kind, std::optional<bool> canonical,
+kmers::TablePointer import_text(Input& input, kmers::TableKind kind, const KmerFileOptions& options,
                                 kmers::TableWorkspace& workspace) {
   TextReader reader(input, workspace);
   kind.k = reader.find_k();
   if (kind.k == 0) {
-    kind.strands = kmers::strands_of(canonical.value_or(true));
+    kind.strands = kmers::strands_of(options.canonical.value_or(true));
+    kind.compressed = options.compressed_homopolymers.value_or(false);
     return std::make_shared<kmers::StoredTable>(kind, base::File(), kmers::FileStamp(),
                                                 std::vector<kmers::KmerRun>());
   }
-  const kmers::ImportRules rules{canonical, !reader.has_counts(), !reader.has_counts()};
+  const kmers::ImportRules rules{.canonical = options.canonical,
+                                 .any_strand = !reader.has_counts(),
+                                 .repeats_add_up = !reader.has_counts(),
+                                 .compressed = options.compressed_homopolymers};
   return import_table(kind, rules, workspace, [&](const auto& sink) { reader.read(kind.k, sink); });
 }
 

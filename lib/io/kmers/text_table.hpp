@@ -1,8 +1,9 @@
 // K-mer tables as text.
 #pragma once
 
-#include <optional>
 #include <string_view>
+
+#include <lexrow/io/kmer_table.hpp>
 
 #include "io/input.hpp"
 #include "io/output.hpp"
@@ -17,7 +18,7 @@ bool starts_like_jellyfish_dump(std::string_view start, unsigned k);
 
 /// Reads k-mers in any order into a temporary table: lines of KMER<TAB>COUNT, bare k-mers, or
 /// Jellyfish's dump. `kind` lacks its k and its strands.
-kmers::TablePointer import_text(Input& input, kmers::TableKind kind, std::optional<bool> canonical,
+kmers::TablePointer import_text(Input& input, kmers::TableKind kind, const KmerFileOptions& options,
                                 kmers::TableWorkspace& workspace);
 
 /// A line of KMER<TAB>COUNT for each k-mer, in any order.

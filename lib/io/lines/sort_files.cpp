@@ -10,6 +10,7 @@
 
 #include "base/byte_order_marks.hpp"
 #include "base/failure.hpp"
+#include "io/guard.hpp"
 #include "io/input.hpp"
 #include "io/lines/packer.hpp"
 #include "io/lines/utf8_source.hpp"
@@ -94,6 +95,7 @@ class FileJob {
 
   void write(const Paths& inputs, const std::string& path) {
     Output output(path, environment_, {.inputs = paths_});
+    output_ = path;
     const bool merges = job_.task() == lines::Task::merge;
     const lines::Files files{.count = inputs.size(),
                              .open = [&](u64 i) { return open_input(inputs[i]); },
@@ -126,6 +128,11 @@ class FileJob {
   runs::Input open(const std::string& path, bool is_text) {
     auto source = std::make_unique<FileSource>(path, environment_);
     runs::Input input{.name = source->input.name()};
+    if (source->input.is_left_compressed() && output_ != "-" && is_among(output_, {&path, 1})) {
+      reject(
+          "will not replace " + quote(output_) +
+          " with its own compressed bytes in sorted order; give it the suffix of its compression");
+    }
     input.require_whole_records(job_.plan().format.layout, source->expected());
     if (is_text && base::has_utf16_mark(source->input.peek(2))) {
       input.source = std::make_unique<Utf8Source>(std::move(source));
@@ -139,6 +146,7 @@ class FileJob {
   std::optional<runs::Packer> packer_;
   lines::Job job_;
   Paths paths_;
+  std::string output_ = "-";
 };
 
 }  // namespace

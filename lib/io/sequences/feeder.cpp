@@ -101,7 +101,7 @@ class Feeder {
  public:
   Feeder(KmerCounter& counter, QualityRule quality, const Environment& environment)
       : counter_(counter),
-        options_{counter.options().k, quality},
+        options_{counter.options().k, quality, counter.options().compress_homopolymers},
         environment_(environment),
         pool_(environment.pool),
         // A block is held up to three times: as it is read, as it is parsed, and parsed.

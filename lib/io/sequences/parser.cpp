@@ -5,8 +5,12 @@
 
 #include <lexrow/error.hpp>
 
+#include "kmers/letters.hpp"
+
 namespace lexrow::io::sequences {
 namespace {
+
+using kmers::is_base;
 
 constexpr u64 npos = std::string_view::npos;
 /// Of a title, only this much is kept to compare with the one after '+'.
@@ -22,12 +26,6 @@ constexpr u8 usual_highest_of_phred33 = 'K';
 
 bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\r'; }
 bool is_visible(u8 byte) { return byte >= '!' && byte <= '~'; }
-
-/// Spelled without a branch, so that a loop over it vectorises.
-bool is_base(u8 byte) {
-  const u8 lower = byte | 0x20;
-  return (u8((lower | 2) == 'c') | u8(lower == 'g') | u8((lower | 1) == 'u')) != 0;
-}
 
 template <class Predicate>
 bool holds_for_all(std::string_view text, Predicate predicate) {
@@ -89,7 +87,7 @@ void Parser::check_quality_offset() const {
   if (quality_.offset != 0 || !like_64 || lowest >= 64 + quality_.least) return;
   throw Error(ErrorCode::malformed_input,
               "the qualities run from " + describe(lowest) + " to " + describe(highest) +
-                  ", which looks like Phred+64; give the Phred offset, 64 or 33");
+                  ", which looks like Phred+64; give `phred_offset = 64`, or 33");
 }
 
 void Parser::note_ending(char byte) {

@@ -5,6 +5,8 @@
 
 #include <lexrow/error.hpp>
 
+#include "kmers/letters.hpp"
+
 namespace lexrow::io::sequences {
 namespace {
 
@@ -27,6 +29,7 @@ void naming_errors(const std::string& name, const Call& call) {
 Reader::Reader(std::string name, const ReadOptions& options, base::ThreadPool& pool, u64 slice_size)
     : name_(std::move(name)),
       overlap_(options.k - 1),
+      compresses_(options.compress_homopolymers),
       pool_(pool),
       slice_size_(slice_size),
       parser_(options.quality) {}
@@ -53,8 +56,13 @@ void Reader::parse(std::string_view text) {
   seams_.clear();
   if (parsed_.size() < text.size()) parsed_.resize(text.size());
   const u64 opening = records() == 0 ? std::min(opening_size, text.size()) : 0;
-  emit({parsed_.data(), parser_.parse(text.substr(0, opening), parsed_.data())});
+  emit({parsed_.data(), parse_with(parser_, text.substr(0, opening), parsed_.data())});
   parse_in_slices(text.substr(opening), parsed_.data() + opening);
+}
+
+char* Reader::parse_with(Parser& parser, std::string_view text, char* out) const {
+  char* const end = parser.parse(text, out);
+  return compresses_ ? kmers::compress_homopolymers({out, end}, out) : end;
 }
 
 // A branch counts only if the true parser arrives at its start in the state that it assumed. Any
@@ -64,7 +72,7 @@ void Reader::parse_in_slices(std::string_view text, char* out) {
   pool_.for_each(slices.size(), [&](u64 i, unsigned /*thread*/) {
     Slice& slice = slices[i];
     try {
-      slice.out_end = (i == 0 ? parser_ : slice.branch).parse(slice.text, slice.out);
+      slice.out_end = parse_with(i == 0 ? parser_ : slice.branch, slice.text, slice.out);
     } catch (const Error&) {
       if (i == 0) throw;
     }
@@ -74,7 +82,7 @@ void Reader::parse_in_slices(std::string_view text, char* out) {
     if (slice.out_end != nullptr && parser_.meets_branch()) {
       parser_.join(std::move(slice.branch));
     } else {
-      slice.out_end = parser_.parse(slice.text, slice.out);
+      slice.out_end = parse_with(parser_, slice.text, slice.out);
     }
     emit({slice.out, slice.out_end});
   }
@@ -97,7 +105,11 @@ std::vector<Reader::Slice> Reader::cut(std::string_view text, char* out) const {
 
 // The k-mers that span two slices go in a seam, which has too few bases of either to hold others.
 void Reader::emit(std::string_view parsed) {
+  const bool run_goes_on =
+      compresses_ && !parsed.empty() && kmers::has_homopolymer(std::string{last_, parsed.front()});
+  parsed.remove_prefix(run_goes_on ? 1 : 0);
   if (parsed.empty()) return;
+  last_ = parsed.back();
   sequences_.push_back(seams_.emplace_back(tail_ + std::string(parsed.substr(0, overlap_))));
   sequences_.push_back(parsed);
   tail_ += parsed.substr(parsed.size() - std::min<u64>(parsed.size(), overlap_));

@@ -15,6 +15,7 @@ namespace lexrow::io::sequences {
 struct ReadOptions {
   unsigned k = 0;
   QualityRule quality{};
+  bool compress_homopolymers = false;
 };
 
 /// Reads one FASTA or FASTQ file, block by block and on several threads, into sequences that a
@@ -44,18 +45,21 @@ class Reader {
   };
 
   void parse(std::string_view text);
+  char* parse_with(Parser& parser, std::string_view text, char* out) const;
   void parse_in_slices(std::string_view text, char* out);
   [[nodiscard]] std::vector<Slice> cut(std::string_view text, char* out) const;
   void emit(std::string_view parsed);
 
   std::string name_;
   u64 overlap_;
+  bool compresses_;
   base::ThreadPool& pool_;
   u64 slice_size_;
   TextDecoder decoder_;
   Parser parser_;
   std::vector<char> parsed_;
   std::string tail_;  // The last `overlap_` bytes that were parsed.
+  char last_ = '\n';  // The very last.
   std::deque<std::string> seams_;
   std::vector<std::string_view> sequences_;
 };

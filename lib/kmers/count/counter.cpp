@@ -9,6 +9,7 @@
 #include "base/host_memory.hpp"
 #include "kmers/count/on_cpu.hpp"
 #include "kmers/count_filter.hpp"
+#include "kmers/counted_text.hpp"
 #include "kmers/merge.hpp"
 
 namespace lexrow::kmers {
@@ -39,7 +40,8 @@ Counter::Counter(const KmerOptions& options, std::vector<Gpu> gpus, const cpu::H
 
 // A sequence that outruns a buffer goes on in the next, from its last k - 1 bases.
 void Counter::add(std::span<const std::string_view> sequences) {
-  for (std::string_view sequence : sequences) {
+  const CountedText text(sequences, options_.compress_homopolymers, host_.pool);
+  for (std::string_view sequence : text.sequences()) {
     while (sequence.size() >= job_.k) {
       if (buffer_.size() - used_ <= job_.k) next_buffer();
       const u64 size = std::min(sequence.size(), buffer_.size() - used_ - 1);

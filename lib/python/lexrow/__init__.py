@@ -7,6 +7,15 @@ from lexrow._kmer_table import KmerTable, read_kmers
 from lexrow._kmers import count_kmers
 from lexrow._lines import sort_file
 from lexrow._rows import argsort_rows, select_rows, sort_rows
+from lexrow._screening import (
+    Assessment,
+    assess_assembly,
+    compare_kmers,
+    filter_sequences,
+    kmer_hits,
+    kmer_matrix,
+    missing_stretches,
+)
 from lexrow._segments import argsort_segments, sort_segments
 from lexrow._tables import (
     argsort,
@@ -23,6 +32,7 @@ from lexrow._tables import (
 
 __version__: str = _native.version
 __all__ = [
+    "Assessment",
     "Context",
     "Index",
     "KmerTable",
@@ -30,11 +40,17 @@ __all__ = [
     "argsort_rows",
     "argsort_segments",
     "argsort_table",
+    "assess_assembly",
+    "compare_kmers",
     "count_distinct",
     "count_kmers",
     "default_context",
+    "filter_sequences",
     "isin",
+    "kmer_hits",
+    "kmer_matrix",
     "merge",
+    "missing_stretches",
     "rank",
     "read_kmers",
     "searchsorted",

@@ -15,7 +15,7 @@ from lexrow._files import Path, native_path, open_output, reading
 from lexrow._keys import pack
 
 Counts = NDArray[np.uint64]
-Rule = Literal["min", "max", "sum", "first"]
+Rule = Literal["min", "max", "sum", "first", "tables"]
 
 _KMERS_PER_PART = 1 << 20
 
@@ -33,8 +33,9 @@ class KmerTable:
             base takes the highest two bits of the first integer.
         counts: How often each occurs.
         spectrum: Rows of (count, distinct k-mers with that count), whatever the bounds on counts.
-        canonical: Whether a k-mer stands for its reverse complement too. Where a file leaves that
-            open, asking raises an error.
+        canonical: Whether a k-mer stands for its reverse complement too.
+        compressed_homopolymers: Whether each run of a base was read as one base. Where a file
+            leaves this or `canonical` open, asking for it raises an error.
     """
 
     k: int
@@ -42,6 +43,7 @@ class KmerTable:
     counts: Counts
     spectrum: Counts
     canonical: bool
+    compressed_homopolymers: bool
     _context: Context = field(default=default_context, repr=False)
 
     def __len__(self) -> int:
@@ -75,8 +77,9 @@ class KmerTable:
             return NotImplemented
         if (self.k, len(self)) != (other.k, len(other)):
             return False
-        if {vars(table).get("canonical") for table in (self, other)} == {True, False}:
-            return False
+        for name in "canonical", "compressed_homopolymers":
+            if {vars(table).get(name) for table in (self, other)} == {True, False}:
+                return False
         pairs = zip(self._parts(), other._parts(), strict=True)
         return all(all(map(np.array_equal, mine, theirs)) for mine, theirs in pairs)
 
@@ -84,7 +87,8 @@ class KmerTable:
         return hash((self.k, len(self)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return KmerTable, (self.k, self.packed, self.counts, self.spectrum, self.canonical)
+        arrays = self.packed, self.counts, self.spectrum
+        return KmerTable, (self.k, *arrays, self.canonical, self.compressed_homopolymers)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
         """Streams the columns `kmer` and `count` to Polars, DuckDB and others, through PyArrow."""
@@ -120,6 +124,20 @@ class KmerTable:
             with self._context._borrow() as native:
                 file.lookup(native, *pack(part), found[-1])
         return np.concatenate(found)
+
+    def counts_along(self, sequence: str | bytes) -> Counts:
+        """Returns the count of the k-mer at each place of a sequence. One with an N is absent."""
+        text = sequence.encode("ascii", "replace") if isinstance(sequence, str) else sequence
+        file = self._file
+        with self._context._borrow() as native:
+            return np.frombuffer(file.counts_along(native, text), np.uint64)
+
+    def within(self, min_count: int = 1, max_count: int | None = None) -> "KmerTable":
+        """The k-mers whose counts lie within the bounds."""
+        bounds = check_bounds(min_count, max_count)
+        file = self._file
+        with self._context._borrow() as native:
+            return StoredKmerTable(file.within(native, *bounds), self._context)
 
     def save(self, path: Path) -> None:
         """Writes KFF if the name ends in `.kff`, and otherwise lines of KMER<TAB>COUNT.
@@ -158,7 +176,9 @@ class KmerTable:
     def _file(self) -> _native.KmerFile:
         with self._context._borrow() as native:
             parts = ((packed.ravel(), counts) for packed, counts in self._parts())
-            return _native.KmerFile.collect(native, self.k, self.canonical, parts)
+            return _native.KmerFile.collect(
+                native, self.k, self.canonical, self.compressed_homopolymers, parts
+            )
 
     def _part(self, first: int, size: int) -> tuple[Counts, Counts]:
         return self.packed[first : first + size], self.counts[first : first + size]
@@ -171,7 +191,9 @@ class KmerTable:
         self, others: Iterable["KmerTable"], operation: _native.SetOperation, counts: str
     ) -> "KmerTable":
         if counts not in _native.CountRule.__members__:
-            raise ValueError(f"counts must be min, max, sum, first or difference, not {counts!r}")
+            raise ValueError(
+                f"counts must be one of {list(_native.CountRule.__members__)}, not {counts!r}"
+            )
         if not all(isinstance(other, KmerTable) for other in others):
             raise TypeError("only k-mer tables can be combined")
         files = [table._file for table in (self, *others)]
@@ -187,6 +209,8 @@ class StoredKmerTable(KmerTable):
         vars(self).update(known, k=file.k, _file=file, _context=context)
         if file.knows_strands:
             vars(self)["canonical"] = file.canonical
+        if file.knows_compression:
+            vars(self)["compressed_homopolymers"] = file.compressed_homopolymers
 
     def __repr__(self) -> str:
         return f"<KmerTable of {len(self)} {self.k}-mers on disk>"
@@ -195,8 +219,8 @@ class StoredKmerTable(KmerTable):
         return self._file.size
 
     def __getattr__(self, name: str) -> Any:
-        if name == "canonical":
-            return self._file.canonical
+        if name in ("canonical", "compressed_homopolymers"):
+            return getattr(self._file, name)
         if name == "spectrum":
             with self._context._borrow() as native:
                 vars(self)[name] = to_spectrum(self._file.spectrum(native))
@@ -219,6 +243,7 @@ def read_kmers(
     *,
     canonical: bool | None = None,
     k: int | None = None,
+    compressed_homopolymers: bool | None = None,
     context: Context | None = None,
 ) -> KmerTable:
     """Opens a table without loading it: KFF from any writer, or text.
@@ -228,15 +253,25 @@ def read_kmers(
         canonical: What the table must be. Text does not say, so by default its k-mers tell. Where
             they are too few, whatever depends on it raises an error.
         k: What the table must have. With it, a file of sequences stands for its table.
+        compressed_homopolymers: What the table must be, as with `canonical`.
         context: Replaces `default_context`, for the table's later calls too.
     """
     context = context or default_context
     name = native_path(path)
     with context._borrow() as native:
         file = reading(
-            native, [path], lambda: _native.KmerFile.open(native, name, canonical, k or 0)
+            native,
+            [path],
+            lambda: _native.KmerFile.open(native, name, canonical, k or 0, compressed_homopolymers),
         )
     return StoredKmerTable(file, context)
+
+
+def check_bounds(min_count: int, max_count: int | None) -> tuple[int, int]:
+    most = 2**64 - 1 if max_count is None else max_count
+    if not 0 <= min_count <= most:
+        raise ValueError(f"min_count must be from 0 to max_count, not {min_count}")
+    return min_count, most
 
 
 def to_spectrum(pairs: bytearray) -> Counts:

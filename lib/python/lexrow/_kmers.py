@@ -10,7 +10,7 @@ from lexrow import _native
 from lexrow._context import Context, default_context
 from lexrow._files import File, Path, list_files, native_path, open_output, reader_of, reading
 from lexrow._keys import pack
-from lexrow._kmer_table import KmerTable, StoredKmerTable, to_spectrum
+from lexrow._kmer_table import KmerTable, StoredKmerTable, check_bounds, to_spectrum
 from lexrow._libraries import is_instance
 
 _LARGEST_K = 255
@@ -29,6 +29,7 @@ def count_kmers(
     output: Path | None = None,
     min_quality: int = 0,
     phred_offset: Literal[33, 64] | None = None,
+    compress_homopolymers: bool = False,
 ) -> KmerTable:
     """Counts every k-mer exactly. Case is ignored, U reads as T, and other letters end a k-mer.
 
@@ -46,6 +47,7 @@ def count_kmers(
         min_quality: Reads the bases of files as N below this Phred quality.
         phred_offset: What FASTQ adds to a quality. By default 33, and a file that looks like 64 is
             refused.
+        compress_homopolymers: Reads each run of one base as a single base.
     """
     bounds = check_options(k, min_count, max_count)
     if min_quality < 0:
@@ -61,10 +63,11 @@ def count_kmers(
         bases += sum(map(len, filter(None, sequences)))
 
     context = context or default_context
+    canonical, compress = bool(canonical), bool(compress_homopolymers)
     with context._borrow() as native:
         if output is not None:
             target = open_output(native, output, _native.Content.kmer_table, names)
-        counter = _native.Counter(native, k, bool(canonical), *bounds, bases)
+        counter = _native.Counter(native, k, canonical, *bounds, bases, compress)
         reading(native, names, lambda: counter.add_files(native, paths, options))
         for stream in (file for file in listed if not isinstance(file, str)):
             name = repr(getattr(stream, "name", stream))
@@ -72,12 +75,12 @@ def count_kmers(
         add_sequences(counter, sequences)
         if output is not None:
             spectrum = _native.save_kmers(native, counter, target)
-            file = _native.KmerFile.open(native, native_path(output), bool(canonical), k)
+            file = _native.KmerFile.open(native, native_path(output), canonical, k, compress)
             return StoredKmerTable(file, context, spectrum=to_spectrum(spectrum))
         kmers, numbers, spectrum = counter.finish()
     packed = np.frombuffer(kmers, np.uint64).reshape(-1, (k + 31) // 32)
     counts = np.frombuffer(numbers, np.uint64)
-    return KmerTable(k, packed, counts, to_spectrum(spectrum), bool(canonical), context)
+    return KmerTable(k, packed, counts, to_spectrum(spectrum), canonical, compress, context)
 
 
 def add_sequences(counter: _native.Counter, sequences: Any) -> None:
@@ -95,9 +98,6 @@ def add_sequences(counter: _native.Counter, sequences: Any) -> None:
 
 def check_options(k: int, min_count: int, max_count: int | None) -> tuple[int, int]:
     """Returns the bounds on counts."""
-    most = 2**64 - 1 if max_count is None else max_count
     if not 1 <= k <= _LARGEST_K:
         raise ValueError(f"k must be from 1 to {_LARGEST_K}, not {k}")
-    if not 0 <= min_count <= most:
-        raise ValueError(f"min_count must be from 0 to max_count, not {min_count}")
-    return min_count, most
+    return check_bounds(min_count, max_count)

@@ -116,16 +116,23 @@ class CountRule(enum.Enum):
     sum = 3
     first = 4
     difference = 5
+    tables = 6
 
 class KmerFile:
     k: int
     knows_strands: bool
+    knows_compression: bool
+    compressed_homopolymers: bool
     canonical: bool
     size: int
     @staticmethod
-    def open(context: Context, path: bytes, canonical: bool | None, k: int, /) -> KmerFile: ...
+    def open(
+        context: Context, path: bytes, canonical: bool | None, k: int, compressed: bool | None, /
+    ) -> KmerFile: ...
     @staticmethod
-    def collect(context: Context, k: int, canonical: bool, parts: Any, /) -> KmerFile: ...
+    def collect(
+        context: Context, k: int, canonical: bool, compressed: bool, parts: Any, /
+    ) -> KmerFile: ...
     @staticmethod
     def combine(
         context: Context, files: list[KmerFile], operation: SetOperation, counts: CountRule, /
@@ -133,6 +140,8 @@ class KmerFile:
     def read(
         self, context: Context, first: int, kmers: NDArray[Any], counts: NDArray[Any], /
     ) -> None: ...
+    def within(self, context: Context, least: int, most: int, /) -> KmerFile: ...
+    def counts_along(self, context: Context, sequence: bytes, /) -> bytearray: ...
     def spectrum(self, context: Context, /) -> bytearray: ...
     def lookup(
         self, context: Context, data: NDArray[Any], offsets: NDArray[Any], counts: NDArray[Any], /
@@ -155,7 +164,15 @@ class SequenceOptions:
 
 class Counter:
     def __init__(
-        self, context: Context, k: int, canonical: bool, least: int, most: int, bases: int, /
+        self,
+        context: Context,
+        k: int,
+        canonical: bool,
+        least: int,
+        most: int,
+        bases: int,
+        compress: bool,
+        /,
     ) -> None: ...
     def add(self, data: NDArray[Any], offsets: NDArray[Any], /) -> None: ...
     def add_files(
@@ -191,6 +208,28 @@ def dense_matrix(array: NDArray[Any], type: Type, /) -> Matrix: ...
 def estimate_bases(paths: list[bytes], /) -> int: ...
 def save_kmers(context: Context, table: KmerFile | Counter, output: OutputFile, /) -> bytearray: ...
 def usable_cores() -> int: ...
+def kmer_hits(
+    context: Context, tables: list[KmerFile], path: bytes, medians: bool, missing: bool, /
+) -> list[Any]: ...
+def assess_assembly(
+    context: Context, reads: KmerFile, path: bytes, reliable_from: int, contigs: bool, /
+) -> tuple[tuple[int, int, float, int, int, int, float], bytearray, list[Any]]: ...
+def consensus_quality(k: int, kmers: int, missing: int, /) -> float: ...
+def compare_kmers(context: Context, tables: list[KmerFile], /) -> bytearray: ...
+def read_kmer_matrix(
+    context: Context, tables: list[KmerFile], fewest: int, most: int, /
+) -> tuple[bytearray, bytearray]: ...
+def filter_sequences(
+    context: Context,
+    table: KmerFile,
+    paths: list[bytes],
+    output: OutputFile,
+    mates: OutputFile | None,
+    min_hits: int,
+    min_share: float,
+    invert: bool,
+    /,
+) -> tuple[int, int]: ...
 def decode_kmers(packed: NDArray[Any], letters: NDArray[Any], /) -> None: ...
 def argsort(context: Context, table: list[Column], order: Array, /) -> None: ...
 def rank(context: Context, table: list[Column], ranks: Array, first: Array, /) -> int: ...

@@ -131,7 +131,9 @@ def save_kmers(
         table = _count_packed(paths, k, canonical, bounds, npartitions, context or _ONE_THREAD)
         frames = (partition.compute() for partition in table.persist().partitions)
         parts = ((_limbs(frame).ravel(), frame["count"].to_numpy()) for frame in frames)
-        _native.save_kmers(native, _native.KmerFile.collect(native, k, canonical, parts), target)
+        _native.save_kmers(
+            native, _native.KmerFile.collect(native, k, canonical, False, parts), target
+        )
 
 
 def _count_packed(

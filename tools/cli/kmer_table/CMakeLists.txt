@@ -1,1 +1,1 @@
-target_sources(lexrow_cli PRIVATE command.cpp request.cpp)
+target_sources(lexrow_cli PRIVATE command.cpp reports.cpp request.cpp)

@@ -6,16 +6,19 @@
 
 #include <lexrow/io/sequences.hpp>
 
+#include "cli/common/terms.hpp"
 #include "cli/kmers/results.hpp"
 
 namespace lexrow::cli {
 namespace {
 
 constexpr u64 least_library_memory = 2 << 20;
+constexpr Term terms[] = {{"phred_offset", "--phred-offset"}};
 
 struct Request {
   u64 k = KmerOptions{}.k;
   bool forward = false;
+  bool compress_homopolymers = false;
   u64 quality = 0;
   unsigned phred_offset = 0;
   std::vector<std::string> lists;
@@ -31,6 +34,8 @@ CommandLine describe(Request& request) {
       "records.");
   line.number("length,k", "K", "the length of the k-mers, from 1 to 255", request.k, 1, largest_k);
   line.flag("forward", "count a k-mer apart from its reverse complement", request.forward);
+  line.flag("compress-homopolymers", "read each run of one base as a single base",
+            request.compress_homopolymers);
   line.number("quality", "Q", "read bases below this Phred quality as N", request.quality, 0,
               io::highest_quality);
   line.value("phred-offset", "N", "what FASTQ adds to a quality: 33 or 64",
@@ -78,11 +83,12 @@ int run_kmers(Arguments arguments) {
                                         .canonical = !request.forward,
                                         .min_count = request.results.bounds.least,
                                         .max_count = request.results.bounds.most,
-                                        .expected_bases = io::estimate_bases(paths)});
-  const io::SequenceSummary totals =
-      io::add_sequences(session.context, counter, paths,
-                        {.min_quality = static_cast<unsigned>(request.quality),
-                         .phred_offset = request.phred_offset});
+                                        .expected_bases = io::estimate_bases(paths),
+                                        .compress_homopolymers = request.compress_homopolymers});
+  const io::SequenceOptions reading{.min_quality = static_cast<unsigned>(request.quality),
+                                    .phred_offset = request.phred_offset};
+  const io::SequenceSummary totals = speaking_in_flags(
+      terms, [&] { return io::add_sequences(session.context, counter, paths, reading); });
   session.log.on_detail(std::to_string(totals.records) + " records, " +
                         std::to_string(totals.bases) + " bases, " + std::to_string(totals.skipped) +
                         " skipped bases");

@@ -1,7 +1,5 @@
 #include "cli/kmers/results.hpp"
 
-#include <filesystem>
-
 #include "cli/common/quantities.hpp"
 
 namespace lexrow::cli {
@@ -37,47 +35,37 @@ void ResultOptions::check(const Settings& settings) const {
   if (bounds.least > bounds.most) reject("--min-count is above --max-count");
   if (!format) {
     if (settings.output != "-") reject("--format none writes no table, so -o does not apply");
-  } else if (histogram && same_output(*histogram, settings.output)) {
+  } else if (histogram && io::lead_to_one_file(*histogram, settings.output)) {
     reject("the histogram and the table need separate files; --format none leaves the table out");
   }
 }
 
-bool same_output(const std::string& a, const std::string& b) {
-  if (a == "-" || b == "-") return a == b;
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  if (fs::exists(a, ignored)) {
-    return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
-  }
-  return fs::absolute(a).lexically_normal() == fs::absolute(b).lexically_normal();
+io::OutputFile* Outputs::open(const std::optional<std::string>& path, io::Content content) {
+  if (!path) return nullptr;
+  return &files_.emplace_back(session_.context, *path,
+                              io::OutputOptions{content, session_.settings.files});
 }
 
-io::OutputFile open_output(Session& session, const std::string& path, io::Content content) {
-  return {session.context, path, {content, session.settings.files}};
-}
-
-void commit(Session& session, io::OutputFile& output, std::optional<io::OutputFile>& second) {
-  if (second) second->close();
-  output.commit();
-  if (second) second->commit();
-  session.finish();
+void Outputs::commit() {
+  for (io::OutputFile& file : files_) file.close();
+  for (io::OutputFile& file : files_) file.commit();
+  session_.finish();
 }
 
 Results::Results(const ResultOptions& options, Session& session)
     : options_(options),
       session_(session),
-      table_(open_output(session, session.settings.output, io::Content::kmer_table)) {
-  if (options.histogram) histogram_ = open_output(session, *options.histogram, io::Content::report);
-}
+      table_(*outputs_.open(session.settings.output, io::Content::kmer_table)),
+      histogram_(outputs_.open(options.histogram, io::Content::report)) {}
 
 void Results::save(const io::KmerStream& table) {
   const KmerSummary summary = options_.format
                                   ? table.write(session_.context, table_, *options_.format)
                                   : table.read(session_.context, [](const KmerBatch&) {});
-  if (histogram_) io::write_histogram(*histogram_, summary, options_.histogram_max);
+  if (histogram_ != nullptr) io::write_histogram(*histogram_, summary, options_.histogram_max);
   session_.log.on_detail(std::to_string(summary.distinct) + " distinct k-mers, " +
                          std::to_string(summary.total) + " in total");
-  commit(session_, table_, histogram_);
+  outputs_.commit();
 }
 
 }  // namespace lexrow::cli

@@ -1,6 +1,7 @@
 // What `kmers` and `kmer-table` share: the options for a table and its histogram, and writing both.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 
@@ -23,14 +24,21 @@ struct ResultOptions {
   u64 histogram_max = 10'000;
 };
 
-/// Whether two outputs would overwrite one another.
-bool same_output(const std::string& a, const std::string& b);
+/// The files that a command makes from the session's, which change all together or not at all.
+class Outputs {
+ public:
+  explicit Outputs(Session& session) : session_(session) {}
 
-/// An output that is made from the session's files.
-io::OutputFile open_output(Session& session, const std::string& path, io::Content content);
+  /// Null if there is no path.
+  io::OutputFile* open(const std::optional<std::string>& path, io::Content content);
 
-/// Changes both files or neither, and ends the session.
-void commit(Session& session, io::OutputFile& output, std::optional<io::OutputFile>& second);
+  /// It ends the session.
+  void commit();
+
+ private:
+  Session& session_;
+  std::deque<io::OutputFile> files_;
+};
 
 /// Opens the outputs before the work starts, so that a wrong path is found early.
 class Results {
@@ -43,8 +51,9 @@ class Results {
  private:
   const ResultOptions& options_;
   Session& session_;
-  io::OutputFile table_;
-  std::optional<io::OutputFile> histogram_;
+  Outputs outputs_{session_};
+  io::OutputFile& table_;
+  io::OutputFile* histogram_;
 };
 
 }  // namespace lexrow::cli

@@ -91,6 +91,9 @@ class OutputFile {
   std::unique_ptr<State> state_;
 };
 
+/// Whether outputs under the two names would overwrite one another.
+bool lead_to_one_file(const std::string& a, const std::string& b);
+
 /// The paths in a text file, one on each line. Empty lines are skipped, and a list with no path is
 /// an error.
 std::vector<std::string> read_path_list(Context& context, const std::string& path);

@@ -31,9 +31,9 @@ struct KmerFileOptions {
   std::optional<bool> canonical{};
   /// The k that the table must have, or 0. With it, a file of sequences stands for its table.
   unsigned k = 0;
-  /// How a message that asks for one of these calls it.
-  std::string_view canonical_option = "`KmerFileOptions::canonical`";
-  std::string_view k_option = "`KmerFileOptions::k`";
+  /// Whether it was counted with `KmerOptions::compress_homopolymers`. It is otherwise found as
+  /// `canonical` is.
+  std::optional<bool> compressed_homopolymers{};
 };
 
 /// Distinct k-mers and their counts in sorted order, on disk, so it may be larger than memory. It
@@ -47,7 +47,8 @@ class KmerTable {
 
   /// Keeps, in a temporary file, the batches that `produce` passes to its argument in rising order.
   static KmerTable collect(Context& context, unsigned k, bool canonical,
-                           const std::function<void(const KmerCounter::Sink&)>& produce);
+                           const std::function<void(const KmerCounter::Sink&)>& produce,
+                           bool compressed_homopolymers = false);
 
   /// The tables have the same k, and all or none are canonical. The result is a temporary file.
   static KmerTable combine(Context& context, const std::vector<KmerTable>& tables,
@@ -58,6 +59,10 @@ class KmerTable {
   /// Whether the table shows if it is canonical. If not, `canonical` throws.
   [[nodiscard]] bool knows_strands() const;
   [[nodiscard]] bool canonical() const;
+  /// The same for `compressed_homopolymers`.
+  [[nodiscard]] bool knows_compression() const;
+  /// If so, every call that takes sequences compresses their homopolymers too.
+  [[nodiscard]] bool compressed_homopolymers() const;
   /// The number of distinct k-mers.
   [[nodiscard]] std::uint64_t size() const;
 
@@ -68,10 +73,15 @@ class KmerTable {
   void read(Context& context, std::uint64_t first, std::uint64_t count,
             const KmerCounter::Sink& sink) const;
 
-  /// Returns the count of each k-mer, or 0 if it is absent. Each has k letters, in either case. A
-  /// canonical table finds it by either strand. Large batches are the fastest.
+  /// Returns the count of each k-mer, or 0 if it is absent or has a letter that is no base. Each
+  /// has k letters, in either case. A canonical table finds it by either strand. Large batches are
+  /// the fastest.
   [[nodiscard]] std::vector<std::uint64_t> lookup(Context& context,
                                                   std::span<const std::string_view> kmers) const;
+
+  /// The same for the k-mer that starts at each place of a sequence.
+  [[nodiscard]] std::vector<std::uint64_t> counts_along(Context& context,
+                                                        std::string_view sequence) const;
 
   void save(Context& context, const std::string& path) const;
 
@@ -128,5 +138,24 @@ struct KmerOverlap {
 /// For each pair, with a < b, in one pass. A k-mer whose count is out of bounds is absent.
 std::vector<KmerOverlap> compare_kmers(Context& context, const std::vector<KmerTable>& tables,
                                        CountBounds bounds = {});
+
+struct KmerMatrixOptions {
+  CountBounds bounds{};  ///< A count outside them reads as 0.
+  /// A k-mer is left out unless so many tables hold it.
+  std::size_t min_tables = 1;
+  std::size_t max_tables = ~std::size_t{0};
+};
+
+/// Passes on the k-mers of all the tables in order. Each batch has a count for every k-mer and
+/// table: that of k-mer i in table t is `counts[i * tables.size() + t]`.
+void read_kmer_matrix(Context& context, const std::vector<KmerTable>& tables,
+                      const std::function<void(std::span<const std::uint64_t> kmers,
+                                               std::span<const std::uint64_t> counts)>& sink,
+                      const KmerMatrixOptions& options = {});
+
+/// Writes a line for each of those k-mers, with a tab before each count. It does not commit the
+/// output.
+void write_kmer_matrix(Context& context, const std::vector<KmerTable>& tables, OutputFile& output,
+                       const KmerMatrixOptions& options = {});
 
 }  // namespace lexrow::io

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 
 #include <lexrow/io/files.hpp>
 #include <lexrow/io/kmer_table.hpp>
+#include <lexrow/io/sequences.hpp>
 
 namespace lexrow::io {
 
@@ -21,6 +23,22 @@ void query_kmers(Context& context, const KmerTable& table, std::span<const std::
 /// The same for each k-mer of a file's sequences, in their order.
 void query_sequences(Context& context, const KmerTable& table, const std::string& path,
                      OutputFile& output, CountBounds bounds = {});
+
+/// The tables are of one kind. A `SequenceReader` gives batches of a good size.
+KmerHits count_hits(Context& context, const std::vector<KmerTable>& tables,
+                    std::span<const std::string_view> sequences,
+                    const KmerHitOptions& options = {});
+
+struct AssessOptions {
+  /// 0 takes the count after the spectrum's first valley, or else 1, with a warning.
+  std::uint64_t reliable_from = 0;
+  /// Is given the contigs, a batch at a time. It may use the context.
+  std::function<void(std::span<const SequenceRecord> contigs)> on_contigs{};
+};
+
+/// Compares the sequences of a file with the table of the reads that they were assembled from.
+Assessment assess_assembly(Context& context, const KmerTable& reads, const std::string& path,
+                           const AssessOptions& options = {});
 
 /// Two mates count as one record, with their k-mers together.
 struct FilterOptions {

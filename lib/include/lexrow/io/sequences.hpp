@@ -50,7 +50,9 @@ struct SequenceRecord {
 
   /// The title's first word.
   [[nodiscard]] std::string_view name() const {
-    return title.substr(0, title.find_first_of(" \t"));
+    std::size_t size = 0;
+    while (size < title.size() && title[size] != ' ' && title[size] != '\t') ++size;
+    return title.substr(0, size);
   }
 };
 
