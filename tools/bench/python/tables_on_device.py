@@ -1,4 +1,4 @@
-"""Columns, counts and search beside PyTorch, on 100 million rows that lie on the GPU, in milliseconds."""
+"""Columns, counts and search beside PyTorch, on 100 million rows on the GPU, in milliseconds."""
 
 from typing import Any
 
