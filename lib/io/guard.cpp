@@ -23,7 +23,9 @@ std::string opening_of(const std::string& path, const Environment& environment) 
   try {
     Input input(path, Decompress::by_content, environment);
     TextDecoder decoder;
-    for (char bytes[4]; const u64 size = text.size() < enough ? input.read(bytes) : 0;) {
+    for (char bytes[4]; text.size() < enough;) {
+      const u64 size = input.read(bytes);
+      if (size == 0) break;
       text += decoder.decode({bytes, size});
       text.erase(0, text.find_first_not_of(" \t\r\n"));
     }

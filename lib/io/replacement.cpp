@@ -85,7 +85,7 @@ void Replacement::install() {
   if (by_renaming_) {
     if (!original_ && !draft_path_ && link_draft(path_.c_str())) return;
     name_draft();
-    if (std::rename(draft_path_->c_str(), path_.c_str()) == 0) return;
+    if (draft_path_ && std::rename(draft_path_->c_str(), path_.c_str()) == 0) return;
     prepare_to_copy();
   }
   try {

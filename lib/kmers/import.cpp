@@ -108,7 +108,7 @@ class TableSorter {
 
  private:
   void spill() {
-    if (!spill_) spill_.emplace(k_, workspace_.temporary_directory);
+    if (!spill_) spill_ = std::make_unique<KmerSpill>(k_, workspace_.temporary_directory);
     if (!counts_.empty()) spill_sorted({k_, kmers_, counts_}, *spill_, workspace_);
     kmers_.clear();
     counts_.clear();
@@ -120,7 +120,7 @@ class TableSorter {
   TableDraft sorted_;
   std::vector<u64> kmers_;
   std::vector<u64> counts_;
-  std::optional<KmerSpill> spill_;
+  std::unique_ptr<KmerSpill> spill_;
 };
 
 Strands find_strands(const Survey& survey, const ImportRules& rules, const TableKind& kind) {

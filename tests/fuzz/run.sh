@@ -32,8 +32,9 @@ describe() {
       mkdir -p build-fuzz/kff/corpus
       python3 tests/cli/kff_files.py build-fuzz/kff/corpus ;;
     npy_header)
-      sources=(lib/io/rows/npy_header.cpp lib/io/{input,codecs/codec,codecs/decoder}.cpp
-        lib/base/{failure,file,machine,thread_pool}.cpp)
+      # The harness parses a string, and never reaches the calls that read a file.
+      sources=(lib/io/rows/npy_header.cpp lib/base/failure.cpp
+        -no-pie "-Wl,--unresolved-symbols=ignore-in-object-files")
       seeds=("{'descr': '>f4', 'fortran_order': True, 'shape': (4294967296, 3L), }") ;;
     sequences)
       sources=(lib/io/{sequences/{parser,parser_branches,reader},text_decoder}.cpp lib/kmers/letters.cpp

@@ -23,7 +23,7 @@ enum class Style { after, in_title, nowhere };
 
 bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\r'; }
 
-/// These three read on from `at`, in text that ends with a newline, and return whether they could.
+/// These four read on from `at`, in text that ends with a newline, and return whether they could.
 bool take_count(const char*& at, const char* end, u64& count) {
   const auto [stop, error] = std::from_chars(std::find_if_not(at, end, is_blank), end, count);
   at = stop;
@@ -39,6 +39,12 @@ bool take_kmer(const char*& at, const char* end, unsigned k, u64* kmer) {
 bool take_newline(const char*& at, const char* end) {
   at = std::find_if_not(at, end, is_blank);
   return *at++ == '\n';
+}
+
+/// Jellyfish's title, a line of '>' and the count.
+bool take_title(const char*& at, const char* end, u64& count) {
+  if (*at++ != '>') return false;
+  return take_count(at, end, count) && take_newline(at, end);
 }
 
 class TextReader {
@@ -140,9 +146,7 @@ class TextReader {
       u64* const kmer = batch.kmers(place);
       u64& count = *batch.counts(place++) = 1;
       const char* at = line;
-      if (style_ == Style::in_title &&
-          !(*at++ == '>' && take_count(at, end, count) && take_newline(at, end)))
-        return line;
+      if (style_ == Style::in_title && !take_title(at, end, count)) return line;
       if (!take_kmer(at, end, k, kmer)) return line;
       if (style_ == Style::after) {
         if (*at != '\t' && separators.find(*at) == npos) return line;
@@ -190,7 +194,7 @@ bool starts_like_jellyfish_dump(std::string_view start, unsigned k) {
   u64 before = 0;
   for (const char* at = start.data(); at < end; ++records) {
     u64 count = 0;
-    if (*at++ != '>' || !take_count(at, end, count) || !take_newline(at, end)) return false;
+    if (!take_title(at, end, count)) return false;
     if (at == end) break;
     if (k == 0) k = std::string_view(at, end).find_first_not_of(bases);
     kmers::Limbs kmer;

@@ -118,7 +118,7 @@ void Counter::drain(const KmerCounter::Sink& sink) {
 }
 
 void Counter::spill_run() {
-  if (!spill_) spill_.emplace(job_.k, directory_);
+  if (!spill_) spill_ = std::make_unique<KmerSpill>(job_.k, directory_);
   spill_->start_run();
   drain([&](const KmerBatch& batch) { spill_->append(batch); });
 }

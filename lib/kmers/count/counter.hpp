@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -50,7 +51,7 @@ class Counter {
   std::span<u8> buffer_;
   u64 used_ = 0;
   std::vector<Copy> copies_;
-  std::optional<KmerSpill> spill_;
+  std::unique_ptr<KmerSpill> spill_;
 };
 
 }  // namespace lexrow::kmers
