@@ -109,7 +109,7 @@ JOBS = {
         {"out": b"AAC\t2\nACG\t8\n"},
     ),
     "kmer-table filter": (
-        "kmer-table filter table in -o out",
+        "kmer-table filter --canonical table in -o out",
         {"in": b">a\nCC\n>b\nGTT\n", "table": b"AAC\t1\n"},
         {"out": b">b\nGTT\n"},
     ),

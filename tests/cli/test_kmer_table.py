@@ -374,6 +374,8 @@ def test_one_look_up_finds_a_false_claim_of_order(lexrow, run, tmp_path, disorde
 def test_outside_cases(run, outside_cases):
     for name in "tiny.kff", "tiny_sorted.kff", "tiny_actg.kff", "tiny_actg.txt":
         expected = (outside_cases / "kff/tiny.txt").read_bytes()
+        if name == "tiny_actg.kff":  # The file stores this count modulo 256.
+            expected = expected.replace(b"\t300\n", b"\t44\n")
         assert run("dump", outside_cases / "kff" / name) == expected
 
 
