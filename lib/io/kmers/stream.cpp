@@ -32,6 +32,12 @@ KmerSummary summarize(unsigned k, CountBounds bounds, TableWorkspace& workspace,
 }  // namespace
 
 struct KmerStream::State {
+  using Produce = std::function<KmerSummary(TableWorkspace&, const Sink&)>;
+
+  // As an aggregate, GCC 11 would leak its kind if the function could not be allocated.
+  State(kmers::TableKind of_table, const char* first_phase, Produce producer)
+      : kind(std::move(of_table)), phase(first_phase), produce(std::move(producer)) {}
+
   static const State& of(const KmerStream& stream) {
     require(stream.state_ != nullptr, "the stream has been moved from");
     return *stream.state_;
@@ -50,7 +56,7 @@ struct KmerStream::State {
 
   kmers::TableKind kind;
   const char* phase;
-  std::function<KmerSummary(TableWorkspace&, const Sink&)> produce;
+  Produce produce;
 };
 
 KmerStream::KmerStream(KmerCounter& counter) {
@@ -58,8 +64,8 @@ KmerStream::KmerStream(KmerCounter& counter) {
     const auto produce = [&counter](TableWorkspace&, const Sink& sink) {
       return counter.finish(sink);
     };
-    state_ = std::make_shared<State>(
-        State{kmers::kind_of("a counted table", counter.options()), "count", produce});
+    state_ = std::make_shared<State>(kmers::kind_of("a counted table", counter.options()), "count",
+                                     produce);
   });
 }
 
@@ -70,7 +76,7 @@ KmerStream::KmerStream(const KmerTable& table, CountBounds bounds) {
       return summarize(one->kind().k, bounds, workspace, sink,
                        [&](const Sink& to) { one->read(workspace, to); });
     };
-    state_ = std::make_shared<State>(State{stored(table)->kind(), "read", produce});
+    state_ = std::make_shared<State>(stored(table)->kind(), "read", produce);
   });
 }
 
@@ -85,7 +91,7 @@ KmerStream::KmerStream(const std::vector<KmerTable>& tables, SetOperation operat
       return summarize(k, bounds, workspace, sink,
                        [&](const Sink& to) { combine(all, operation, rule, workspace, to); });
     };
-    state_ = std::make_shared<State>(State{kind, "merge", produce});
+    state_ = std::make_shared<State>(kind, "merge", produce);
   });
 }
 
