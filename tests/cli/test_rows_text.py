@@ -121,10 +121,8 @@ def test_headings_are_left_out_with_a_note(lexrow, table, expected, count):
     [
         ("3,1\n,\n6,5\n,\n", "1,3\n5,6\n", "1 row of separators only; --keep-empty"),
         ("2,1\n" + ",\n" * 10**6 + "4,3\n", "1,2\n3,4\n", "1000000 rows of separators"),
-        ("0,1\n6,5\n", "0,1\n5,6\n", "--header 1"),
-        ("0,9\n1,8\n2,1\n", "0,9\n1,8\n1,2\n", "--labels"),
     ],
-    ids=["empty row", "empty blocks", "column numbers", "row numbers"],
+    ids=["empty row", "empty blocks"],
 )
 def test_a_table_that_reads_two_ways_gets_a_note(lexrow, table, expected, advice):
     result = lexrow.run("rows", stdin=table.encode())
@@ -156,6 +154,15 @@ def test_what_pandas_writes(lexrow, index, columns, options):
     lines = rows(lexrow, table, "--order").splitlines()
     order = [list(map(int, line.split(options.get("sep", ","))[labels:])) for line in lines]
     assert order == matrix.argsort(kind="stable").tolist(), table
+
+
+@pytest.mark.parametrize("index", [False, True])
+@pytest.mark.parametrize("header", [False, True])
+def test_the_numbers_that_pandas_adds_are_never_sorted_as_values(lexrow, header, index):
+    frame = pd.DataFrame([[9, 7, 8], [6, 5, 4], [3, 1, 2]])
+    result = lexrow.run("rows", stdin=frame.to_csv(header=header, index=index).encode())
+    expected = pd.DataFrame(np.sort(frame)).to_csv(header=False, index=index).encode()
+    assert (result.returncode, result.stdout) == ((0, expected) if header == index else (2, b""))
 
 
 def test_a_first_row_of_pandas_with_every_value_missing(lexrow):
@@ -197,6 +204,9 @@ def test_separators_that_end_every_row_are_not_cells(lexrow):
         (["--header", 1], "id,x,y\n9,2,1\n", "9,1,2\n"),
         (["--no-labels"], "id,x,y\n9,2,1\n", "1,2,9\n"),
         (["--no-header"], "2020,2019\n2,1\n", "2019,2020\n1,2\n"),
+        (["--no-header"], "0,1\n6,5\n", "0,1\n5,6\n"),
+        (["--header", 1], "0,1\n6,5\n", "5,6\n"),
+        (["--no-labels"], "0,9\n1,8\n2,1\n", "0,9\n1,8\n1,2\n"),
         (["--labels"], "9,2,1\n", "9,1,2\n"),
         (["--labels"], "a,,\nb,2,1\n", "a,,\nb,1,2\n"),
         (["--labels"], "Title,,\nname,x,y\na,,\nb,2,1\n", "a,,\nb,1,2\n"),
@@ -236,7 +246,9 @@ def test_options(lexrow, options, table, expected):
         ('"title\n1,2\n', ["no row of numbers"]),
         ("x,2019,2020\ny,1999,1987\n", ["header of years", "--no-header"]),
         ("a,id,b\n3,101,2\n", ["'id' seems to hold identifiers", "--no-labels"]),
-        ("n,a\n1,5\n2,0\n3,1\n", ["'n', may number the rows", "--labels"]),
+        ("n,a\n1,5\n2,0\n3,1\n", ["may number the rows", "--labels"]),
+        ("0,9\n1,8\n2,1\n", ["may number the rows", "--labels", "--no-labels"]),
+        ("0,1\n6,5\n", ["may number the columns", "--header 1", "--no-header"]),
         ("some\nwords\n", ["no row of numbers"]),
         ("1\0,\0002\0", ["UTF-16"]),
     ],

@@ -196,10 +196,6 @@ void look_for_identifiers(const std::vector<std::string_view>& names, Lines rows
         "its column " + quote(*later) +
         " seems to hold identifiers, but only the first "
         "can stay in its place; `labels = true` or `labels = false` sorts it with the values";
-  } else if (!layout.labels && rows.size() > 2 && counts_rows(rows)) {
-    layout.ambiguity = "its first column, " + quote(names.front()) +
-                       ", may number the rows; keep it "
-                       "in front with `labels = true`, or sort it with `labels = false`";
   }
 }
 
@@ -256,10 +252,13 @@ TableLayout find_layout(std::string_view sample, const TableFormat& format,
 
   const bool may_have_names = format.find_header && format.header + layout.header_lines == 0;
   if (may_have_names && rows.size() > 1 && rows.front().counts_columns) {
-    layout.doubt = "sorted the first line as a row; if it numbers the columns, use `header = 1`";
+    layout.ambiguity =
+        "its first line may number the columns, as pandas does; leave it out with `header = 1`, "
+        "or sort it with `find_header = false`";
   } else if (!format.labels && !layout.labels && rows.size() > 2 && counts_rows(rows)) {
-    layout.doubt =
-        "sorted the first column with the others; if it numbers the rows, use `labels = true`";
+    layout.ambiguity =
+        "its first column may number the rows; keep it in front with `labels = true`, or sort it "
+        "with `labels = false`";
   }
   return layout;
 }

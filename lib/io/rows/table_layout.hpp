@@ -24,8 +24,6 @@ struct TableLayout {
   u64 header_bytes = 0;  ///< What lies in front of the first row.
   u64 header_lines = 0;  ///< The titles and lines of names there.
   u64 header_comments = 0;
-  /// What was sorted although it may be pandas' column names or index, and how to say so.
-  std::string doubt{};
   /// Why the table cannot be sorted until the format says more.
   std::string ambiguity{};
 

@@ -79,7 +79,6 @@ TableLayout read_header(TextWindow& window, std::string_view line_above, const T
   }
   if (layout.labels && !format.labels) request.note("kept the first column in front, as labels");
   if (layout.empty_columns > 0) request.note("left out the empty columns at the end");
-  if (!layout.doubt.empty()) request.note(layout.doubt);
   window.drop(layout.header_bytes);
   return layout;
 }
