@@ -182,11 +182,11 @@ def test_no_output_replaces_an_input(lexrow, tmp_path, option):
     assert "will not replace" in lexrow.error("kmers", "r.FQ", option, "r.FQ", cwd=tmp_path)
 
 
-def test_only_the_histogram_with_a_higher_cap(lexrow):
+def test_only_the_histogram_with_and_without_a_cap(lexrow):
     text = b">a\n" + b"A" * 20_001 + b"CC"
     options = ["-k2", "--format=none", "--histogram=-"]
-    assert lexrow("kmers", *options, stdin=text) == b"1 2\n10001 1\n"
-    assert lexrow("kmers", *options, "--histogram-max=20000", stdin=text) == b"1 2\n20000 1\n"
+    assert lexrow("kmers", *options, stdin=text) == b"1 2\n20000 1\n"
+    assert lexrow("kmers", *options, "--histogram-max=10000", stdin=text) == b"1 2\n10001 1\n"
 
 
 @pytest.mark.parametrize("threads", [1, 2, 4])

@@ -98,7 +98,7 @@ def test_bounds_and_histogram(lexrow, tmp_path):
     options = ["-k9", "--min-count=2", "--max-count=5", "--histogram", histogram]
     wanted = {kmer: n for kmer, n in counts.items() if 2 <= n <= 5}
     assert lexrow("kmers", *options, stdin=fasta(reads)) == table(wanted)
-    spectrum = Counter(min(n, 10_001) for n in counts.values())
+    spectrum = Counter(counts.values())
     assert histogram.read_text() == "".join(f"{n} {m}\n" for n, m in sorted(spectrum.items()))
 
 

@@ -27,8 +27,8 @@ void ResultOptions::add_files(CommandLine& line) {
   line.value("histogram", "FILE",
              "write how many k-mers have each count, as 'jellyfish histo' does", "",
              [this](const std::string& path) { histogram = path; });
-  line.number("histogram-max", "N", "the highest count with a line of its own in the histogram",
-              histogram_max, 1, ~u64{0} - 1);
+  line.value("histogram-max", "N", "list all higher counts as N + 1 in the histogram", "no limit",
+             [this](const std::string& text) { histogram_max = parse_number(text, 1); });
 }
 
 void ResultOptions::check(const Settings& settings) const {

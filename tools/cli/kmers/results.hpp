@@ -21,7 +21,7 @@ struct ResultOptions {
   std::optional<io::KmerFormat> format =
       io::KmerFormat::by_name;  ///< Nothing leaves the table out.
   std::optional<std::string> histogram;
-  u64 histogram_max = 10'000;
+  u64 histogram_max = ~u64{0};
 };
 
 /// The files that a command makes from the session's, which change all together or not at all.

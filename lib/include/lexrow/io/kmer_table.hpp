@@ -124,7 +124,7 @@ KmerSummary save_kmers(Context& context, KmerCounter& counter, const std::string
 /// Writes a line of COUNT KMERS for each count that occurs. As in `jellyfish histo`, every count
 /// above `highest` is listed as one more than that.
 void write_histogram(OutputFile& output, const KmerSummary& summary,
-                     std::uint64_t highest = 10'000);
+                     std::uint64_t highest = ~std::uint64_t{0});
 
 /// What two tables have in common.
 struct KmerOverlap {
