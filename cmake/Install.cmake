@@ -15,10 +15,18 @@ if(TARGET lexrow_io)
   configure_file(cmake/lexrow-io.pc.in lexrow-io.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/lexrow-io.pc DESTINATION ${pc_folder})
 endif()
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 if(LEXROW_BUILD_CLI)
   install(TARGETS lexrow_cli)
+  install(FILES tools/cli/completion.bash RENAME lexrow
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  if(NOT CMAKE_CROSSCOMPILING)  # The pages come from running the command.
+    install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND
+      [[${PROJECT_SOURCE_DIR}/tools/cli/man_pages.sh]] [[$<TARGET_FILE:lexrow_cli>]]
+      [[${PROJECT_BINARY_DIR}/man1]])")
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/man1 TYPE MAN)
+  endif()
 endif()
 
 # The CUDA runtime goes along, so that a program can be linked without the toolkit.

@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-oracle_packages=(locales kmc jellyfish bowtie2-examples ragout-examples zstd xz-utils)
+oracle_packages=(locales kmc jellyfish bowtie2-examples ragout-examples zstd xz-utils groff-base)
 install_packages "${build_packages[@]}" libgtest-dev python3-dev "${oracle_packages[@]}"
 install_htslib
 install_rapidgzip

@@ -62,6 +62,8 @@ installed() {
   cmake --install "$build" --prefix "$work/first" >/dev/null
   mv first moved
   check_command moved/bin/lexrow
+  test -s moved/share/man/man1/lexrow-sort.1
+  test -s moved/share/bash-completion/completions/lexrow
   if grep -rF -e "$root" -e "$work" -e /cuda --include='*.cmake' --include='*.pc' moved; then
     echo "The installed files name a folder of this machine." >&2
     return 1

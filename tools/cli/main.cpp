@@ -39,7 +39,7 @@ struct Subcommand {
 };
 
 constexpr Subcommand subcommands[] = {
-    {"sort", "sort lines, CSV or binary records, as 'LC_ALL=C sort' does", run_sort},
+    {"sort", "sort, count and filter lines, CSV, JSON Lines or binary records", run_sort},
     {"rows", "sort every row of a .npy array or a text table", run_rows},
     {"kmers", "count the k-mers of FASTA, FASTQ and BAM files", run_kmers},
     {"kmer-table", "combine and search k-mer tables, screen reads and assess assemblies",
@@ -48,7 +48,10 @@ constexpr Subcommand subcommands[] = {
 };
 
 std::string overview() {
-  std::string text = "Usage: lexrow COMMAND [OPTION...] [FILE...]\n\nCommands:\n";
+  std::string text =
+      "Usage: lexrow COMMAND [OPTION...] [FILE...]\n\n"
+      "Sorts on the GPU or the CPU, with the same result. Files may be compressed, and larger\n"
+      "than memory.\n\nCommands:\n";
   for (const Subcommand& subcommand : subcommands) {
     text.append("  ").append(subcommand.name).append(12 - subcommand.name.size(), ' ');
     text.append(subcommand.summary).append("\n");

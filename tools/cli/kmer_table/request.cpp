@@ -23,9 +23,10 @@ struct Usage {
 constexpr Usage usages[] = {
     {Action::dump, "dump", "TABLE", 1, 1, "Writes the table"},
     {Action::stats, "stats", "TABLE", 1, 1, "Prints k, the strands and the numbers of k-mers"},
-    {Action::intersect, "intersect", "A B...", 2, any_number, "Writes the k-mers of every table"},
-    {Action::unite, "union", "A B...", 2, any_number, "Writes the k-mers of any table"},
-    {Action::subtract, "subtract", "A B...", 2, any_number, "Writes the k-mers of A alone"},
+    {Action::intersect, "intersect", "A B...", 2, any_number,
+     "Writes the k-mers that all tables hold"},
+    {Action::unite, "union", "A B...", 2, any_number, "Writes the k-mers that any table holds"},
+    {Action::subtract, "subtract", "A B...", 2, any_number, "Writes the k-mers that only A holds"},
     {Action::compare, "compare", "A B...", 2, any_number, "Prints what each pair of tables shares"},
     {Action::matrix, "matrix", "A B...", 1, any_number, "Prints each k-mer's count in every table"},
     {Action::query, "query", "TABLE [FILE...]", 1, any_number,
@@ -116,7 +117,7 @@ void add_action_options(CommandLine& line, Request& request) {
       return file("mate-output", "write the records of FILE2 here, and not each after its mate",
                   request.mate_output);
     case Action::assess:
-      line.value("reliable-from", "N", "the least count of a k-mer of the reads that is no error",
+      line.value("reliable-from", "N", "take rarer k-mers of the reads for errors",
                  "after the spectrum's first valley",
                  [&](const std::string& text) { request.reliable_from = parse_number(text, 1); });
       file("contigs", "write the QV of each contig", request.contigs);
@@ -147,16 +148,15 @@ void add_table_options(CommandLine& line, Request& request) {
                bounds.most = count;
              });
   line.value(
-      "length,k", "K",
-      "the length of the k-mers; with it, a file of sequences stands for its table", "",
+      "length,k", "K", "the length of the k-mers; with it, a TABLE may be FASTA, FASTQ or BAM", "",
       [&](const std::string& text) { request.opening.k = parse_number(text, 1, largest_k); });
   io::KmerFileOptions& opening = request.opening;
   either("canonical", "the tables are canonical, which text does not say", opening.canonical, true);
   either("forward", "the tables were counted with --forward", opening.canonical, false);
-  either("compress-homopolymers", "the tables were counted with that option",
+  either("compress-homopolymers", "the tables were counted with --compress-homopolymers",
          opening.compressed_homopolymers, true);
-  either("keep-homopolymers", "they were counted without it", opening.compressed_homopolymers,
-         false);
+  either("keep-homopolymers", "the tables were counted without --compress-homopolymers",
+         opening.compressed_homopolymers, false);
 }
 
 void add_options(CommandLine& line, Request& request) {

@@ -20,9 +20,8 @@ constexpr const char* about =
 
 constexpr const char* notes =
     "KEY is F[.C][OPTS][,F[.C][OPTS]]: from character C of field F, both counted from 1, to the\n"
-    "second position or the end of the line. OPTS are letters of bDdfgiMhnRrV, and replace all "
-    "the\n"
-    "global ordering options for that key. Without -t, a field includes its leading blanks.\n"
+    "second position or the end of the line. OPTS are letters of bDdfgiMhnRrV, and replace all\n"
+    "the global ordering options for that key. Without -t, a field includes its leading blanks.\n"
     "Under --csv, fields are columns. Under --csv and --jsonl, ties keep their input order.\n\n"
     "The exit status is 0, 1 if -c or -C finds disorder, or 2 on an error.";
 
@@ -192,10 +191,11 @@ void add_selection_options(CommandLine& line, LineOptions& lines, bool& files_ar
              [&](const std::string& text) { lines.only_in.push_back({.path = text}); });
   line.value("not-in", "FILE", "drop the lines whose key occurs in FILE; may be repeated", "",
              [&](const std::string& text) { lines.not_in.push_back({.path = text}); });
-  line.flag("key-list", "each line of those files is a bare key", files_are_lists);
+  line.flag("key-list", "each line of the files of --only-in and --not-in is a bare key",
+            files_are_lists);
   line.value("min-count", "N", "with --count, --frequent or -u, drop what occurs less often", "",
              [&](const std::string& text) { lines.min_count = parse_number(text); });
-  line.value("max-count", "N", "the same for what occurs more often", "",
+  line.value("max-count", "N", "with --count, --frequent or -u, drop what occurs more often", "",
              [&](const std::string& text) { lines.max_count = parse_number(text); });
 }
 
@@ -236,7 +236,8 @@ void add_input_options(CommandLine& line, LineOptions& lines) {
              [&](const std::string& text) { lines.comments = not_empty(text); });
   line.flag("csv", "read records whose fields may be in quotes", lines.csv);
   line.flag("no-quotes", "under --csv, read quotes as plain text", [&] { lines.quotes = false; });
-  line.flag("quotes", "under --csv, never do so", [&] { lines.quotes = true; });
+  line.flag("quotes", "under --csv, always read quotes as enclosing a field",
+            [&] { lines.quotes = true; });
   line.flag("jsonl", "read a JSON value from each line", lines.jsonl);
   line.flag("counted", "read what --count wrote, and add it up", lines.counted);
   line.value("decimal", "CHAR", "the decimal mark of CSV, '.' or ','", "detected",
