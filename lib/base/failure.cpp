@@ -1,7 +1,6 @@
 #include "base/failure.hpp"
 
-#include <array>
-#include <cstdio>
+#include <cmath>
 #include <system_error>
 
 namespace lexrow {
@@ -15,15 +14,17 @@ const Error no_memory(ErrorCode::out_of_memory, "out of host memory");
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 200;
   constexpr std::string_view hex = "0123456789abcdef";
-  std::string quoted = "'";
-  for (const unsigned char byte : text.substr(0, longest)) {
-    if (byte < ' ' || byte == 0x7f) {
-      quoted += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
-    } else {
-      quoted += static_cast<char>(byte);
+  return allocating([&] {
+    std::string quoted = "'";
+    for (const unsigned char byte : text.substr(0, longest)) {
+      if (byte < ' ' || byte == 0x7f) {
+        quoted += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+      } else {
+        quoted += static_cast<char>(byte);
+      }
     }
-  }
-  return quoted + (text.size() > longest ? "...'" : "'");
+    return quoted + (text.size() > longest ? "...'" : "'");
+  });
 }
 
 std::string format_size(u64 bytes) {
@@ -34,9 +35,8 @@ std::string format_size(u64 bytes) {
     size /= 1024;
     ++prefix;
   }
-  std::array<char, 16> text{};
-  std::snprintf(text.data(), text.size(), "%.1f %ciB", size, *prefix);
-  return text.data();
+  const long tenths = std::lrint(size * 10);  // printf would take the locale's decimal mark.
+  return std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10) + ' ' + *prefix + "iB";
 }
 
 void reject(const std::string& message) { throw Error(ErrorCode::invalid_argument, message); }

@@ -8,6 +8,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/failure.hpp"
+
 namespace lexrow::base {
 namespace {
 
@@ -44,6 +46,7 @@ u64 read_memory(const std::string& folder, bool version2) {
 u64 tightest_limit(const std::string& root, const std::string& controller, LimitReader read) {
   u64 limit = unlimited;
   std::ifstream groups(root + "/proc/self/cgroup");
+  groups.exceptions(std::ios::badbit);  // Or a failed allocation would pass for the file's end.
   for (std::string id, controllers, group; std::getline(groups, id, ':') &&
                                            std::getline(groups, controllers, ':') &&
                                            std::getline(groups, group);) {
@@ -76,7 +79,7 @@ unsigned usable_cores() {
   const u64 cores = sched_getaffinity(0, sizeof set, &set) == 0
                         ? CPU_COUNT(&set)
                         : std::thread::hardware_concurrency();
-  return std::clamp<u64>(cores, 1, base::control_group_cores());
+  return std::clamp<u64>(cores, 1, allocating([] { return base::control_group_cores(); }));
 }
 
 std::size_t usable_memory() {
@@ -87,7 +90,7 @@ std::size_t usable_memory() {
       bytes = std::min<u64>(bytes, limit.rlim_cur / 2);
     }
   }
-  return std::min(bytes, base::control_group_memory());
+  return std::min(bytes, allocating([] { return base::control_group_memory(); }));
 }
 
 }  // namespace lexrow

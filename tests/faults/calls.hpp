@@ -1,10 +1,14 @@
 // Each public call, with seeded inputs and the results that the standard library gives for them.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
+#include <numeric>
 #include <ostream>
+#include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <lexrow/context.hpp>
@@ -81,6 +85,20 @@ struct Digest {
   u64 value = 0xCBF29CE484222325;
 };
 
+/// What the calls that take a top K ask for.
+inline constexpr u64 top = 7;
+/// The size of a call that adds only a few steps to the sorts and searches of the others.
+inline constexpr u64 few_words = 200;
+
+template <class T>
+std::vector<u32> stable_order(std::span<const T> items) {
+  std::vector<u32> order(items.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order,
+                    [&](u32 a, u32 b) { return std::tie(items[a], a) < std::tie(items[b], b); });
+  return order;
+}
+
 /// `size` is the number of words, and a fifth of the number of values.
 using MakeCall = Call (*)(Memory memory, u64 size);
 
@@ -93,7 +111,10 @@ struct NamedCall {
   }
 };
 
-/// The calls on words, columns and rows.
+std::vector<NamedCall> word_calls();
+std::vector<NamedCall> table_calls();
+std::vector<NamedCall> row_calls();
+/// All three.
 std::vector<NamedCall> sorts();
 
 /// `gap` is a run of N, which fills memory without adding work.

@@ -81,7 +81,7 @@ class Faults : public testing::Test {
     }
   }
 
-  void on_disk(Call call, const ContextOptions& options) {
+  void on_disk(Call& call, const ContextOptions& options) {
     for (const Fault fault :
          {Fault::host_allocation, Fault::file_access, Fault::interruption, Fault::short_transfer}) {
       EXPECT_GT(sweep(call, options, fault, Duration::once, Start::warm), 0);

@@ -1,11 +1,14 @@
 #include "faults/faults.hpp"
 
+#include <fstream>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <lexrow/lexrow.hpp>
 
+#include "base/failure.hpp"
+#include "base/machine.hpp"
 #include "support/backends.hpp"
 
 namespace lexrow::test {
@@ -37,7 +40,7 @@ class GpuSortFaults : public SortFaults {
     const bool is_quick = is("sort_short_rows") || is("argsort_top_of_rows") ||
                           is("gather_words") || is("gather_strings") ||
                           is("argsort_top_of_long_row") || is("select_from_long_row") ||
-                          is("argsort_top_of_segments");
+                          is("argsort_top_of_segments") || is("check_order_of_table");
     return is_quick ? Start::cold : Start::warm;
   }
   static bool is(std::string_view name) { return GetParam().name == name; }
@@ -82,8 +85,8 @@ TEST_F(Faults, KmersInMemory) {
 }
 
 TEST_F(Faults, KmersThatSpill) {
-  on_disk(count_kmers(3 * small, 90'000),
-          {.backend = Backend::cpu, .threads = 1, .memory_limit = 128 << 10});
+  Call call = count_kmers(3 * small, 90'000);
+  on_disk(call, {.backend = Backend::cpu, .threads = 1, .memory_limit = 128 << 10});
 }
 
 TEST_F(Faults, KmersOnAGpu) {
@@ -99,8 +102,35 @@ TEST_F(Faults, KmersOnAGpu) {
 
 TEST_F(Faults, DescribingTheSystem) {
   Call call(Memory::host);
-  call.run = [threads = call.result(describe_system().threads)](Context& /*context*/) {
+  call.run = [threads = call.result(describe_system().threads), cores = call.result(usable_cores()),
+              memory = call.result(usable_memory())](Context& /*context*/) {
     *threads = describe_system().threads;
+    *cores = usable_cores();
+    *memory = usable_memory();
+  };
+  on_cpu(std::move(call), {.backend = Backend::cpu});
+}
+
+TEST_F(Faults, ReadingTheLimitOfAContainer) {
+  const fs::path root = make_folder();
+  const fs::path group = root / "sys/fs/cgroup/a-group-with-a-long-name";
+  fs::create_directories(group);
+  fs::create_directories(root / "proc/self");
+  std::ofstream(root / "proc/self/cgroup") << "0::/a-group-with-a-long-name\n";
+  std::ofstream(group / "memory.max") << "4096\n";
+  Call call(Memory::host);
+  call.run = [&, memory = call.result(4096)](Context& /*context*/) {
+    *memory = allocating([&] { return base::control_group_memory(root); });
+  };
+  on_cpu(std::move(call), {.backend = Backend::cpu});
+  fs::remove_all(root);
+}
+
+TEST_F(Faults, TextsOfMessages) {
+  Call call(Memory::host);
+  call.run = [right = call.result(1)](Context& /*context*/) {
+    *right = quote("a text that is long\n") == "'a text that is long\\x0a'" &&
+             format_size(1536) == "1.5 KiB";
   };
   on_cpu(std::move(call), {.backend = Backend::cpu});
 }

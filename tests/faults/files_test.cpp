@@ -1,95 +1,89 @@
-// The allocations of lexrow::io; the command's tests fail its reads and writes. Arguments are made
-// beforehand, since that allocates too.
 #include <array>
-#include <fstream>
-#include <iterator>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <lexrow/io/files.hpp>
-#include <lexrow/io/kmer_table.hpp>
+#include <lexrow/io/lines.hpp>
 #include <lexrow/io/rows.hpp>
 #include <lexrow/io/sequences.hpp>
 
-#include "faults/faults.hpp"
+#include "faults/file_faults.hpp"
 
 namespace lexrow::test {
 namespace {
 
-class FileFaults : public Faults {
- protected:
-  void TearDown() override {
-    EXPECT_EQ(std::distance(fs::directory_iterator(folder_), {}), files_) << "a file was left";
-    fs::remove_all(folder_);
-    Faults::TearDown();
-  }
+using Paths = std::vector<std::string>;
 
-  std::string file(const char* name, std::string_view text = {}) {
-    std::ofstream(folder_ / name) << text;
-    ++files_;
-    return folder_ / name;
-  }
-
-  static bool holds(Context& context, const std::string& path, std::string_view text) {
-    std::array<char, 100> buffer{};
-    return std::string_view(buffer.data(), io::InputFile(context, path).read(buffer)) == text;
-  }
-
-  /// `check` makes the calls, and says whether their results are right.
-  template <class Check>
-  void expect(const Check& check) {
-    Call call(Memory::host);
-    call.run = [&, right = call.result(1)](Context& context) { *right = check(context); };
-    const ContextOptions options{.backend = Backend::cpu, .threads = 1};
-    EXPECT_GT(sweep(call, options, Fault::host_allocation, Duration::once, Start::warm), 0);
-  }
-
- private:
-  fs::path folder_ = make_folder();
-  int files_ = 0;
-};
-
-TEST_F(FileFaults, CompressedFiles) {
+TEST_F(FileFaults, WritingACompressedFile) {
   const std::string path = file("text.gz");
-  expect([&](Context& context) {
-    io::OutputFile output(context, path);
+  const io::OutputOptions options{.content = io::Content::report, .inputs = Paths{file("input")}};
+  expect_text(path, "pear\nfig\n", [&](Context& context) {
+    io::OutputFile output(context, path, options);
     output.write("pear\nfig\n");
+    output.close();
     output.commit();
-    return holds(context, path, "pear\nfig\n");
+  });
+}
+
+TEST_F(FileFaults, ReadingACompressedFile) {
+  const std::string path = file("text.zst", "pear\nfig\n");
+  expect([&](Context& context) {
+    std::array<char, 100> buffer{};
+    const u64 size = io::InputFile(context, path).read(buffer);
+    return std::string_view(buffer.data(), size) == "pear\nfig\n";
+  });
+}
+
+TEST_F(FileFaults, Paths) {
+  const Paths reads{file("reads.fa", ">read\nAAAAC\n")};
+  const std::string list = file("list", reads[0] + '\n');
+  const std::string absent = list + "-absent";
+  const std::string rapidgzip = io::find_rapidgzip();
+  expect([&](Context& context) {
+    return io::read_path_list(context, list) == reads && io::estimate_bases(reads) == 6 &&
+           io::lead_to_one_file(list, list) && io::lead_to_one_file(absent, absent) &&
+           !io::lead_to_one_file(absent, list) && io::find_rapidgzip() == rapidgzip;
   });
 }
 
 TEST_F(FileFaults, RowsOfAFile) {
   const std::string input = file("rows.csv", "3,1,2\n9,8,7\n");
   const std::string output = file("sorted.csv");
+  expect_text(output, "1,2,3\n7,8,9\n",
+              [&](Context& context) { io::sort_rows(context, input, output); });
+}
+
+TEST_F(FileFaults, SortingLines) {
+  const Paths inputs{file("a.jsonl", "{\"n\":3}\n{\"n\":2}\n"), file("b.jsonl.gz", "{\"n\":1}\n")};
+  const std::string output = file("sorted.jsonl");
+  const LineOptions options{.keys = {{.column = "n"}},
+                            .not_in = {{.path = file("seen.jsonl", "{\"n\":2}\n")}}};
+  expect_text(output, "{\"n\":1}\n{\"n\":3}\n",
+              [&](Context& context) { io::sort_lines(context, inputs, output, options); });
+}
+
+TEST_F(FileFaults, MergingLines) {
+  const Paths inputs{file("a", "a\nc\n"), file("b", "b\n")};
+  const std::string output = file("merged");
+  expect_text(output, "a\nb\nc\n",
+              [&](Context& context) { io::merge_lines(context, inputs, output); });
+}
+
+TEST_F(FileFaults, CheckingLines) {
+  const std::string input = file("lines", "b\nc\nanother line that is out of order\n");
   expect([&](Context& context) {
-    io::sort_rows(context, input, output);
-    return holds(context, output, "1,2,3\n7,8,9\n");
+    const std::optional<io::Disorder> found = io::find_disorder(context, input);
+    return found && found->position == 2 && found->line == "another line that is out of order";
   });
 }
 
-TEST_F(FileFaults, KmersOfAFile) {
-  const std::vector<std::string> reads{file("reads.fa", ">read\nAAAAC\n")};
-  const std::string output = file("kmers.tsv");
+TEST_F(FileFaults, RecordsOfSequences) {
+  const std::string path = file("reads.fa", ">a\nAC\nGT\n>b\nCC\n");
   expect([&](Context& context) {
-    KmerCounter counter(context, {.k = 3});
-    io::add_sequences(context, counter, reads);
-    io::save_kmers(context, counter, output);
-    return holds(context, output, "AAA\t2\nAAC\t1\n");
-  });
-}
-
-TEST_F(FileFaults, KmerTables) {
-  const std::string input = file("kmers.tsv", "AAA\t2\nAAC\t1\n");
-  const std::string output = file("sum.kff");
-  Context own;
-  const std::vector<io::KmerTable> tables(2, io::KmerTable::open(own, input, {.canonical = true}));
-  const std::array<std::string_view, 1> wanted{"TTT"};
-  expect([&](Context& context) {
-    io::KmerTable::combine(context, tables, SetOperation::unite).save(context, output);
-    return io::KmerTable::open(context, output).lookup(context, wanted)[0] == 4 &&
-           io::KmerTable::open(context, input).size() == 2;
+    io::SequenceReader reader(context, path);
+    const std::span<const io::SequenceRecord> records = reader.read();
+    return records.size() == 2 && records[0].sequence == "ACGT" && reader.read().empty();
   });
 }
 

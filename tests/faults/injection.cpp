@@ -23,6 +23,10 @@ Injection::~Injection() { injected = Fault::none; }
 
 bool Injection::struck() { return requests > first_failure; }
 
+Exemption::Exemption() : suspended_(injected.exchange(Fault::none)) {}
+
+Exemption::~Exemption() { injected = suspended_; }
+
 bool strikes(Fault fault) {
   if (fault != injected) return false;
   const u64 request = requests++;

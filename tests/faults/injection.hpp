@@ -9,7 +9,7 @@ enum class Fault {
   none,
   host_allocation,    ///< `operator new`, an anonymous `mmap` or the start of a thread.
   device_allocation,  ///< Device or pinned memory, a stream or an event.
-  file_access,        ///< The creation of a temporary file, a mapping, a read or a write.
+  file_access,        ///< Opening, mapping, reading, writing, growing or syncing a file.
   interruption,       ///< A signal ends a read or a write before its first byte.
   short_transfer,     ///< A read or a write moves only half of its bytes.
 };
@@ -26,6 +26,18 @@ class Injection {
 
   /// Whether there were enough requests for one to fail, under the latest injection.
   static bool struck();
+};
+
+/// While it lives, requests neither fail nor count, so a test may prepare and check within a call.
+class Exemption {
+ public:
+  Exemption();
+  Exemption(const Exemption&) = delete;
+  Exemption& operator=(const Exemption&) = delete;
+  ~Exemption();
+
+ private:
+  Fault suspended_;
 };
 
 /// Counts a request, and says whether it is to fail.

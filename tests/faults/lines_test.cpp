@@ -31,8 +31,8 @@ Call sort_lines(const std::string& text, const std::string& expected, const Line
   call.run = [=, result = call.result(digest_of(expected))](Context& context) {
     Digest digest;
     LineSorter sorter(context, options);
-    sorter.add(std::string_view(text).substr(0, 99));
-    sorter.add(std::string_view(text).substr(99));
+    sorter.add(std::string_view(text).substr(0, text.size() / 3));
+    sorter.add(std::string_view(text).substr(text.size() / 3));
     sorter.end_file();
     sorter.finish([&digest](std::string_view lines) { digest.add(lines); });
     *result = digest.value;
@@ -58,15 +58,48 @@ TEST_F(Faults, LinesInMemory) {
   on_cpu(sort_lines("a,b\n" + text, "a,b\n" + sorted, {.keys = {{.column = "a:n"}}}), one_thread);
 }
 
+TEST_F(Faults, KindsOfKey) {
+  const auto last = [](std::string_view line, std::string& key) { key += line.back(); };
+  on_cpu(sort_lines("a2\nb1\n", "b1\na2\n", {.keys = {{.function = last}}}), one_thread);
+  on_cpu(sort_lines("2024-02-01\n2023-12-31\n", "2023-12-31\n2024-02-01\n", {.modifiers = "D"}),
+         one_thread);
+  on_cpu(sort_lines("02.01.2024\n31.12.2023\n", "31.12.2023\n02.01.2024\n",
+                    {.modifiers = "D", .date_format = "%d.%m.%Y"}),
+         one_thread);
+  on_cpu(sort_lines("a\na\n", "a\na\n", {.shuffle = true}), one_thread);
+}
+
+TEST_F(Faults, LinesThatAreCounted) {
+  on_cpu(
+      sort_lines(
+          "2 b\n1 a\n3 b\n", "5\tb\n",
+          {.output = LineOutput::frequencies, .min_count = 2, .counted = true, .tab_counts = true}),
+      one_thread);
+}
+
 TEST_F(Faults, LinesOnThreads) {
   on_cpu(sort_lines(numbered_lines(27'000, 7), numbered_lines(27'000, 1), {}),
          {.backend = Backend::cpu, .threads = 3});
 }
 
 TEST_F(Faults, LinesThatSpill) {
-  on_disk(sort_lines(numbered_lines(1000, 7, 200), numbered_lines(1000, 1, 200),
-                     {.keys = {{.fields = "1,1n"}}, .separator = ','}),
-          {.backend = Backend::cpu, .threads = 1, .memory_limit = 256 << 10});
+  Call call = sort_lines(numbered_lines(1000, 7, 200), numbered_lines(1000, 1, 200),
+                         {.keys = {{.fields = "1,1n"}}, .separator = ','});
+  on_disk(call, {.backend = Backend::cpu, .threads = 1, .memory_limit = 256 << 10});
+}
+
+/// The keys do not fit in memory, so they are merged with the lines.
+TEST_F(Faults, KeyFilesThatSpill) {
+  const std::string first = numbered_lines(1, 1, 2000);
+  const std::string keys = numbered_lines(80, 1, 2000).substr(first.size());
+  std::string_view unread;
+  Call call =
+      sort_lines(numbered_lines(3, 2, 2000), first, {.not_in = {{.source = source_of(unread)}}});
+  call.run = [&, sort = call.run](Context& context) {
+    unread = keys;
+    sort(context);
+  };
+  on_disk(call, {.backend = Backend::cpu, .threads = 1, .memory_limit = 256 << 10});
 }
 
 TEST_F(Faults, MergingAndCheckingLines) {

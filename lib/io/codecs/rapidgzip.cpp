@@ -17,6 +17,7 @@
 
 #include <lexrow/io/files.hpp>
 
+#include "base/failure.hpp"
 #include "io/codecs/crc32.hpp"
 
 namespace lexrow::io {
@@ -74,15 +75,19 @@ pid_t spawn(std::vector<std::string> words, const base::File& input, const base:
 }  // namespace
 
 std::string find_rapidgzip() {
-  const char* const path = std::getenv("PATH");
-  std::istringstream folders(std::string(path != nullptr ? path : "") + ":" LEXROW_PROGRAM_FOLDER);
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (folder.empty()) continue;
-    folder += "/rapidgzip";
-    // A relative folder would run whatever lies beside the user's data.
-    if (folder.starts_with('/') && access(folder.c_str(), X_OK) == 0) return folder;
-  }
-  return {};
+  return allocating([]() -> std::string {
+    const char* const path = std::getenv("PATH");
+    std::istringstream folders(std::string(path != nullptr ? path : "") +
+                               ":" LEXROW_PROGRAM_FOLDER);
+    folders.exceptions(std::ios::badbit);  // Or a failed allocation would pass for the end.
+    for (std::string folder; std::getline(folders, folder, ':');) {
+      if (folder.empty()) continue;
+      folder += "/rapidgzip";
+      // A relative folder would run whatever lies beside the user's data.
+      if (folder.starts_with('/') && access(folder.c_str(), X_OK) == 0) return folder;
+    }
+    return {};
+  });
 }
 
 Rapidgzip::Rapidgzip(const std::string& program, unsigned threads, const base::File& file,
