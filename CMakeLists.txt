@@ -4,6 +4,7 @@ project(lexrow VERSION 0.3.0 LANGUAGES CXX
 
 include(cmake/Toolchain.cmake)
 include(cmake/Precompile.cmake)
+include(cmake/Unity.cmake)
 
 option(LEXROW_BUILD_CLI "Build the lexrow command" ${PROJECT_IS_TOP_LEVEL})
 option(LEXROW_BUILD_IO "Build lexrow::io, which needs the codecs' headers" ${LEXROW_BUILD_CLI})
@@ -14,8 +15,10 @@ option(LEXROW_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEV
 
 add_subdirectory(lib)
 add_subdirectory(tools)
-lexrow_precompile(lexrow)
-lexrow_reuse_precompiled(lexrow lexrow_io lexrow_io_objects lexrow_cli)
+if(NOT LEXROW_PRECOMPILE STREQUAL tests)
+  lexrow_precompile(lexrow)
+  lexrow_reuse_precompiled(lexrow lexrow_io lexrow_io_objects lexrow_cli)
+endif()
 if(LEXROW_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

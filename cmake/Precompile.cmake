@@ -1,14 +1,14 @@
 # With LEXROW_PRECOMPILE, the headers that most files share are compiled once. A missing include of
-# one of them then goes unnoticed, so it is off by default, and for the packages that CI builds.
+# one of them then goes unnoticed, so CI precompiles them for the tests alone.
 
-option(LEXROW_PRECOMPILE "Precompile the common standard headers" OFF)
+set(LEXROW_PRECOMPILE OFF CACHE STRING "Precompile the common standard headers: ON, OFF or tests")
 set(CMAKE_PCH_WARN_INVALID OFF)  # A file with other flags just reads the headers themselves.
 
 # lexrow_precompile(TARGET [HEADER...]) precompiles the common headers, and those given.
 function(lexrow_precompile target)
   if(LEXROW_PRECOMPILE)
-    foreach(header algorithm array atomic bit cmath cstring functional memory mutex numeric optional
-        span string string_view variant vector ${ARGN})
+    foreach(header algorithm array atomic bit charconv cmath condition_variable cstring functional
+        memory mutex numeric optional span string string_view thread variant vector ${ARGN})
       target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
     endforeach()
   endif()

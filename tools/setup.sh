@@ -59,8 +59,11 @@ install_python_tools() {
 
 # Configures build/ with the given CMake options. The first time, it turns CUDA on if there is both
 # a supported GPU and a toolkit, and then compiles for this machine's GPUs alone.
+# It also precompiles the standard headers, unless an earlier call has said otherwise.
 configure() {
+  local first=()
+  if [[ ! -e $root/build/CMakeCache.txt ]]; then first=(-DLEXROW_PRECOMPILE=ON); fi
   PATH=$PATH:/usr/local/cuda/bin
-  cmake -S "$root" --preset default --log-level=WARNING -DLEXROW_GPUS=present \
+  cmake -S "$root" --preset default --log-level=WARNING -DLEXROW_GPUS=present "${first[@]}" \
     -DLEXROW_RAPIDGZIP_FOLDER="$root/build/rapidgzip/bin" "$@" >&2
 }

@@ -2,13 +2,18 @@
 
 import json
 import os
-import re
 import shlex
-import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from units import Unit, capture, join
+
+SETTINGS = Path(__file__).resolve().parents[1] / ".clang-tidy"
+# Larger units would save little, and leave a core idle at the end.
+BATCH = 64
 
 
 def cuda_flags(nvcc_command: list[str], stubs: Path) -> list[str]:
@@ -22,30 +27,41 @@ def cuda_flags(nvcc_command: list[str], stubs: Path) -> list[str]:
     ]
 
 
+def host_flags(command: list[str]) -> list[str]:
+    """What matters of the compiler's flags. Clang cannot read GCC's precompiled headers."""
+    words = shlex.split(shlex.join(command).replace("-isystem ", "-isystem"))
+    return [word for word in words if word.startswith(("-D", "-I", "-W", "-isystem", "-m", "-std"))]
+
+
 def main() -> int:
-    build = Path(sys.argv[1])
-    # Clang cannot read the headers that GCC has precompiled.
-    text = re.sub(r"-include \S*cmake_pch\.hxx ", "", (build / "compile_commands.json").read_text())
-    entries = [entry for entry in json.loads(text) if "cmake_pch" not in entry["file"]]
+    entries = json.loads(Path(sys.argv[1], "compile_commands.json").read_text())
+    commands = {Path(entry["file"]): shlex.split(entry["command"]) for entry in entries}
     with tempfile.TemporaryDirectory() as stubs:
         # Clang 19 includes this header, which CUDA 13 no longer has.
         Path(stubs, "texture_fetch_functions.h").touch()
-        Path(stubs, "compile_commands.json").write_text(json.dumps(entries))
 
-        def passes(file: str, command: str) -> bool:
-            flags = ["-p", stubs]
-            if file.endswith(".cu"):
-                flags = ["--", *cuda_flags(shlex.split(command), Path(stubs))]
-            tidy = ["clang-tidy-22", "--quiet", file, *flags]
-            result = subprocess.run(tidy, capture_output=True, text=True, check=False)
-            if result.returncode != 0:
-                print(result.stdout + result.stderr, flush=True)
-            return result.returncode == 0
+        alike = defaultdict(list)
+        for file, command in sorted(commands.items()):
+            if file.suffix == ".cu":
+                alike[tuple(cuda_flags(command, Path(stubs)))].append(file)
+            elif "cmake_pch" not in file.name:
+                alike[tuple(host_flags(command))].append(file)
+        jobs = [
+            (unit, flags)
+            for flags, files in alike.items()
+            for first in range(0, len(files), BATCH)
+            for unit in join(files[first : first + BATCH])
+        ]
+        jobs.sort(key=lambda job: -len(job[0].files))
 
-        commands = {entry["file"]: entry["command"] for entry in entries}
+        def passes(unit: Unit, flags: tuple[str, ...]) -> bool:
+            tidy = ["clang-tidy-22", "--quiet", f"--config-file={SETTINGS}"]
+            return unit.run(lambda source: capture([*tidy, str(source), "--", *flags]))
+
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            results = list(pool.map(passes, commands.keys(), commands.values()))
-    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
+            results = list(pool.map(lambda job: passes(*job), jobs))
+    count = sum(len(unit.files) for unit, _ in jobs)
+    print(f"clang-tidy: {sum(results)} of {len(results)} units are clean, with {count} files")
     return 0 if all(results) else 1
 
 

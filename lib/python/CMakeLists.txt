@@ -13,7 +13,8 @@ nanobind_add_module(lexrow_python NB_SUPPRESS_WARNINGS NOMINSIZE
 lexrow_configure(lexrow_python)
 set_target_properties(lexrow_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
-set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # Not ours to lint.
+# Not ours to lint or to join.
+set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 target_compile_definitions(lexrow_python PRIVATE LEXROW_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lexrow_python PRIVATE lexrow_io_plain)
 # PyTorch and CuPy load CUDA runtimes of their own, which must not meet this one's symbols.

@@ -6,8 +6,7 @@
 # The first two take the finished build/, or LEXROW_BUILD. The others compile the last commit again,
 # without CUDA, and with the other supported compilers: `fetched` the library and the command with
 # clang 19, and `wheel` the library and the binding with GCC 11. They take the build type None,
-# which leaves out the optimiser and a third of the time. `fetched` is also the build for
-# ThreadSanitizer.
+# which leaves out the optimiser, and LEXROW_UNITY. `fetched` is also the build for ThreadSanitizer.
 set -euo pipefail
 source "$(dirname "$0")/../../tools/setup.sh"
 build=$(realpath "${LEXROW_BUILD:-$root/build}")
@@ -99,7 +98,7 @@ fetched() {
   install_packages clang-19 libclang-rt-19-dev
   check_consumer fetching -DLEXROW_URL="file://$root" -DLEXROW_COMMIT="$commit" -DLEXROW_CUDA=OFF \
     -DCMAKE_CXX_COMPILER=clang++-19 -DLEXROW_WERROR=ON -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_CXX_FLAGS=-fsanitize=thread
+    -DCMAKE_CXX_FLAGS=-fsanitize=thread -DLEXROW_UNITY=ON
   cmake fetching/build --log-level=WARNING -DLEXROW_BUILD_CLI=ON \
     -DCMAKE_DISABLE_FIND_PACKAGE_Boost=OFF
   cmake --build fetching/build
@@ -111,7 +110,7 @@ wheel() {
   install_packages g++-11
   python3 -m venv venv
   local pip=(venv/bin/pip --quiet --disable-pip-version-check)
-  CXX=g++-11 SKBUILD_CMAKE_DEFINE=LEXROW_CUDA=OFF SKBUILD_CMAKE_BUILD_TYPE=None \
+  CXX=g++-11 SKBUILD_CMAKE_DEFINE="LEXROW_CUDA=OFF;LEXROW_UNITY=ON" SKBUILD_CMAKE_BUILD_TYPE=None \
     "${pip[@]}" wheel --no-deps --wheel-dir wheels "git+file://$root@$commit"
   "${pip[@]}" install wheels/lexrow-*.whl
   printf '>read\nACGTACG\n' | gzip >read.fa.gz
