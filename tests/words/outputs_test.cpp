@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <memory>
+#include <stdexcept>
 
 #include "support/guarded_buffer.hpp"
 #include "words/word_test.hpp"
@@ -114,6 +116,37 @@ TEST_P(WordOutputs, RangesOfStrings) {
     sort_strings(context(), strings);
     EXPECT_TRUE(strings == expected);
   }
+}
+
+TEST(CpuWords, ASortInPlaceThatIsCancelledLosesNothing) {
+  struct Cancel : Observer {
+    int checks_left = -1;
+    void on_progress() override {
+      if (checks_left-- == 0) throw std::range_error("cancelled");
+    }
+  };
+  const auto cancel = std::make_shared<Cancel>();
+  Context context({.backend = Backend::cpu, .threads = 1, .observer = cancel});
+  std::vector<u64> rising(40'000);
+  for (u64 i = 0; i < rising.size(); ++i) rising[i] = i * sizeof(u64);
+  const auto check = [&](const auto& sort_in_place) {
+    for (int round = 0; cancel->checks_left < 0; ++round) {
+      std::vector<u64> values = rising;
+      cancel->checks_left = round;
+      try {
+        sort_in_place(values);
+      } catch (const std::range_error&) {
+        std::ranges::sort(values);
+        ASSERT_TRUE(values == rising) << round;
+      }
+    }
+    cancel->checks_left = -1;
+  };
+  const auto words_in = [](const std::vector<u64>& values) {
+    return Words{values.data(), values.size(), sizeof(u64)};
+  };
+  check([&](std::vector<u64>& values) { sort(context, words_in(values), values.data()); });
+  check([&](std::vector<u64>& values) { sort_offsets(context, words_in(rising), values); });
 }
 
 }  // namespace

@@ -37,6 +37,8 @@ void permute(u8* items, u64 width, jobs::Indices order, u64 count, const HostWor
   workspace.pool.for_ranges(copy.size(), task_bytes, [&](u64 begin, u64 end, unsigned) {
     std::memcpy(&copy[begin], items + begin, end - begin);
   });
+  // Half gathered, the items would hold some twice and others not at all.
+  const base::ThreadPool::Uncancellable whole(workspace.pool);
   gather({.bytes = copy.data(), .count = count, .width = width, .stride = width}, order, items, {},
          workspace);
 }
