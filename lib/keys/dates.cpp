@@ -17,10 +17,11 @@ namespace chrono = std::chrono;
 
 constexpr std::int64_t seconds_per_day = 86400;
 
-/// Days since 1970, if there is such a day.
+/// Days since 1970, if there is such a day. A pattern's %s may give any year, but chrono's has 16
+/// bits.
 std::optional<std::int64_t> day_of(int year, int month, int day) {
   const chrono::year_month_day date{chrono::year(year), chrono::month(month), chrono::day(day)};
-  if (month > 12 || day > 31 || !date.ok()) return std::nullopt;
+  if (year > 9999 || month > 12 || day > 31 || !date.ok()) return std::nullopt;
   return chrono::sys_days(date).time_since_epoch().count();
 }
 

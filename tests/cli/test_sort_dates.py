@@ -108,6 +108,7 @@ def test_a_late_date_tells_which_number_is_the_day(lexrow):
         ("-D", "2023-02-29\n", "is not a date"),
         ("-D", "2024-01-01 10:61\n", "is not a date"),
         ("-D", "1701011200\n", "is not a date"),
+        ("-D --date-format %s", "1701011200\n1701011200000\n", "'1701011200000' is not a date"),
         ("--by t:D", "t\n2024-01-01 10:00 IST\n", "is not a date in a known form"),
         ("-D --date-format iso", "", "--date-format: 'iso' is not dmy"),
         ("--date-format dmy", "", "--date-format needs a key with the modifier D"),

@@ -19,9 +19,10 @@ void check(std::string_view input) {
     return require(error.code() == ErrorCode::invalid_argument);
   }
   const keys::DateReading date = keys::read_date(input, format, /*all=*/true);
-  if (date.orders == 0 || date.is_ambiguous || !format.pattern.empty()) return;
-  require(date.instant.seconds > -(std::int64_t{1} << 38) && date.instant.seconds < std::int64_t{1}
-                                                                                        << 38);
+  if (date.orders == 0 || date.is_ambiguous) return;
+  constexpr std::int64_t limit = std::int64_t{1} << 38;
+  require(date.instant.seconds > -limit && date.instant.seconds < limit);
+  if (!format.pattern.empty()) return;
   const keys::DateReading leading = keys::read_date(std::string(input) + "|x", format, false);
   require(leading.orders == date.orders && leading.instant == date.instant);
   require(keys::read_date(input, {date.orders}, true).instant == date.instant);
