@@ -1,3 +1,4 @@
+// The calls on columns. Those that fill arrays take them last, as `Library.fill` passes them.
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -62,8 +63,8 @@ void bind_index(nb::module_& module) {
       .def(nb::init<Context&, const Columns&, Array>(), WithoutGil())
       .def(
           "search",
-          [](const Index& index, Context& context, const Columns& queries, Array places,
-             bool right) { index.search(context, queries, places, side_of(right)); },
+          [](const Index& index, Context& context, const Columns& queries, bool right,
+             Array places) { index.search(context, queries, places, side_of(right)); },
           WithoutGil())
       .def("contains",
            nb::overload_cast<Context&, const Columns&, Array>(&Index::contains, nb::const_),
@@ -110,14 +111,14 @@ void bind_columns(nb::module_& module) {
   });
   add("rank", nb::overload_cast<Context&, const Columns&, Array, Array>(&rank));
   add("count_distinct", &count_distinct_rows);
-  add("unique", [](Context& context, const Columns& table, Array first, bool input_order) {
+  add("unique", [](Context& context, const Columns& table, bool input_order, Array first) {
     return unique(context, table, first, {input_order});
   });
   add("is_sorted", [](Context& context, const Columns& table, const std::optional<Array>& order) {
     return is_sorted(context, table, order.value_or(Array{}));
   });
-  add("search", [](Context& context, const Columns& table, const Columns& queries, Array places,
-                   bool right, const std::optional<Array>& order) {
+  add("search", [](Context& context, const Columns& table, const std::optional<Array>& order,
+                   const Columns& queries, bool right, Array places) {
     search(context, table, queries, places, {side_of(right), order.value_or(Array{})});
   });
   add("contains", &contains);

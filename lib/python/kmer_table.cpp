@@ -90,8 +90,7 @@ void bind_kmer_table(nb::module_& module) {
       .value("tables", CountRule::tables)
       .value("difference", CountRule::difference);
   nb::class_<KmerTable>(module, "KmerFile")
-      .def_static("open", open_table, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
-                  nb::arg().none(), WithoutGil())
+      .def_static("open", open_table, WithoutGil())
       .def_static("collect", collect)
       .def_static("combine", KmerTable::combine, WithoutGil())
       .def_prop_ro("k", &KmerTable::k)
@@ -112,8 +111,7 @@ void bind_kmer_table(nb::module_& module) {
       .def("lookup", lookup, WithoutGil());
   nb::enum_<io::Content>(module, "Content")
       .value("kmer_table", io::Content::kmer_table)
-      .value("sequences", io::Content::sequences)
-      .value("report", io::Content::report);
+      .value("sequences", io::Content::sequences);
   nb::class_<io::OutputFile>(module, "OutputFile")
       .def(
           "__init__",
@@ -124,7 +122,7 @@ void bind_kmer_table(nb::module_& module) {
                 io::OutputFile(context, path_of(path),
                                {content, inputs ? std::optional(paths_of(*inputs)) : std::nullopt});
           },
-          nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::keep_alive<1, 2>())
+          nb::keep_alive<1, 2>())
       .def("close", &io::OutputFile::close, WithoutGil())
       .def("commit", &io::OutputFile::commit, WithoutGil());
   module.def("save_kmers", save<const KmerTable>);

@@ -1,7 +1,9 @@
-// The calls on rows and segments. Each overload gets a name of its own.
+// The calls on rows and segments. Each takes an order to fill, or sorted values, or both.
 #include <cstddef>
+#include <optional>
 #include <vector>
 
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
 #include <lexrow/rows.hpp>
@@ -11,8 +13,19 @@
 namespace lexrow::python {
 namespace {
 
-template <class Input, class... Outputs>
-using Call = void (*)(Context&, const Input&, Outputs..., const RowOptions&);
+void sort_matrix(Context& context, const Matrix& matrix, const std::optional<Array>& order,
+                 const std::optional<Matrix>& sorted, const RowOptions& options) {
+  if (order && sorted) return argsort_rows(context, matrix, *order, *sorted, options);
+  if (order) argsort_rows(context, matrix, *order, options);
+  if (sorted) sort_rows(context, matrix, *sorted, options);
+}
+
+void sort_ragged(Context& context, const Segments& segments, const std::optional<Array>& order,
+                 const std::optional<Array>& sorted, const RowOptions& options) {
+  if (order && sorted) return argsort_segments(context, segments, *order, *sorted, options);
+  if (order) argsort_segments(context, segments, *order, options);
+  if (sorted) sort_segments(context, segments, *sorted, options);
+}
 
 void select_ranks(Context& context, const Matrix& matrix, const std::vector<std::size_t>& ranks,
                   const Matrix& selected, const RowOptions& options) {
@@ -22,17 +35,9 @@ void select_ranks(Context& context, const Matrix& matrix, const std::vector<std:
 }  // namespace
 
 void bind_rows(nb::module_& module) {
-  const auto add = [&](const char* name, auto function) {
-    module.def(name, function, WithoutGil());
-  };
-  add("sort_rows", Call<Matrix, const Matrix&>{sort_rows});
-  add("argsort_rows", Call<Matrix, Array>{argsort_rows});
-  add("argsort_rows_with_values", Call<Matrix, Array, const Matrix&>{argsort_rows});
-  add("select_rows", select_ranks);
-  add("sort_segments", Call<Segments>{sort_segments});
-  add("sort_segments_into", Call<Segments, Array>{sort_segments});
-  add("argsort_segments", Call<Segments, Array>{argsort_segments});
-  add("argsort_segments_with_values", Call<Segments, Array, Array>{argsort_segments});
+  module.def("sort_rows", sort_matrix, WithoutGil());
+  module.def("sort_segments", sort_ragged, WithoutGil());
+  module.def("select_rows", select_ranks, WithoutGil());
 }
 
 }  // namespace lexrow::python

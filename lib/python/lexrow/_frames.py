@@ -93,11 +93,11 @@ class Single(Frame):
 
     def take(self, positions: Any, context: Context | None) -> Any:
         taken = take(self.table, positions, context)
-        if not is_arrow_array(taken):
+        if not holds_arrow_words(taken):
             return taken
         from lexrow import _arrow
 
-        return _arrow.decoded(taken) if _arrow.holds_words(taken.type) else taken
+        return _arrow.decoded(taken)
 
     def concatenate(self, tables: Sequence[Any]) -> Any:
         if len({(type(t) is list, exports_arrow(t), library_of(t).place) for t in tables}) > 1:
@@ -253,6 +253,14 @@ def column_of(data: Any) -> Any:
             return _arrow.words_of(array)
         return data if is_series else array
     return data
+
+
+def holds_arrow_words(column: Any) -> bool:
+    if not is_arrow_array(column):
+        return False
+    from lexrow import _arrow
+
+    return _arrow.holds_words(column.type)
 
 
 def _may_hold_words(dtype: Any) -> bool:

@@ -1,15 +1,16 @@
 """Many look-ups in one table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, Literal
 
 from lexrow import _native
 from lexrow._context import Context
 from lexrow._frames import Single, column_of, open_frame
 from lexrow._keyed import Flags, Keyed
-from lexrow._keys import Key
-from lexrow._queries import Target, columns_of_queries, encode_word
+from lexrow._queries import Target, compare_with_table, encode_word
 from lexrow._tables import is_right
+
+_Call = Callable[..., None]
 
 
 class Index:
@@ -66,14 +67,12 @@ class Index:
         right = is_right(side)
         if self._holds_words and isinstance(queries, str | bytes):
             return self._native.find_word(encode_word(queries))[right]
-        return self._look_up(
-            queries,
-            lambda native, sought, places: self._native.search(native, sought, places, right),
-            lambda native, table, sought, places: _native.search(
-                native, table, sought, places, right, self._order.array()
-            ),
-            self._table.library.index_type,
-        )
+
+        def on_copy(native: _native.Context, table: Any, *rest: Any) -> None:
+            _native.search(native, table, self._order.array(), *rest)
+
+        index_type = self._table.library.index_type
+        return self._look_up(queries, index_type, self._native.search, on_copy, right)
 
     def contains(self, queries: Any, /) -> Any:
         """Returns for each query whether a row equals it. One query gives one bool."""
@@ -81,7 +80,7 @@ class Index:
             begin, end = self._native.find_word(encode_word(queries))
             return begin < end
         flag_type = self._table.library.flag_type
-        return self._look_up(queries, self._native.contains, _native.contains, flag_type)
+        return self._look_up(queries, flag_type, self._native.contains, _native.contains)
 
     def prefix_range(self, prefixes: Any, /) -> tuple[Any, Any]:
         """Returns where the rows whose first key starts with a prefix begin and end.
@@ -98,29 +97,17 @@ class Index:
             raise TypeError("the prefixes must be words")
         library, sought = self._table.library, key.column(self._table.orders[0])
         begins, ends = library.fill(
-            self._context,
-            lambda native, *outputs: self._native.prefix_range(native, sought, *outputs),
-            key.rows,
-            *[library.index_type] * 2,
+            self._context, self._native.prefix_range, [sought], key.rows, *[library.index_type] * 2
         )
         return begins, ends
 
-    def _look_up(
-        self, queries: Any, call: Callable[..., None], on_copy: Callable[..., None], dtype: Any
-    ) -> Any:
+    def _look_up(self, queries: Any, dtype: Any, call: _Call, on_copy: _Call, *flags: bool) -> Any:
         """`on_copy` serves queries that need a wider type than a key's, and so a copy of it."""
         table = self._table
-        columns, is_one = columns_of_queries(queries, table)
-        pairs = [
-            target.compare_with(column, needs_places=dtype is table.library.index_type)
-            for target, column in zip(self._targets, columns, strict=True)
-        ]
-        keys: Sequence[Key]
-        keys, sought = zip(*pairs, strict=True)
-        tables = [table.native(sought)]
+        needs_places = dtype is table.library.index_type
+        keys, sought, is_one = compare_with_table(self._targets, table, queries, needs_places)
+        arguments = [table.native(sought), *flags]
         if any(key is not own for key, own in zip(keys, self._keys, strict=True)):
-            call, tables = on_copy, [table.native(keys), *tables]
-        (result,) = table.library.fill(
-            self._context, lambda native, out: call(native, *tables, out), sought[0].rows, dtype
-        )
+            call, arguments = on_copy, [table.native(keys), *arguments]
+        (result,) = table.library.fill(self._context, call, arguments, sought[0].rows, dtype)
         return result[0].item() if is_one else result

@@ -92,15 +92,20 @@ class Library:
         return view if view.row_stride() is not None else self.view(self.copy(array))
 
     def fill(
-        self, context: Context | None, call: Callable[..., Any], count: int, *types: Any
+        self,
+        context: Context | None,
+        call: Callable[..., Any],
+        arguments: Sequence[Any],
+        count: int,
+        *types: Any,
     ) -> list[Any]:
-        """New arrays of `count` entries, one for each type, which `call(native, *arrays)` fills.
-        If it returns a number, they are cut to that many entries."""
+        """New arrays of `count` entries, which `call(native, *arguments, *arrays)` fills: one for
+        each type, or one of indices. If it returns a number, they are cut to that many entries."""
         with self.on_device():
-            arrays = [self.empty((count,), dtype) for dtype in types]
+            arrays = [self.empty((count,), dtype) for dtype in types or [self.index_type]]
             views = list(map(self.view, arrays))
             with self.borrow(context) as native:
-                filled = call(native, *(view.array() for view in views))
+                filled = call(native, *arguments, *(view.array() for view in views))
             return arrays if filled is None else [array[:filled] for array in arrays]
 
 

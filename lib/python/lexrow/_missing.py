@@ -48,9 +48,8 @@ class Coded:
                 raise TypeError("out cannot hold both nulls and integers beyond 2**53")
             result = np.ma.array(result, mask=keys == self.missing_key)
         elif self.missing_key is not None:
-            result[keys == self.missing_key] = np.array(None).astype(
-                self.dtype
-            )  # NaN, NaT or None.
+            missing = np.array(None).astype(self.dtype)  # NaN, NaT or None.
+            result[keys == self.missing_key] = missing
         if padding is not None:
             result[padding] = np.zeros((), self.dtype)
         if out is None:

@@ -83,7 +83,7 @@ class Column:
 class Index:
     def __init__(self, context: Context, table: list[Column], order: Array, /) -> None: ...
     def search(
-        self, context: Context, queries: list[Column], places: Array, right: bool, /
+        self, context: Context, queries: list[Column], right: bool, places: Array, /
     ) -> None: ...
     def contains(self, context: Context, queries: list[Column], found: Array, /) -> None: ...
     def prefix_range(
@@ -150,7 +150,6 @@ class KmerFile:
 class Content(enum.Enum):
     kmer_table = 1
     sequences = 2
-    report = 3
 
 class OutputFile:
     def __init__(
@@ -184,22 +183,11 @@ class Counter:
     def finish(self) -> tuple[bytearray, bytearray, bytearray]: ...
 
 def sort(context: Context, words: Words, sorted_address: int, descending: bool, /) -> None: ...
-def sort_rows(context: Context, matrix: Matrix, sorted: Matrix, options: RowOptions, /) -> None: ...
-def argsort_rows(
-    context: Context, matrix: Matrix, order: Array, options: RowOptions, /
+def sort_rows(
+    context: Context, matrix: Matrix, order: Array | None, out: Matrix | None, flags: RowOptions, /
 ) -> None: ...
-def sort_segments(context: Context, segments: Segments, options: RowOptions, /) -> None: ...
-def sort_segments_into(
-    context: Context, segments: Segments, sorted: Array, options: RowOptions, /
-) -> None: ...
-def argsort_segments(
-    context: Context, segments: Segments, order: Array, options: RowOptions, /
-) -> None: ...
-def argsort_segments_with_values(
-    context: Context, segments: Segments, order: Array, sorted: Array, options: RowOptions, /
-) -> None: ...
-def argsort_rows_with_values(
-    context: Context, matrix: Matrix, order: Array, sorted: Matrix, options: RowOptions, /
+def sort_segments(
+    context: Context, rows: Segments, order: Array | None, out: Array | None, flags: RowOptions, /
 ) -> None: ...
 def select_rows(
     context: Context, matrix: Matrix, ranks: list[int], selected: Matrix, options: RowOptions, /
@@ -236,7 +224,7 @@ def rank(context: Context, table: list[Column], ranks: Array, first: Array, /) -
 def count_distinct(
     context: Context, table: list[Column], first: Array, counts: Array, /
 ) -> int: ...
-def unique(context: Context, table: list[Column], first: Array, input_order: bool, /) -> int: ...
+def unique(context: Context, table: list[Column], input_order: bool, first: Array, /) -> int: ...
 def is_sorted(context: Context, table: list[Column], order: Array | None, /) -> bool: ...
 def contains(
     context: Context, table: list[Column], queries: list[Column], found: Array, /
@@ -244,10 +232,10 @@ def contains(
 def search(
     context: Context,
     table: list[Column],
-    queries: list[Column],
-    places: Array,
-    right: bool,
     order: Array | None,
+    queries: list[Column],
+    right: bool,
+    places: Array,
     /,
 ) -> None: ...
 def merge(context: Context, tables: list[list[Column]], order: Array, /) -> None: ...

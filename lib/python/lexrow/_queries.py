@@ -3,7 +3,7 @@
 import bisect
 import datetime
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -16,7 +16,17 @@ from lexrow._libraries import exports_arrow, is_pandas_array, other_library
 from lexrow._missing import cast_exactly, in_one_unit
 
 
-def columns_of_queries(queries: Any, table: Keyed) -> tuple[list[Any], bool]:
+def compare_with_table(
+    targets: Iterable["Target"], table: Keyed, queries: Any, needs_places: bool
+) -> tuple[Sequence[Key], Sequence[Key], bool]:
+    """The keys of both, and whether there is one query rather than a batch."""
+    columns, is_one = _columns_of_queries(queries, table)
+    pairs = (t.compare_with(c, needs_places) for t, c in zip(targets, columns, strict=True))
+    keys, sought = zip(*pairs, strict=True)
+    return keys, sought, is_one
+
+
+def _columns_of_queries(queries: Any, table: Keyed) -> tuple[list[Any], bool]:
     """A column for each of the table's keys, and whether they are one query rather than a batch."""
     if isinstance(table.frame, Single):
         if _is_one_value(queries) or isinstance(queries, Mapping):

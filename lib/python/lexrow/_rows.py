@@ -8,7 +8,7 @@ import numpy as np
 
 from lexrow import _native
 from lexrow._context import Context, number_of
-from lexrow._layouts import Argsort, ArgsortWithValues, Select, Sort, kept
+from lexrow._layouts import Sort, kept
 from lexrow._libraries import is_traced, library_of
 from lexrow._missing import encode
 
@@ -40,14 +40,7 @@ def sort_rows(
 
         result = _operators.sort_rows(array, axis, descending, nan_first, top, number_of(context))
         return result if out is None else out.copy_(result)
-    options = _native.RowOptions(bool(descending), bool(nan_first))
-    if out is None and (results := _sort_dense(array, axis, options, top, context, False, True)):
-        return results[0]
-    if coded := encode(array, descending, nan_first):
-        return coded.decode(
-            Sort(coded.keys, options, context).run(coded.keys, axis, top, None), out
-        )
-    return Sort(array, options, context).run(array, axis, top, out)
+    return _sort(array, axis, descending, nan_first, top, out, context, False, True)[0]
 
 
 def argsort_rows(
@@ -75,17 +68,8 @@ def argsort_rows(
         )
         order = order if out is None else out.copy_(order)
         return (order, *values) if return_values else order
-    options = _native.RowOptions(bool(descending), bool(nan_first))
-    if out is None and (
-        results := _sort_dense(array, axis, options, top, context, True, return_values)
-    ):
-        return results if return_values else results[0]
-    if coded := encode(array, descending, nan_first):
-        array = coded.keys
-    if not return_values:
-        return Argsort(array, options, context).run(array, axis, top, out)
-    order, values = ArgsortWithValues(array, options, context).run(array, axis, top, out)
-    return order, coded.decode(values, None) if coded else values
+    results = _sort(array, axis, descending, nan_first, top, out, context, True, return_values)
+    return tuple(results) if return_values else results[0]
 
 
 def select_rows(
@@ -116,39 +100,48 @@ def select_rows(
         coded = encode(array, descending, nan_first)
         keys = coded.keys if coded else array
         options = _native.RowOptions(bool(descending), bool(nan_first))
-        result = Select(keys, listed, options, context).run(keys, axis, None, None)
+        (result,) = Sort(library_of(keys), options, context, ranks=listed).run(
+            keys, axis, None, None
+        )
         result = coded.decode(result, None) if coded else result
     return result.squeeze(axis or 0) if is_single else result
 
 
-def _sort_dense(
+def _sort(
     array: Any,
     axis: int | None,
-    options: _native.RowOptions,
+    descending: bool,
+    nan_first: bool,
     top: int | None,
+    out: Any,
     context: Context | None,
     with_order: bool,
     with_values: bool,
-) -> tuple[Any, ...]:
-    """The results of the commonest call, on the rows of a dense array, or else nothing. It skips
-    the study of layouts, which outlasts a sort of 10,000 values, or of millions on a GPU."""
-    library = library_of(array)
-    if not library.is_dense(array) or top == 0 or axis not in (-1, array.ndim - 1):
-        return ()
-    shape, matrix = array.shape, library.dense_matrix
-    if top is not None:
-        options.top = columns = kept(top, shape[-1])
-        shape = (*shape[:-1], columns)
-    order = library.empty(shape, library.index_type) if with_order else None
-    values = library.empty(shape, array.dtype) if with_values else None
-    with library.borrow(context) as native:
-        if order is None:
-            _native.sort_rows(native, matrix(array), matrix(values), options)
-            return (values,)
-        if values is None:
-            _native.argsort_rows(native, matrix(array), matrix(order).values, options)
-            return (order,)
-        _native.argsort_rows_with_values(
-            native, matrix(array), matrix(order).values, matrix(values), options
-        )
-        return order, values
+) -> list[Any]:
+    """Returns the order, or the values, or both."""
+    library, options = library_of(array), _native.RowOptions(bool(descending), bool(nan_first))
+    if out is None and top != 0 and library.is_dense(array) and axis in (-1, array.ndim - 1):
+        # The commonest call skips the study of layouts, which outlasts a sort of 10,000 values, or
+        # of millions on a GPU.
+        shape, matrix = array.shape, library.dense_matrix
+        if top is not None:
+            options.top = columns = kept(top, shape[-1])
+            shape = (*shape[:-1], columns)
+        source, results = matrix(array), []
+        order = values = None
+        if with_order:
+            results.append(library.empty(shape, library.index_type))
+            order = matrix(results[-1]).values
+        if with_values:
+            results.append(library.empty(shape, array.dtype))
+            values = matrix(results[-1])
+        with library.borrow(context) as native:
+            _native.sort_rows(native, source, order, values, options)
+        return results
+    sort = Sort(library, options, context, with_order, with_values)
+    if not (coded := encode(array, descending, nan_first)):
+        return sort.run(array, axis, top, out)
+    results = sort.run(coded.keys, axis, top, out if with_order else None)
+    if with_values:
+        results[-1] = coded.decode(results[-1], None if with_order else out)
+    return results

@@ -24,22 +24,18 @@ def compare_kmers(tables: Tables) -> Any:
     names, files, context = _unpack(tables)
     with context._borrow() as native:
         a, b, shared, only_a, only_b = _rows(_native.compare_kmers(native, files), 5).T
-    columns = {"a": [names[i] for i in a], "b": [names[i] for i in b]}
     with np.errstate(invalid="ignore"):
-        shares = {
+        columns = {
+            "a": [names[i] for i in a],
+            "b": [names[i] for i in b],
+            "shared": shared,
+            "only_a": only_a,
+            "only_b": only_b,
             "jaccard": shared / (shared + only_a + only_b),
             "a_in_b": shared / (shared + only_a),
             "b_in_a": shared / (shared + only_b),
         }
-    return _table(
-        [
-            *columns.items(),
-            ("shared", shared),
-            ("only_a", only_a),
-            ("only_b", only_b),
-            *shares.items(),
-        ]
-    )
+    return _table(list(columns.items()))
 
 
 def kmer_matrix(tables: Tables, *, min_tables: int = 1, max_tables: int | None = None) -> Any:
@@ -61,10 +57,7 @@ def kmer_hits(tables: Tables, files: Paths, *, median: bool = False) -> Any:
         files: One or more paths of FASTA, FASTQ or BAM.
         median: Adds the median count of the record's k-mers in each table, as "median:NAME".
     """
-    names, _, _ = _unpack(
-        tables := tables if isinstance(tables, KmerTable | Mapping) else list(tables)
-    )
-    batches = _screen(tables, files, median, missing=False)
+    names, batches = _screen(tables, files, median, missing=False)
     columns = _records(batches)
     columns += [(name, _join(batch[3][i] for batch in batches)) for i, name in enumerate(names)]
     for i, name in enumerate(names if median else []):
@@ -74,7 +67,7 @@ def kmer_hits(tables: Tables, files: Paths, *, median: bool = False) -> Any:
 
 def missing_stretches(table: KmerTable, files: Paths) -> Any:
     """The bases of the k-mers that the table lacks, as in BED: `name`, `start` and `end`."""
-    batches = _screen(table, files, median=False, missing=True)
+    _, batches = _screen(table, files, median=False, missing=True)
     names = [batch[0][i] for batch in batches for i in _rows(batch[5], 3)[:, 0]]
     _, start, end = _join(batch[5] for batch in batches).reshape(-1, 3).T
     return _table([("name", _text(names)), ("start", start), ("end", end)])
@@ -205,8 +198,9 @@ def _unpack(tables: Tables) -> tuple[list[str], list[_native.KmerFile], Any]:
     return list(map(str, named)), files, next(iter(named.values()))._context
 
 
-def _screen(tables: Tables, files: Paths, median: bool, missing: bool) -> list[Any]:
-    _, stored, context = _unpack(tables)
+def _screen(tables: Tables, files: Paths, median: bool, missing: bool) -> tuple[list[str], Any]:
+    """The tables' names, and the batches of results."""
+    names, stored, context = _unpack(tables)
     paths = list_files(files)
 
     def read() -> list[Any]:
@@ -217,7 +211,7 @@ def _screen(tables: Tables, files: Paths, median: bool, missing: bool) -> list[A
         ]
 
     with context._borrow() as native:
-        return reading(native, paths, read)
+        return names, reading(native, paths, read)
 
 
 def _records(batches: list[Any]) -> list[tuple[str, Any]]:

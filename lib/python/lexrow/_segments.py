@@ -4,12 +4,11 @@ import sys
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexrow import _native
 from lexrow._context import Context, number_of
 from lexrow._layouts import claim_output, kept, native_type
-from lexrow._libraries import Library, is_traced, library_of
+from lexrow._libraries import is_traced, library_of
 from lexrow._missing import encode
 from lexrow._view import View
 
@@ -42,20 +41,7 @@ def sort_segments(
             number_of(context),
         )
         return result if out is None else out.copy_(result)
-    if coded := encode(values, descending, nan_first):
-        values = coded.keys
-    library = library_of(values)
-    with library.on_device():
-        call = _Call(library, values, offsets, descending, nan_first, top)
-        if coded:
-            return coded.decode(call.sort(None, context), out, call.padding())
-        if out is not None:
-            claim_output(library, out, call.shape, call.values.dtype)
-        result = call.sort(out, context)
-        if out is None or result is out:
-            return result
-        out[...] = result
-        return out
+    return _sort(values, offsets, descending, nan_first, top, out, context, False, True)[0]
 
 
 def argsort_segments(
@@ -87,92 +73,65 @@ def argsort_segments(
             number_of(context),
         )
         return tuple(results) if return_values else results[0]
-    if coded := encode(values, descending, nan_first):
-        values = coded.keys
-    library = library_of(values)
+    results = _sort(values, offsets, descending, nan_first, top, None, context, True, return_values)
+    return tuple(results) if return_values else results[0]
+
+
+def _sort(
+    values: Any,
+    offsets: Any,
+    descending: bool,
+    nan_first: bool,
+    top: int | None,
+    out: Any,
+    context: Context | None,
+    with_order: bool,
+    with_values: bool,
+) -> list[Any]:
+    """Returns the order, or the values, or both. `out` is for the values."""
+    library, coded = library_of(values), encode(values, descending, nan_first)
+    options = _native.RowOptions(bool(descending), bool(nan_first))
     with library.on_device():
-        call = _Call(library, values, offsets, descending, nan_first, top)
-        order, found = call.argsort(return_values, context)
-    if not return_values:
-        return order
-    return order, coded.decode(found, None, call.padding()) if coded else found
-
-
-class _Call:
-    """The checked arguments of one call, and the native calls that they lead to."""
-
-    def __init__(
-        self,
-        library: Library,
-        values: Any,
-        offsets: Any,
-        descending: bool,
-        nan_first: bool,
-        top: int | None,
-    ) -> None:
-        self.library = library
-        self.values, offsets = library.convert(values), library.convert(offsets)
-        if self.values.ndim != 1 or offsets.ndim != 1 or len(offsets) == 0:
+        values, offsets = library.convert(coded.keys if coded else values), library.convert(offsets)
+        if values.ndim != 1 or offsets.ndim != 1 or len(offsets) == 0:
             raise ValueError("values and offsets must have one axis, and offsets an entry or more")
-        self.bounds = offsets
-        self.offsets = library.row_major_view(offsets)
-        self.options = _native.RowOptions(bool(descending), bool(nan_first))
-        self.has_top = top is not None
-        self.shape = tuple(self.values.shape)
+        shape = tuple(values.shape)
         if top is not None:
-            self.shape = (len(offsets) - 1, kept(top, sys.maxsize))
-            self.options.top = self.shape[1]
+            shape = (len(offsets) - 1, kept(top, sys.maxsize))
+            options.top = shape[1]
+        target = None if coded else out
+        if target is not None:
+            claim_output(library, target, shape, values.dtype)
 
-    def sort(self, out: Any, context: Context | None) -> Any:
-        """Returns `out` only if that is the input itself, sorted in place."""
-        library = self.library
-        if self.has_top:
-            source, result = library.row_major_view(self.values), self._new_values()
-            target = library.view(result)
-            with library.borrow(context) as native:
-                _native.sort_segments_into(
-                    native, self._segments(source), target.array(), self.options
-                )
-            return result
-        view = None if out is None else library.view(out)
-        in_place = view is not None and view.is_dense() and view.is_same(library.view(self.values))
-        result = out if in_place else self._new_values()
-        source = library.view(result)
+        results = []
+        if with_order:
+            order = library.empty(shape, library.index_type)
+            results.append(library.module.full_like(order, -1) if top is None else order)
+        if with_values and top is not None:
+            results.append(library.empty(shape, native_type(values.dtype)))
+        elif with_values:
+            # A copy keeps the values outside every segment.
+            in_place = target is not None and _is_same(library.view(target), library.view(values))
+            results.append(target if in_place else library.copy(values))
+
+        views = list(map(library.view, results))
+        sorts_its_result = top is None and not with_order
+        source = views[0] if sorts_its_result else library.row_major_view(values)
+        bounds, array = library.row_major_view(offsets), source.array()
+        segments = _native.Segments(array, bounds.array(), len(offsets) - 1, source.memory)
+        positions = views[0].array() if with_order else None
+        found = array if sorts_its_result else views[-1].array() if with_values else None
         with library.borrow(context) as native:
-            _native.sort_segments(native, self._segments(source), self.options)
-        return result
+            _native.sort_segments(native, segments, positions, found, options)
 
-    def argsort(self, return_values: bool, context: Context | None) -> tuple[Any, Any]:
-        library = self.library
-        order = library.empty(self.shape, library.index_type)
-        if not self.has_top:
-            order = library.module.full_like(order, -1)
-        found = self._new_values() if return_values else None
-        source, positions = library.row_major_view(self.values), library.view(order)
-        segments = self._segments(source)
-        target = None if found is None else library.view(found)
-        with library.borrow(context) as native:
-            if target is None:
-                _native.argsort_segments(native, segments, positions.array(), self.options)
-            else:
-                _native.argsort_segments_with_values(
-                    native, segments, positions.array(), target.array(), self.options
-                )
-        return order, found
+        if coded and with_values:
+            padding = None if top is None else np.arange(shape[1]) >= np.diff(offsets)[:, None]
+            results[-1] = coded.decode(results[-1], out, padding)
+        elif out is not None and results[0] is not out:
+            out[...] = results[0]
+            return [out]
+        return results
 
-    def padding(self) -> NDArray[np.bool_] | None:
-        """Where a result of `top` holds no value. Only for NumPy's arrays."""
-        if not self.has_top:
-            return None
-        sizes: NDArray[Any] = np.diff(self.bounds)
-        return np.arange(self.shape[1]) >= sizes[:, None]
 
-    def _new_values(self) -> Any:
-        """Without `top` it starts as a copy, which keeps the values outside every segment."""
-        if self.has_top:
-            return self.library.empty(self.shape, native_type(self.values.dtype))
-        return self.library.copy(self.values)
-
-    def _segments(self, values: View) -> _native.Segments:
-        count = self.offsets.shape[0] - 1
-        return _native.Segments(values.array(), self.offsets.array(), count, values.memory)
+def _is_same(target: View, source: View) -> bool:
+    return target.is_dense() and target.is_same(source)

@@ -8,12 +8,12 @@ import numpy as np
 
 from lexrow import _native
 from lexrow._context import Context
-from lexrow._frames import Frame, Single, check_alike, naming, open_frame
+from lexrow._frames import Frame, Single, check_alike, holds_arrow_words, naming, open_frame
 from lexrow._keyed import Flags, Keyed
 from lexrow._keys import Key
 from lexrow._layouts import kept
-from lexrow._libraries import is_arrow_array, is_instance
-from lexrow._queries import Target, columns_of_queries
+from lexrow._libraries import is_instance
+from lexrow._queries import Target, compare_with_table
 from lexrow._rows import argsort_rows, sort_rows
 from lexrow._view import View
 
@@ -103,12 +103,7 @@ def rank(
     with library.on_device():
         ranks = library.empty((keys[0].rows,), library.index_type)
         view = library.view(ranks)
-    (first,) = library.fill(
-        context,
-        lambda native, first: _native.rank(native, table.native(keys), view.array(), first),
-        keys[0].rows,
-        library.index_type,
-    )
+    (first,) = library.fill(context, _native.rank, [table.native(keys), view.array()], keys[0].rows)
     return ranks, table.take_keys(first, context)
 
 
@@ -128,7 +123,8 @@ def count_distinct(
     keys, library = table.keys(), table.library
     first, counts = library.fill(
         context,
-        lambda native, *outputs: _native.count_distinct(native, table.native(keys), *outputs),
+        _native.count_distinct,
+        [table.native(keys)],
         keys[0].rows,
         *[library.index_type] * 2,
     )
@@ -151,12 +147,8 @@ def unique(
     """Returns the first row of each key, sorted or else in `input_order`. See `argsort`."""
     table = Keyed(open_frame(data), by, descending, nulls_first, natural, fold_case)
     keys = table.keys()
-    (first,) = table.library.fill(
-        context,
-        lambda native, first: _native.unique(native, table.native(keys), first, bool(input_order)),
-        keys[0].rows,
-        table.library.index_type,
-    )
+    arguments = table.native(keys), bool(input_order)
+    (first,) = table.library.fill(context, _native.unique, arguments, keys[0].rows)
     return table.take(first, context)
 
 
@@ -176,14 +168,8 @@ def isin(
     """
     table = Keyed(open_frame(data), by, natural=natural, fold_case=fold_case)
     keys, members, _ = _comparable(table, values, needs_places=False)
-    columns = table.native(members), table.native(keys)
-    (found,) = table.library.fill(
-        context,
-        lambda native, found: _native.contains(native, *columns, found),
-        keys[0].rows,
-        table.library.flag_type,
-    )
-    return found
+    columns, library = (table.native(members), table.native(keys)), table.library
+    return library.fill(context, _native.contains, columns, keys[0].rows, library.flag_type)[0]
 
 
 def searchsorted(
@@ -222,13 +208,8 @@ def searchsorted(
     order = None if view is None else view.array()
     if not table.place_missing_values([keys], order, context):
         raise ValueError("the table is not sorted by these keys and flags")
-    columns = table.native(keys), table.native(sought)
-    (places,) = table.library.fill(
-        context,
-        lambda native, places: _native.search(native, *columns, places, right, order),
-        sought[0].rows,
-        table.library.index_type,
-    )
+    arguments = table.native(keys), order, table.native(sought), right
+    (places,) = table.library.fill(context, _native.search, arguments, sought[0].rows)
     return int(places[0]) if is_one else places
 
 
@@ -255,12 +236,8 @@ def merge(
     bounds = _bounds_of(len(part.columns[0]) for part in parts)
     tables = [[key.part(start, stop) for key in keys] for start, stop in bounds]
     whole.place_missing_values(tables, None, context)  # If it cannot, the merge names a row.
-    (order,) = whole.library.fill(
-        context,
-        lambda native, order: _native.merge(native, list(map(whole.native, tables)), order),
-        keys[0].rows,
-        whole.library.index_type,
-    )
+    columns = list(map(whole.native, tables))
+    (order,) = whole.library.fill(context, _native.merge, [columns], keys[0].rows)
     return whole.take(order, context)
 
 
@@ -271,13 +248,8 @@ def is_right(side: str) -> bool:
 
 
 def _order_of(table: Keyed, keys: list[Key], top: int | None, context: Context | None) -> Any:
-    (order,) = table.library.fill(
-        context,
-        lambda native, order: _native.argsort(native, table.native(keys), order),
-        kept(top, keys[0].rows),
-        table.library.index_type,
-    )
-    return order
+    count = kept(top, keys[0].rows)
+    return table.library.fill(context, _native.argsort, [table.native(keys)], count)[0]
 
 
 def _sort_in_one_step(table: Keyed, key: Key, context: Context | None) -> Any:
@@ -304,16 +276,9 @@ def _sort_in_one_step(table: Keyed, key: Key, context: Context | None) -> Any:
 def _comparable(
     table: Keyed, queries: Any, needs_places: bool
 ) -> tuple[Sequence[Key], Sequence[Key], bool]:
-    """The keys of both, and whether there is one query rather than a batch."""
-    columns, is_one = columns_of_queries(queries, table)
-    pairs = (
-        Target(name, column, not order.natural).compare_with(sought, needs_places)
-        for name, column, order, sought in zip(
-            table.names, table.columns, table.orders, columns, strict=True
-        )
-    )
-    keys, sought = zip(*pairs, strict=True)
-    return keys, sought, is_one
+    keys = zip(table.names, table.columns, table.orders, strict=True)
+    targets = (Target(name, column, not order.natural) for name, column, order in keys)
+    return compare_with_table(targets, table, queries, needs_places)
 
 
 def _checked_sorter(sorter: Any, table: Keyed, rows: int) -> View | None:
@@ -338,20 +303,12 @@ def _joined(parts: list[Keyed]) -> Frame:
         part.check_columns(part.frame.names())
     # The types of an empty table are often a library's guess.
     frames = [part.frame for part in parts if len(part.columns[0])] or [first]
-    if not all(isinstance(f, Single) and _holds_arrow_words(f.table) for f in frames):
+    if not all(isinstance(f, Single) and holds_arrow_words(f.table) for f in frames):
         by_name = [dict(zip(frame.names(), frame.columns(), strict=True)) for frame in frames]
         for name in by_name[0]:
             with naming(name):
                 check_alike([columns[name] for columns in by_name])
     return type(first)(frames[0].concatenate([frame.table for frame in frames]))
-
-
-def _holds_arrow_words(column: Any) -> bool:
-    if not is_arrow_array(column):
-        return False
-    from lexrow import _arrow
-
-    return _arrow.holds_words(column.type)
 
 
 def _bounds_of(lengths: Iterable[int]) -> Iterable[tuple[int, int]]:
@@ -368,7 +325,7 @@ def _tops_of_chunks(
     if top is None or not is_instance(data, "pyarrow", "ChunkedArray") or data.num_chunks < 2:
         return data, None
     is_large = len(data) >= data.num_chunks * max(_LARGE_CHUNK, 16 * kept(top, len(data)))
-    if not is_large or not _holds_arrow_words(data):
+    if not is_large or not holds_arrow_words(data):
         return data, None
     tops, positions = [], []
     for chunk, (start, _) in zip(data.chunks, _bounds_of(map(len, data.chunks)), strict=True):

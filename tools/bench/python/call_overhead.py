@@ -15,9 +15,9 @@ from lexrow import _native
 CALLS = 2000
 
 
-def time_python(name: str, native: str, call: Any) -> None:
+def time_python(name: str, call: Any) -> None:
     """The native call is replaced by one that does nothing. A mock would take its own time."""
-    with mock.patch.object(_native, native, lambda *_: None):  # noqa: PT008
+    with mock.patch.object(_native, "sort_rows", lambda *_: None):  # noqa: PT008
         seconds = statistics.median(timeit.repeat(call, number=CALLS, repeat=5))
     print(f"{name}: {1e6 * seconds / CALLS:.1f} µs in Python, with allocating the results")
 
@@ -33,8 +33,8 @@ def main(device: str) -> None:
 
     scores = torch.rand(64, 128_256, device=device)
     best = scores.topk(50).values
-    time_python("top 50 with values", "argsort_rows_with_values", top)
-    time_python("sort_rows", "sort_rows", lambda: lexrow.sort_rows(best))
+    time_python("top 50 with values", top)
+    time_python("sort_rows", lambda: lexrow.sort_rows(best))
     race(
         "the top 50 of 64 by 128,256, until it is done, in ms",
         {
