@@ -8,7 +8,6 @@ target_sources(lexrow PRIVATE
   rows.cpp
   strings.cpp
   system.cpp
-  tables.cpp
   words.cpp)
 
 set_source_files_properties(system.cpp TARGET_DIRECTORY lexrow

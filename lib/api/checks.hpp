@@ -3,11 +3,10 @@
 
 #include <string_view>
 
-#include <lexrow/array.hpp>
+#include <lexrow/words.hpp>
 
 #include "base/failure.hpp"
-#include "jobs/indices.hpp"
-#include "jobs/operation.hpp"
+#include "jobs/table.hpp"
 
 namespace lexrow::api {
 
@@ -24,5 +23,15 @@ jobs::Indices checked_output_indices(Array array, u64 size, u64 largest, std::st
 u64 largest_index(Type type);
 /// Anything above it is negative, or beyond any memory.
 u64 largest_offset(Type type);
+
+jobs::Table checked_table(Context& context, const Words& words);
+jobs::Table checked_table(Context& context, const Strings& strings);
+
+/// Checks an array of `count` positions in a table of `rows` rows.
+jobs::Indices checked_positions(Context& context, Memory memory, Array positions, u64 count,
+                                u64 rows, std::string_view name);
+
+/// Checks an array that is to get an entry below `rows` for each of `count` things.
+jobs::Indices checked_order(Array order, u64 count, u64 rows, std::string_view name);
 
 }  // namespace lexrow::api

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "api/checks.hpp"
-#include "api/tables.hpp"
 #include "exec/context_state.hpp"
+#include "exec/execute.hpp"
 #include "tables/arrow_column.hpp"
 #include "tables/strings.hpp"
 #include "tables/text_codes.hpp"
@@ -133,6 +133,20 @@ CheckedColumns checked_columns(Context& context, const Columns& table, const Col
     }
   }
   return checked;
+}
+
+CheckedColumns checked_queries(Context& context, const Columns& queries,
+                               const CheckedColumns& table) {
+  return checked_columns(context, queries, {.model = &table, .where = " of `queries`"});
+}
+
+void run_task(Context& context, const jobs::ColumnJob::Task& task, const CheckedColumns& table,
+              const CheckedColumns* queries) {
+  if (queries != nullptr && queries->rows() == 0) return;
+  jobs::ColumnJob job{.memory = table.memory(), .task = task};
+  job.tables.push_back(table.columns);
+  if (queries != nullptr) job.tables.push_back(queries->columns);
+  exec::execute(context, std::move(job));
 }
 
 u8* checked_flags(Array found, u64 count) {

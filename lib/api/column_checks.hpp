@@ -6,7 +6,7 @@
 
 #include <lexrow/columns.hpp>
 
-#include "jobs/column_jobs.hpp"
+#include "jobs/column_job.hpp"
 #include "tables/storage.hpp"
 
 namespace lexrow::api {
@@ -37,6 +37,13 @@ struct ColumnChecks {
 
 CheckedColumns checked_columns(Context& context, const Columns& table,
                                const ColumnChecks& checks = {});
+
+CheckedColumns checked_queries(Context& context, const Columns& queries,
+                               const CheckedColumns& table);
+
+/// Runs the task on the table, and on the queries if it takes any. No queries mean no work.
+void run_task(Context& context, const jobs::ColumnJob::Task& task, const CheckedColumns& table,
+              const CheckedColumns* queries = nullptr);
 
 /// A byte for each of `count` queries.
 u8* checked_flags(Array found, u64 count);

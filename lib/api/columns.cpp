@@ -7,7 +7,6 @@
 
 #include "api/checks.hpp"
 #include "api/column_checks.hpp"
-#include "api/tables.hpp"
 #include "exec/execute.hpp"
 #include "jobs/word_job.hpp"
 #include "tables/arrow_column.hpp"
@@ -16,12 +15,9 @@ namespace lexrow {
 namespace {
 
 using api::checked_columns;
+using api::checked_queries;
 using api::CheckedColumns;
-
-CheckedColumns checked_queries(Context& context, const Columns& queries,
-                               const CheckedColumns& table) {
-  return checked_columns(context, queries, {.model = &table, .where = " of `queries`"});
-}
+using api::run_task;
 
 /// An order that is not given stays null.
 jobs::Indices checked_input_order(Context& context, const CheckedColumns& table, Array order) {
@@ -47,24 +43,17 @@ u64 sort_plain_text(Context& context, const CheckedColumns& table, jobs::WordJob
   return result.distinct;
 }
 
-u64 find_distinct(Context& context, const Columns& columns, Array first, const Array* counts,
-                  bool input_order) {
-  const CheckedColumns table = checked_columns(context, columns);
-  const u64 rows = table.rows();
-  u64 distinct = 0;
-  jobs::DistinctJob job{.table = table.columns,
-                        .memory = table.memory(),
-                        .first = api::checked_order(first, rows, rows, "first"),
-                        .input_order = input_order,
-                        .distinct = &distinct};
-  if (counts != nullptr) job.counts = api::checked_output_indices(*counts, rows, rows, "counts");
-  if (rows == 0) return 0;
-  if (job.counts && is_plain_text(table)) {
+/// `task` has its arrays.
+u64 find_distinct(Context& context, const CheckedColumns& table, jobs::DistinctTask task) {
+  if (table.rows() == 0) return 0;
+  if (task.counts && is_plain_text(table)) {
     return sort_plain_text(
         context, table,
-        {.output = jobs::WordJob::Output::counts, .first = job.first, .counts = job.counts});
+        {.output = jobs::WordJob::Output::counts, .first = task.first, .counts = task.counts});
   }
-  exec::execute(context, std::move(job));
+  u64 distinct = 0;
+  task.distinct = &distinct;
+  run_task(context, task, table);
   return distinct;
 }
 
@@ -78,14 +67,13 @@ void argsort_table(Context& context, const Columns& table, Array order,
                    const WordOptions& options) {
   allocating([&] {
     const auto checked = checked_columns(context, table, {.reversed = options.descending});
-    jobs::OrderJob job{.table = checked.columns, .memory = checked.memory()};
-    job.kept = std::min(options.top, checked.rows());
-    job.order = api::checked_order(order, job.kept, checked.rows(), "order");
-    if (job.kept == 0) return;
-    if (job.kept == checked.rows() && is_plain_text(checked)) {
-      sort_plain_text(context, checked, {.order = job.order});
+    const u64 kept = std::min(options.top, checked.rows());
+    const jobs::Indices positions = api::checked_order(order, kept, checked.rows(), "order");
+    if (kept == 0) return;
+    if (kept == checked.rows() && is_plain_text(checked)) {
+      sort_plain_text(context, checked, {.order = positions});
     } else {
-      exec::execute(context, std::move(job));
+      run_task(context, jobs::OrderTask{positions, kept}, checked);
     }
   });
 }
@@ -94,23 +82,31 @@ std::size_t rank(Context& context, const Columns& table, Array ranks, Array firs
   return allocating([&] {
     const CheckedColumns checked = checked_columns(context, table);
     const u64 rows = checked.rows();
-    u64 distinct = 0;
-    jobs::RankJob job{.table = checked.columns, .memory = checked.memory(), .distinct = &distinct};
-    job.ranks = api::checked_order(ranks, rows, rows, "ranks");
-    job.first = api::checked_order(first, rows, rows, "first");
-    if (rows > 0) exec::execute(context, std::move(job));
-    return distinct;
+    return find_distinct(context, checked,
+                         {.ranks = api::checked_order(ranks, rows, rows, "ranks"),
+                          .first = api::checked_order(first, rows, rows, "first")});
   });
 }
 
 std::size_t count_distinct_rows(Context& context, const Columns& table, Array first, Array counts) {
-  return allocating([&] { return find_distinct(context, table, first, &counts, false); });
+  return allocating([&] {
+    const CheckedColumns checked = checked_columns(context, table);
+    const u64 rows = checked.rows();
+    return find_distinct(context, checked,
+                         {.first = api::checked_order(first, rows, rows, "first"),
+                          .counts = api::checked_output_indices(counts, rows, rows, "counts")});
+  });
 }
 
 std::size_t unique(Context& context, const Columns& table, Array first,
                    const UniqueOptions& options) {
-  return allocating(
-      [&] { return find_distinct(context, table, first, nullptr, options.input_order); });
+  return allocating([&] {
+    const CheckedColumns checked = checked_columns(context, table);
+    const u64 rows = checked.rows();
+    return find_distinct(context, checked,
+                         {.first = api::checked_order(first, rows, rows, "first"),
+                          .input_order = options.input_order});
+  });
 }
 
 std::size_t group(Context& context, const Columns& table, Array order, Array bounds) {
@@ -118,10 +114,10 @@ std::size_t group(Context& context, const Columns& table, Array order, Array bou
     const CheckedColumns checked = checked_columns(context, table);
     const u64 rows = checked.rows();
     u64 count = 0;
-    jobs::GroupJob job{.table = checked.columns, .memory = checked.memory(), .bound_count = &count};
-    job.order = api::checked_order(order, rows, rows, "order");
-    job.bounds = api::checked_output_indices(bounds, rows + 1, rows, "bounds");
-    exec::execute(context, std::move(job));
+    const jobs::GroupTask task{api::checked_order(order, rows, rows, "order"),
+                               api::checked_output_indices(bounds, rows + 1, rows, "bounds"),
+                               &count};
+    run_task(context, task, checked);
     return count - 1;
   });
 }
@@ -130,11 +126,8 @@ bool is_sorted(Context& context, const Columns& table, Array order) {
   return allocating([&] {
     const CheckedColumns checked = checked_columns(context, table);
     bool sorted = true;
-    jobs::SortedJob job{.table = checked.columns,
-                        .memory = checked.memory(),
-                        .order = checked_input_order(context, checked, order),
-                        .sorted = &sorted};
-    if (checked.rows() > 0) exec::execute(context, std::move(job));
+    const jobs::SortedTask task{checked_input_order(context, checked, order), &sorted};
+    if (checked.rows() > 0) run_task(context, task, checked);
     return sorted;
   });
 }
@@ -144,13 +137,10 @@ void search(Context& context, const Columns& table, const Columns& queries, Arra
   allocating([&] {
     const CheckedColumns checked = checked_columns(context, table);
     const CheckedColumns sought = checked_queries(context, queries, checked);
-    jobs::SearchJob job{.table = checked.columns,
-                        .queries = sought.columns,
-                        .memory = checked.memory(),
-                        .right = options.side == Side::right};
-    job.places = api::checked_output_indices(places, sought.rows(), checked.rows(), "places");
-    job.order = checked_input_order(context, checked, options.order);
-    if (sought.rows() > 0) exec::execute(context, std::move(job));
+    jobs::SearchTask task{.right = options.side == Side::right};
+    task.places = api::checked_output_indices(places, sought.rows(), checked.rows(), "places");
+    task.order = checked_input_order(context, checked, options.order);
+    run_task(context, task, checked, &sought);
   });
 }
 
@@ -158,11 +148,7 @@ void contains(Context& context, const Columns& table, const Columns& queries, Ar
   allocating([&] {
     const CheckedColumns checked = checked_columns(context, table);
     const CheckedColumns sought = checked_queries(context, queries, checked);
-    jobs::MemberJob job{.table = checked.columns,
-                        .queries = sought.columns,
-                        .memory = checked.memory(),
-                        .found = api::checked_flags(found, sought.rows())};
-    if (sought.rows() > 0) exec::execute(context, std::move(job));
+    run_task(context, jobs::MemberTask{api::checked_flags(found, sought.rows())}, checked, &sought);
   });
 }
 
@@ -171,17 +157,18 @@ void merge(Context& context, const std::vector<Columns>& tables, Array order) {
   allocating([&] {
     std::vector<CheckedColumns> checked;
     checked.reserve(tables.size());
-    jobs::MergeJob job;
+    jobs::ColumnJob job;
+    u64 rows = 0;
     for (const Columns& table : tables) {
       checked.push_back(checked_columns(context, table,
                                         {.model = checked.empty() ? nullptr : &checked.front(),
                                          .where = " of table " + std::to_string(checked.size())}));
       job.tables.push_back(checked.back().columns);
-      job.rows += checked.back().rows();
+      rows += checked.back().rows();
     }
     job.memory = checked.front().memory();
-    job.order = api::checked_order(order, job.rows, job.rows, "order");
-    if (job.rows > 0) exec::execute(context, std::move(job));
+    job.task = jobs::MergeTask{api::checked_order(order, rows, rows, "order"), rows};
+    if (rows > 0) exec::execute(context, std::move(job));
   });
 }
 

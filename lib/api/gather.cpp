@@ -3,7 +3,6 @@
 #include <lexrow/words.hpp>
 
 #include "api/checks.hpp"
-#include "api/tables.hpp"
 #include "exec/execute.hpp"
 #include "jobs/gather_job.hpp"
 

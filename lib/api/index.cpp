@@ -1,15 +1,12 @@
 #include <algorithm>
 #include <optional>
-#include <utility>
 
 #include <lexrow/index.hpp>
 #include <lexrow/system.hpp>
 
 #include "api/checks.hpp"
 #include "api/column_checks.hpp"
-#include "api/tables.hpp"
 #include "cuda/engine.hpp"
-#include "exec/execute.hpp"
 #include "tables/text_codes.hpp"
 #include "tables/word_finder.hpp"
 
@@ -53,16 +50,15 @@ struct detail::IndexState {
     }
     positions = api::checked_order(order, rows, rows, "order");
     bool sorted = false;
-    exec::execute(context, jobs::SortedJob{table.columns, table.memory(), {}, &sorted});
+    api::run_task(context, jobs::SortedTask{.sorted = &sorted}, table);
     for (jobs::Column& column : table.columns) column.codes_are_checked = true;
-    run(context, jobs::OrderJob{table.columns, table.memory(), positions, rows});
+    api::run_task(context, jobs::OrderTask{positions, rows}, table);
+    wait(context);
     if (!sorted) list = positions;
   }
 
-  /// On a GPU it waits, since the index may next be used or freed on another stream.
-  template <class Job>
-  void run(Context& context, Job job) const {
-    exec::execute(context, std::move(job));
+  /// For a GPU, since the index may next be used or freed on another stream.
+  void wait(const Context& context) const {
     if (table.memory() == Memory::device && positions) {
       synchronize(context, cuda::device_of(positions.data));
     }
@@ -76,10 +72,6 @@ struct detail::IndexState {
     require(starts_with_text(), "a prefix needs an index whose first column holds text");
     require(!table.kinds.front().flags.natural,
             "in natural order, the words that start with a prefix do not lie together");
-  }
-
-  [[nodiscard]] api::CheckedColumns check(Context& context, const Columns& queries) const {
-    return api::checked_columns(context, queries, {.model = &table, .where = " of `queries`"});
   }
 
   using Find = Index::Range (tables::WordFinder::*)(std::string_view) const;
@@ -124,20 +116,21 @@ std::size_t Index::position(std::size_t place) const {
 
 void Index::search(Context& context, const Columns& queries, Array places, Side side) const {
   allocating([&] {
-    const api::CheckedColumns sought = state().check(context, queries);
-    jobs::SearchJob job{state().table.columns, sought.columns, sought.memory(), state().list,
-                        side == Side::right};
-    job.places = api::checked_output_indices(places, sought.rows(), size(), "places");
-    if (sought.rows() > 0) state().run(context, std::move(job));
+    const api::CheckedColumns sought = api::checked_queries(context, queries, state().table);
+    jobs::SearchTask task{state().list, side == Side::right};
+    task.places = api::checked_output_indices(places, sought.rows(), size(), "places");
+    api::run_task(context, task, state().table, &sought);
+    state().wait(context);
   });
 }
 
 void Index::contains(Context& context, const Columns& queries, Array found) const {
   allocating([&] {
-    const api::CheckedColumns sought = state().check(context, queries);
-    jobs::SearchJob job{state().table.columns, sought.columns, sought.memory(), state().list};
-    job.found = api::checked_flags(found, sought.rows());
-    if (sought.rows() > 0) state().run(context, std::move(job));
+    const api::CheckedColumns sought = api::checked_queries(context, queries, state().table);
+    const jobs::SearchTask task{.order = state().list,
+                                .found = api::checked_flags(found, sought.rows())};
+    api::run_task(context, task, state().table, &sought);
+    state().wait(context);
   });
 }
 
@@ -149,10 +142,11 @@ void Index::prefix_range(Context& context, const Column& prefixes, Array begins,
         {context, context, table.memory()}, {table.columns.front()}, {table.kinds.front()}};
     const api::CheckedColumns sought =
         api::checked_columns(context, {prefixes}, {.model = &first, .where = " of `prefixes`"});
-    jobs::PrefixJob job{table.columns.front(), sought.columns, table.memory(), state().list};
-    job.begins = api::checked_output_indices(begins, sought.rows(), size(), "begins");
-    job.ends = api::checked_output_indices(ends, sought.rows(), size(), "ends");
-    if (sought.rows() > 0) state().run(context, std::move(job));
+    const jobs::PrefixTask task{
+        state().list, api::checked_output_indices(begins, sought.rows(), size(), "begins"),
+        api::checked_output_indices(ends, sought.rows(), size(), "ends")};
+    api::run_task(context, task, first, &sought);
+    state().wait(context);
   });
 }
 

@@ -4,7 +4,6 @@
 #include <lexrow/words.hpp>
 
 #include "api/checks.hpp"
-#include "api/tables.hpp"
 #include "exec/context_state.hpp"
 #include "exec/execute.hpp"
 #include "jobs/word_job.hpp"

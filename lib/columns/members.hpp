@@ -116,9 +116,9 @@ void probe_rows(const Primitives& run, const RowSet& given_set, const Rows& give
 }
 
 template <class Primitives>
-void find_members(const Primitives& run, const jobs::MemberJob& job) {
-  const ColumnTable table = open_table(run, job.table);
-  const ColumnTable queries = open_table(run, job.queries);
+void perform(const Primitives& run, Tables tables, const jobs::MemberTask& task) {
+  const ColumnTable& table = tables.front();
+  const ColumnTable& queries = tables.back();
   // In a sparse set most probes end at once, as a core foresees. That pays while it fits the cache.
   constexpr u64 most_sparse_slots = 1 << 16;
   const u64 rows = table.rows.count;
@@ -132,7 +132,7 @@ void find_members(const Primitives& run, const jobs::MemberJob& job) {
   const bool is_plain = is_plain_strings(table.rows) && is_plain_strings(queries.rows);
   const auto probe = is_plain ? probe_rows<true, Primitives> : probe_rows<false, Primitives>;
   probe(run, set, table.rows, nullptr);
-  probe(run, set, queries.rows, job.found);
+  probe(run, set, queries.rows, task.found);
 }
 
 }  // namespace lexrow::columns

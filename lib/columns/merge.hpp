@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/partition_point.hpp"
 #include "columns/rows.hpp"
 
 namespace lexrow::columns {
@@ -48,16 +49,8 @@ LEXROW_HOST_DEVICE inline bool goes_first(const MergedRun& a, u64 i, const Merge
 
 /// How many of the first `count` rows of the merge come from `a`.
 LEXROW_HOST_DEVICE inline u64 merge_path(const MergedRun& a, const MergedRun& b, u64 count) {
-  u64 low = count > b.size ? count - b.size : 0;
-  for (u64 high = count < a.size ? count : a.size; low < high;) {
-    const u64 middle = low + (high - low) / 2;
-    if (goes_first(a, middle, b, count - 1 - middle)) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return base::partition_point(count > b.size ? count - b.size : 0, count < a.size ? count : a.size,
+                               [&](u64 i) { return goes_first(a, i, b, count - 1 - i); });
 }
 
 template <class Primitives>
@@ -78,12 +71,11 @@ void merge_pair(const Primitives& run, const MergedRun& a, const MergedRun& b, I
 }
 
 template <class Primitives>
-void merge_tables(const Primitives& run, const jobs::MergeJob& job) {
-  std::vector<ColumnTable> tables;
+void perform(const Primitives& run, Tables tables, const jobs::MergeTask& task) {
   std::vector<MergeInput> inputs;
   std::vector<u64> starts{0};
-  for (const jobs::Columns& columns : job.tables) {
-    const Rows& rows = tables.emplace_back(open_table(run, columns)).rows;
+  for (const ColumnTable& table : tables) {
+    const Rows& rows = table.rows;
     if (const u64 fault = first_out_of_order(run, rows); fault < rows.count) {
       reject("table " + std::to_string(inputs.size()) + " is not sorted: row " +
              std::to_string(fault) + " belongs in front of the one before it");
@@ -96,11 +88,11 @@ void merge_tables(const Primitives& run, const jobs::MergeJob& job) {
   // The passes alternate between two arrays, and the last one writes the caller's.
   const u64 count = inputs.size();
   const u64 passes = std::max<u64>(std::bit_width(count - 1), 1);
-  const auto spare = run.scratch().template take<u8>(passes > 1 ? job.rows * job.order.width : 0);
+  const auto spare = run.scratch().template take<u8>(passes > 1 ? task.rows * task.order.width : 0);
   Indices from;
   for (u64 pass = 0; pass < passes; ++pass) {
     const Indices to =
-        (passes - pass) % 2 == 1 ? job.order : Indices{spare.data(), job.order.width};
+        (passes - pass) % 2 == 1 ? task.order : Indices{spare.data(), task.order.width};
     const u64 width = u64{1} << pass;
     const auto run_from = [&](u64 table) {
       const u64 first = std::min(table, count);

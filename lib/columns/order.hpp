@@ -1,4 +1,4 @@
-// Orders and ranks rows by giving their keys to the word sorter.
+// Orders rows by giving their keys to the word sorter.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +6,6 @@
 
 #include "base/sample.hpp"
 #include "columns/row_keys.hpp"
-#include "jobs/row_job.hpp"
 
 namespace lexrow::columns {
 
@@ -22,13 +21,7 @@ template <class Key, class Primitives>
 void order_small_keys(const Primitives& run, const Encoding& encoding, const Rows& rows,
                       Indices order) {
   const Buffer<Key> keys = pack_numbers<Key>(run, encoding, rows);
-  jobs::RowJob{.type = sizeof(Key) == 1 ? Type::uint8 : Type::uint16,
-               .rows = 1,
-               .columns = rows.count,
-               .kept = rows.count,
-               .input = reinterpret_cast<const u8*>(keys.data()),
-               .input_stride = rows.count,
-               .order = order}
+  sort_of(sizeof(Key) == 1 ? Type::uint8 : Type::uint16, keys.data(), rows.count, order)
       .run(run.workspace);
 }
 
@@ -141,34 +134,11 @@ bool select_first(const Primitives& run, const ColumnTable& table, u64 kept, Ind
 }
 
 template <class Primitives>
-void order_table(const Primitives& run, const jobs::OrderJob& job) {
-  const ColumnTable table = open_table(run, job.table);
-  if (job.kept == table.rows.count) return order_rows(run, table, table.rows, job.order);
-  if (select_first(run, table, job.kept, job.order)) return;
-  write_first(run, table, table.rows, job.kept, job.order);
-}
-
-/// Gives the rows to the word sorter for the outputs of `words`, and returns how many are distinct.
-template <class Primitives>
-u64 find_distinct(const Primitives& run, const jobs::Columns& columns, jobs::WordJob words) {
-  const ColumnTable table = open_table(run, columns);
-  RowKeys keys;
-  if (is_plain_text(table, table.rows)) {
-    words.table = table.rows.first.values;
-    words.descending = table.rows.first.descending;
-  } else {
-    keys = pack_keys(run, plan_encoding(run, table, table.rows), table.rows);
-    words.table = keys.words;
-  }
-  return run.sort(words).distinct;
-}
-
-template <class Primitives>
-void rank_table(const Primitives& run, const jobs::RankJob& job) {
-  *job.distinct = find_distinct(
-      run, job.table,
-      jobs::WordJob{
-          .output = jobs::WordJob::Output::ranks, .first = job.first, .ranks = job.ranks});
+void perform(const Primitives& run, Tables tables, const jobs::OrderTask& task) {
+  const ColumnTable& table = tables.front();
+  if (task.kept == table.rows.count) return order_rows(run, table, table.rows, task.order);
+  if (select_first(run, table, task.kept, task.order)) return;
+  write_first(run, table, table.rows, task.kept, task.order);
 }
 
 }  // namespace lexrow::columns

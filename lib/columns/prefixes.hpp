@@ -1,6 +1,7 @@
 // The rows that start with a prefix lie together in a sorted column. Two binary searches find them.
 #pragma once
 
+#include "base/partition_point.hpp"
 #include "columns/rows.hpp"
 
 namespace lexrow::columns {
@@ -21,26 +22,20 @@ LEXROW_HOST_DEVICE inline int compare_start(const Column& text, u64 i, const Col
 }
 
 template <class Primitives>
-void find_prefixes(const Primitives& run, const jobs::PrefixJob& job) {
+void perform(const Primitives& run, Tables tables, const jobs::PrefixTask& task) {
   constexpr u64 rows_per_query = 32;
-  const Column prefixes = open_table(run, job.prefixes).rows.first;
-  const Column text = job.text;
-  const Indices order = job.order;
-  const Indices begins = job.begins;
-  const Indices ends = job.ends;
+  const Column prefixes = tables.back().rows.first;
+  const Column text = tables.front().rows.first;
+  const Indices order = task.order;
+  const Indices begins = task.begins;
+  const Indices ends = task.ends;
   const auto find = [=] LEXROW_HOST_DEVICE(u64 j) {
     // Both searches start from the whole column, so the second finds its rows in the cache.
     for (int is_end = 0; is_end < 2; ++is_end) {
-      u64 low = 0;
-      for (u64 high = text.rows; low < high;) {
-        const u64 middle = low + (high - low) / 2;
-        if (compare_start(text, order ? order[middle] : middle, prefixes, j) < is_end) {
-          low = middle + 1;
-        } else {
-          high = middle;
-        }
-      }
-      (is_end ? ends : begins).set(j, low);
+      const auto is_before = [&](u64 place) {
+        return compare_start(text, order ? order[place] : place, prefixes, j) < is_end;
+      };
+      (is_end ? ends : begins).set(j, base::partition_point(0, text.rows, is_before));
     }
   };
   run.for_each(prefixes.rows, find, rows_per_query);

@@ -7,7 +7,8 @@
 
 #include "base/failure.hpp"
 #include "base/scratch.hpp"
-#include "jobs/column_jobs.hpp"
+#include "jobs/column_job.hpp"
+#include "jobs/row_job.hpp"
 
 namespace lexrow::columns {
 
@@ -58,6 +59,9 @@ struct ColumnTable {
   Rows rows;
 };
 
+/// Those of a job, in its order.
+using Tables = std::span<const ColumnTable>;
+
 /// Checks first that every code points into its dictionary, since no later loop does.
 template <class Primitives>
 ColumnTable open_table(const Primitives& run, const jobs::Columns& columns) {
@@ -82,6 +86,19 @@ u64 first_out_of_order(const Primitives& run, const Rows& rows) {
   return run.find_first(rows.count, [=] LEXROW_HOST_DEVICE(u64 i) {
     return i > 0 && compare(rows, rows[i - 1], rows, rows[i]) > 0;
   });
+}
+
+/// The job that sorts `count` numbers in place, or with `order` writes their order.
+inline jobs::RowJob sort_of(Type type, void* numbers, u64 count, Indices order = {}) {
+  return {.type = type,
+          .rows = 1,
+          .columns = count,
+          .kept = count,
+          .input = static_cast<const u8*>(numbers),
+          .input_stride = count,
+          .output = order ? nullptr : static_cast<u8*>(numbers),
+          .output_stride = count,
+          .order = order};
 }
 
 }  // namespace lexrow::columns

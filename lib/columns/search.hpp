@@ -115,10 +115,10 @@ Directory build_directory(const Primitives& run, const Rows& table, u64 buckets,
   return directory;
 }
 
-inline bool prefix_decides(const jobs::SearchJob& job) {
-  const Column& a = job.table.front();
-  const Column& b = job.queries.front();
-  return job.table.size() == 1 && !a.validity && !b.validity && a.values.fixed_width() &&
+inline bool prefix_decides(const Rows& table, const Rows& queries) {
+  const Column& a = table.first;
+  const Column& b = queries.first;
+  return table.later_count == 0 && !a.validity && !b.validity && a.values.fixed_width() &&
          b.values.fixed_width() && a.values.width == b.values.width && a.values.width <= 8;
 }
 
@@ -170,15 +170,15 @@ void mark_found(const Primitives& run, const Searcher& searcher, u8* found) {
 
 /// Each back end has its own loop of searches, `look_up(searcher, workspace)`.
 template <class Primitives>
-void search_table(const Primitives& run, const jobs::SearchJob& job) {
+void perform(const Primitives& run, Tables tables, const jobs::SearchTask& task) {
   constexpr u64 most_rows_per_query = 64;
-  const ColumnTable table = open_table(run, job.table);
-  const ColumnTable queries = open_table(run, job.queries);
+  const ColumnTable& table = tables.front();
+  const ColumnTable& queries = tables.back();
   const u64 rows = table.rows.count;
-  const IndexBuffer own_places(run.scratch(), job.places ? 0 : queries.rows.count, rows);
-  const Searcher searcher{table.rows.listed(job.order, rows), queries.rows,
-                          job.places ? job.places : Indices(own_places), job.right,
-                          prefix_decides(job)};
+  const IndexBuffer own_places(run.scratch(), task.places ? 0 : queries.rows.count, rows);
+  const Searcher searcher{table.rows.listed(task.order, rows), queries.rows,
+                          task.places ? task.places : Indices(own_places), task.right,
+                          prefix_decides(table.rows, queries.rows)};
   // Longer keys are mostly text, which is too skewed for the directory.
   if (!searcher.prefix_decides && rows > Primitives::most_cached_rows &&
       queries.rows.count >= rows / most_rows_per_query) {
@@ -186,7 +186,7 @@ void search_table(const Primitives& run, const jobs::SearchJob& job) {
   } else {
     search_by_directory(run, searcher);
   }
-  if (job.found != nullptr) mark_found(run, searcher, job.found);
+  if (task.found != nullptr) mark_found(run, searcher, task.found);
 }
 
 }  // namespace lexrow::columns

@@ -8,9 +8,9 @@
 
 #include <cub/block/block_reduce.cuh>
 
+#include "columns/rows.hpp"
 #include "cuda/launch.cuh"
 #include "cuda/words/sort_words.hpp"
-#include "jobs/row_job.hpp"
 
 namespace lexrow::cuda {
 
@@ -112,16 +112,7 @@ struct Primitives {
            found.size(), counter.data());
     const u64 total = workspace.fetch(counter.data());
     if (total == 0 || total > found.size()) return total;
-    u8* const bytes = reinterpret_cast<u8*>(found.data());
-    jobs::RowJob{.type = Type::uint64,
-                 .rows = 1,
-                 .columns = total,
-                 .kept = total,
-                 .input = bytes,
-                 .input_stride = total,
-                 .output = bytes,
-                 .output_stride = total}
-        .run(workspace);
+    columns::sort_of(Type::uint64, found.data(), total).run(workspace);
     return total;
   }
 

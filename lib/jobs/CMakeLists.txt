@@ -1,5 +1,5 @@
 target_sources(lexrow PRIVATE
-  column_jobs.cpp
+  column_job.cpp
   footprint.cpp
   row_job.cpp
   word_job.cpp)

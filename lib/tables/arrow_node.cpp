@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "base/failure.hpp"
+#include "base/partition_point.hpp"
 #include "jobs/column.hpp"
 #include "tables/arrow_abi.hpp"
 
@@ -261,20 +262,10 @@ std::string_view ArrowNode::text_at(u64 row) const {
 }
 
 u64 ArrowNode::entry_at(u64 row) const {
-  u64 entry = 0;
-  if (layout == Layout::dictionary) {
-    entry = integer_at(values, row);
-  } else {
-    const ArrowNode& ends = children[1];
-    for (u64 high = ends.length; entry < high;) {
-      const u64 middle = entry + (high - entry) / 2;
-      if (ends.integer_at(ends.values, middle) <= offset + row) {
-        entry = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-  }
+  const ArrowNode& ends = children.back();
+  const auto has_ended = [&](u64 run) { return ends.integer_at(ends.values, run) <= offset + row; };
+  const u64 entry = layout == Layout::runs ? base::partition_point(0, ends.length, has_ended)
+                                           : integer_at(values, row);
   check(entry < children[0].length, "a code points outside the dictionary");
   return entry;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/partition_point.hpp"
 #include "tables/text_codes.hpp"
 
 namespace lexrow::tables {
@@ -15,25 +16,11 @@ u64 first_chunk(std::string_view word) {
   return jobs::chunk_at({bytes, word.size()}, 0, bytes + word.size());
 }
 
-/// The first number from `low` up to `high` that is not `before`, or `high`.
-template <class Before>
-u64 partition_point(u64 low, u64 high, const Before& before) {
-  while (low < high) {
-    const u64 middle = low + (high - low) / 2;
-    if (before(middle)) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
 }  // namespace
 
 WordFinder::WordFinder(const jobs::Column& column, jobs::Indices order)
     : column_(column), order_(order) {
-  const u64 edge = partition_point(0, column.rows, [&](u64 place) {
+  const u64 edge = base::partition_point(0, column.rows, [&](u64 place) {
     return column.is_null(position(place)) == column.nulls_first;
   });
   present_ = column.nulls_first ? Index::Range{edge, column.rows} : Index::Range{0, edge};
@@ -66,7 +53,7 @@ Index::Range WordFinder::find(std::string_view query, u64 length) const {
   const u64 mask = length < sizeof(u64) ? ~(~u64{0} >> 8 * length) : ~u64{0};
   // The first place whose word compares as `limit` or more.
   const auto bound = [&](int limit) {
-    const u64 passed = partition_point(0, sample_chunks_.size(), [&](u64 i) {
+    const u64 passed = base::partition_point(0, sample_chunks_.size(), [&](u64 i) {
       if (const u64 start = sample_chunks_[i] & mask; start != chunk) {
         return (start < chunk) != column_.descending;
       }
@@ -79,7 +66,7 @@ Index::Range WordFinder::find(std::string_view query, u64 length) const {
       // Asking for all the candidates at once lets their cache misses overlap.
       const u64 count = std::min(fan_out - 1, (present_.end - 1 - last) / step);
       for (u64 i = 1; i <= count; ++i) __builtin_prefetch(word_at(last + i * step).data());
-      last += step * partition_point(0, count, [&](u64 i) {
+      last += step * base::partition_point(0, count, [&](u64 i) {
                 return compare(word_at(last + (i + 1) * step)) < limit;
               });
     }

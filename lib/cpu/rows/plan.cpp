@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "base/partition_point.hpp"
 #include "cpu/rows/tuning.hpp"
 #include "jobs/number_keys.hpp"
 
@@ -50,16 +51,8 @@ RowPlan make_plan(const jobs::RowJob& job, unsigned threads) {
 
 u64 first_row_from(const jobs::RowJob& job, u64 values) {
   if (!job.offsets) return std::min(divide_up(values, job.columns), job.rows);
-  u64 low = 0;
-  for (u64 high = job.rows; low < high;) {
-    const u64 middle = low + (high - low) / 2;
-    if (job.offsets[middle] - job.offsets[0] < values) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return base::partition_point(0, job.rows,
+                               [&](u64 row) { return job.offsets[row] - job.offsets[0] < values; });
 }
 
 }  // namespace lexrow::cpu::rows

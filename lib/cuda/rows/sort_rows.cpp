@@ -1,13 +1,10 @@
 // Segments are binned by length, and each bin goes the same way as a matrix.
-#include "cuda/rows/sort_rows.hpp"
-
 #include <algorithm>
-
-#include <lexrow/error.hpp>
 
 #include "cuda/rows/segments.hpp"
 #include "cuda/rows/select/plan.hpp"
 #include "cuda/rows/tuning.hpp"
+#include "jobs/row_job.hpp"
 
 namespace lexrow::cuda {
 namespace {
@@ -42,8 +39,7 @@ void write_padding(const jobs::RowJob& job, const Workspace& workspace) {
   fill(job.order.data, job.order.width, jobs::RowJob::order_padding);
 }
 
-}  // namespace
-
+/// Every array of the job is in device memory and aligned. Only segments wait for the stream.
 void sort_rows(const jobs::RowJob& job, const Workspace& workspace) {
   const bool segmented = static_cast<bool>(job.offsets);
   const Batch batch{
@@ -62,6 +58,7 @@ void sort_rows(const jobs::RowJob& job, const Workspace& workspace) {
   sort_segments(batch, workspace);
 }
 
+}  // namespace
 }  // namespace lexrow::cuda
 
 void lexrow::jobs::RowJob::run(const cuda::Workspace& workspace) const {
