@@ -1,4 +1,4 @@
-// Dates and times as logs, programs and spreadsheets spell them. docs/sort-keys.md lists the forms.
+// Dates and times as logs, programs and spreadsheets spell them. docs/sort.md lists the forms.
 #pragma once
 
 #include <cstdint>
