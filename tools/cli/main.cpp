@@ -13,13 +13,9 @@
 
 #include <lexrow/io/files.hpp>
 
+#include "cli/commands.hpp"
 #include "cli/common/command_line.hpp"
 #include "cli/common/log.hpp"
-#include "cli/info/command.hpp"
-#include "cli/kmer_table/command.hpp"
-#include "cli/kmers/command.hpp"
-#include "cli/rows/command.hpp"
-#include "cli/sort/command.hpp"
 
 namespace lexrow::cli {
 namespace {
@@ -35,7 +31,7 @@ void reserve_standard_streams() {
 struct Subcommand {
   std::string_view name;
   std::string_view summary;
-  int (*run)(Arguments arguments);  ///< Returns the exit status, or throws.
+  int (*run)(Arguments arguments);
 };
 
 constexpr Subcommand subcommands[] = {

@@ -1,5 +1,3 @@
-#include "io/rows/npy_rows.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <optional>
@@ -12,6 +10,7 @@
 #include "base/machine.hpp"
 #include "io/rows/fortran_array.hpp"
 #include "io/rows/npy_header.hpp"
+#include "io/rows/request.hpp"
 #include "jobs/number_keys.hpp"
 
 namespace lexrow::io::rows {

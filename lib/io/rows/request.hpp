@@ -25,4 +25,10 @@ struct Request {
   }
 };
 
+/// Sorts the last axis of a .npy array, a block of rows at a time.
+void sort_npy_rows(const Request& request);
+
+/// Sorts the rows of a text table, a block of lines at a time.
+void sort_text_rows(const Request& request);
+
 }  // namespace lexrow::io::rows

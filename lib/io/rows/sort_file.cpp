@@ -3,9 +3,7 @@
 #include "base/failure.hpp"
 #include "csv/reader.hpp"
 #include "io/rows/npy_header.hpp"
-#include "io/rows/npy_rows.hpp"
 #include "io/rows/request.hpp"
-#include "io/rows/text_rows.hpp"
 
 namespace lexrow::io {
 namespace {

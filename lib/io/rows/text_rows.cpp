@@ -1,5 +1,3 @@
-#include "io/rows/text_rows.hpp"
-
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -9,6 +7,7 @@
 
 #include "base/failure.hpp"
 #include "csv/split.hpp"
+#include "io/rows/request.hpp"
 #include "io/rows/table_layout.hpp"
 #include "io/rows/text_block.hpp"
 #include "io/rows/text_window.hpp"

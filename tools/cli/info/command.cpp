@@ -1,9 +1,9 @@
-#include "cli/info/command.hpp"
-
 #include <string>
 
 #include <lexrow/io/files.hpp>
 #include <lexrow/system.hpp>
+
+#include "cli/commands.hpp"
 
 namespace lexrow::cli {
 namespace {

@@ -1,5 +1,3 @@
-#include "cli/kmer_table/command.hpp"
-
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
@@ -7,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "cli/commands.hpp"
 #include "cli/common/terms.hpp"
 #include "cli/kmer_table/reports.hpp"
 

@@ -1,11 +1,10 @@
-#include "cli/kmers/command.hpp"
-
 #include <algorithm>
 #include <optional>
 #include <string>
 
 #include <lexrow/io/sequences.hpp>
 
+#include "cli/commands.hpp"
 #include "cli/common/terms.hpp"
 #include "cli/kmers/results.hpp"
 

@@ -1,9 +1,8 @@
-#include "cli/rows/command.hpp"
-
 #include <string>
 
 #include <lexrow/io/rows.hpp>
 
+#include "cli/commands.hpp"
 #include "cli/common/quantities.hpp"
 #include "cli/common/session.hpp"
 #include "cli/common/terms.hpp"

@@ -1,5 +1,3 @@
-#include "cli/sort/command.hpp"
-
 #include <array>
 #include <string>
 #include <utility>
@@ -8,6 +6,7 @@
 #include <lexrow/io/files.hpp>
 #include <lexrow/io/lines.hpp>
 
+#include "cli/commands.hpp"
 #include "cli/common/session.hpp"
 #include "cli/common/terms.hpp"
 #include "cli/sort/options.hpp"

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "cli/common/command_line.hpp"
-
-namespace lexrow::cli {
-
-int run_rows(Arguments arguments);
-
-}  // namespace lexrow::cli
