@@ -5,6 +5,7 @@ import math
 import pickle
 import random
 import statistics
+import sys
 
 import pytest
 from matplotlib.figure import Figure
@@ -113,3 +114,10 @@ def test_compressed_homopolymers():
     assert list(table) == ["ACG", "GTA"]
     assert pickle.loads(pickle.dumps(table)).counts_along("ACCCGT").tolist() == [2, 2]
     assert table != lexrow.count_kmers(sequences="ACGTA", k=3)
+
+
+@pytest.mark.parametrize("call", [lexrow.kmer_hits, lexrow.assess_assembly])
+def test_the_lack_of_pyarrow_shows_before_a_file_is_read(tables, call, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(ImportError, match="pyarrow"):
+        call(tables[0], "absent.fa")

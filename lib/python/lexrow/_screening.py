@@ -168,8 +168,9 @@ def assess_assembly(
         reliable_from: By default the count after the spectrum's first valley.
         contigs: Also gives the QV of each.
     """
-    arguments = reads._file, native_path(assembly), reliable_from or 0, bool(contigs)
-    with reads._context._borrow() as native:
+    _, (file,), context = _unpack(reads)
+    arguments = file, native_path(assembly), reliable_from or 0, bool(contigs)
+    with context._borrow() as native:
         figures, spectrum, batches = reading(
             native, [assembly], lambda: _native.assess_assembly(native, *arguments)
         )
@@ -187,6 +188,8 @@ def assess_assembly(
 
 def _unpack(tables: Tables) -> tuple[list[str], list[_native.KmerFile], Any]:
     """The names, the files, and the first table's context."""
+    import pyarrow  # noqa: F401  Its absence should show before the work, not after it.
+
     if isinstance(tables, KmerTable):
         tables = {"hits": tables}
     named = dict(tables.items() if isinstance(tables, Mapping) else enumerate(tables))
