@@ -28,7 +28,7 @@ ALLOWED = {
     "lib/io": ["base", "jobs", "csv", "keys", "runs", "lines", "exec", "api", "kmers"],
     "lib/python": [],
     "tools/cli": [],
-    "tools/bench": ["base", "jobs", "cpu", "cuda", "exec"],
+    "tools/bench": ["base", "jobs", "cuda"],
 }
 INCLUDE = re.compile(r'#\s*include "(.+)"')
 

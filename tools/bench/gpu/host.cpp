@@ -1,6 +1,5 @@
 // From host memory to host memory, by the wall clock: each back end, and `automatic`'s choice.
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 #include <stdexcept>
 #include <vector>
@@ -9,7 +8,7 @@
 
 #include "base/host_memory.hpp"
 #include "base/thread_pool.hpp"
-#include "bench/gpu/harness.hpp"
+#include "bench/gpu/device.hpp"
 #include "bench/word_workloads.hpp"
 #include "cuda/engine.hpp"
 #include "cuda/resources.hpp"
@@ -25,24 +24,6 @@ base::ThreadPool& pool() {
 Buffer<u8> pageable(u64 bytes) {
   static base::Scratch scratch(base::make_host_allocator(), 0);
   return scratch.take<u8>(bytes);
-}
-
-double once(const Step& run) {
-  const auto start = std::chrono::steady_clock::now();
-  run();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
-}
-
-double wall_median(const Step& run, const Step& restore = [] {}) {
-  std::vector<double> times;
-  for (double total = 0; times.size() < 6 || (total < 20 && times.size() < 200);
-       total += times.back()) {
-    restore();
-    times.push_back(once(run));
-  }
-  std::sort(times.begin() + 1, times.end());
-  return times[1 + (times.size() - 1) / 2];
 }
 
 /// A sort of independent items, each `input_size` bytes in and `output_size` out.
@@ -87,21 +68,6 @@ Job row_sort(u64 columns) {
               surplus += double{values[i]} - random_float(row * columns + i);
             return surplus == 0 && std::is_sorted(values, values + columns);
           }};
-}
-
-Job row_argsort(u64 columns) {
-  Job job = row_sort(columns);
-  job.sort = [=](Context& context, const u8* input, u8* output, u64 rows) {
-    argsort_rows(context, {{input, Type::float32}, rows, columns}, {output, Type::uint32});
-  };
-  job.is_right = [=](const u8* input, const u8* output, u64 row, u64) {
-    const float* values = reinterpret_cast<const float*>(input) + row * columns;
-    const u32* order = reinterpret_cast<const u32*>(output) + row * columns;
-    return std::adjacent_find(order, order + columns, [&](u32 a, u32 b) {
-             return std::max(a, b) >= columns || std::pair(values[a], a) >= std::pair(values[b], b);
-           }) == order + columns;
-  };
-  return job;
 }
 
 Job word_argsort(const WordWorkload& workload) {
@@ -167,54 +133,33 @@ void measure(const Job& job, u64 bytes, Situation situation, unsigned threads, R
   const double cpu = time(Backend::cpu).first;
   const auto [automatic, chose_gpu] = time(Backend::automatic);
   const double gpu = cold && chose_gpu ? automatic : time(Backend::cuda).first;
-  results.time(automatic);
-  results.counter("cpu", cpu);
-  results.counter("cuda", gpu);
-  results.counter("chose_gpu", chose_gpu ? 1 : 0);
-  if (pin)
-    results.counter("two_way", two_way_milliseconds(input, input_bytes, output, output_bytes));
-}
-
-void measure_past_the_limit(Results& results) {
-  constexpr u64 rows = 10'000'000;
-  const Job job = row_sort(1024);
-  const Buffer<u8> values = pageable(rows * job.input_size);
-  Context context({.backend = Backend::cuda, .memory_limit = 8'000'000'000});
-  results.time(wall_median([&] { job.sort(context, values.data(), values.data(), rows); },
-                           [&] { job.fill(values.data(), rows); }));
-  job.check(values.data(), values.data(), rows);
-  results.counter("scratch", context.last_call().scratch_bytes);
+  results["lexrow"] = automatic;
+  results["cpu"] = cpu;
+  results["cuda"] = gpu;
+  if (pin) results["two_way"] = two_way_milliseconds(input, input_bytes, output, output_bytes);
 }
 
 }  // namespace
 
 void add_host_benchmarks() {
-  const std::pair<std::string, Job> jobs[] = {{"sort16", row_sort(16)},
-                                              {"sort100", row_sort(100)},
-                                              {"sort1024", row_sort(1024)},
-                                              {"sort100000", row_sort(100'000)},
-                                              {"argsort100", row_argsort(100)},
-                                              {"argsort1024", row_argsort(1024)},
-                                              {"letters", word_argsort(word_workloads[1])},
-                                              {"words", word_argsort(word_workloads[3])},
-                                              {"prefix", word_argsort(word_workloads[4])}};
+  const Job rows = row_sort(100);
+  const Job words = word_argsort(word_workloads[1]);
+  const std::tuple<std::string, Job, u64> inputs[] = {{"10 MB of rows", rows, 10},
+                                                      {"400 MB of rows", rows, 400},
+                                                      {"1 MB of words", words, 1},
+                                                      {"100 MB of words", words, 100},
+                                                      {"1 GB of words", words, 1000}};
   const std::tuple<std::string, Situation, unsigned> situations[] = {
-      {"host_warm", Situation::warm, 0},
-      {"host_pinned", Situation::pinned, 0},
-      {"host_cold", Situation::cold, 0},
-      {"host_warm_2_threads", Situation::warm, 2},
-      {"host_cold_2_threads", Situation::cold, 2}};
+      {"host/pageable/", Situation::warm, 0},
+      {"host/pinned/", Situation::pinned, 0},
+      {"host/two_threads/", Situation::warm, 2},
+      {"first_call/", Situation::cold, 0}};
   for (const auto& [group, situation, threads] : situations) {
-    for (const auto& [name, job] : jobs) {
-      for (const u64 kilobytes :
-           {1, 10, 100, 1000, 10'000, 100'000, 400'000, 1'000'000, 10'000'000}) {
-        add_benchmark(std::string(group).append("/").append(name).append("/") +
-                          std::to_string(kilobytes) + "kB",
-                      std::bind_front(measure, job, 1000 * kilobytes, situation, threads));
-      }
+    for (const auto& [name, job, megabytes] : inputs) {
+      add_benchmark(group + name,
+                    std::bind_front(measure, job, 1'000'000 * megabytes, situation, threads));
     }
   }
-  add_benchmark("host_41GB", measure_past_the_limit);
 }
 
 }  // namespace lexrow::bench

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/gpu/harness.hpp"
+#include "bench/gpu/device.hpp"
 
 namespace lexrow::bench {
 

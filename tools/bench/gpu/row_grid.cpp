@@ -1,4 +1,4 @@
-// Sorts, top K and medians over a grid of shapes, types and distributions. torch_rows.py times
+// Sorts, top K and medians over a grid of shapes, types and distributions. native.py times
 // PyTorch on the same cells.
 #include "bench/gpu/row_grid.hpp"
 
@@ -42,8 +42,8 @@ void measure_sort(const Shape& shape, const DeviceMatrix& input, Results& result
   const DeviceMatrix sorted(shape.type, shape.rows, shape.columns);
   const auto order = device().take<u64>(shape.rows * shape.columns);
   Context context;
-  results.counter("argsort", median_milliseconds(
-                                 [&] { argsort_rows(context, *input, order.data(), *sorted); }));
+  results["argsort"] =
+      median_milliseconds([&] { argsort_rows(context, *input, order.data(), *sorted); });
   check_order(*input, false, indices_of(order), shape.columns);
   const auto check_and_clear = [&] {
     check_values(*input, indices_of(order), *sorted);
@@ -53,19 +53,19 @@ void measure_sort(const Shape& shape, const DeviceMatrix& input, Results& result
 
   const double own = profiled_milliseconds([&] { sort_rows(context, *input, *sorted); });
   check_and_clear();
-  results.time(own);
-  results.counter("copies", own / copy_milliseconds(input.data(), input.bytes()));
-  if (!settings().baselines || shape.rows > 1 || shape.type != Type::float32) return;
-  results.counter("cub_radix", median_milliseconds([&] {
-                    sort_by_radix(reinterpret_cast<float*>(input.data()),
-                                  reinterpret_cast<float*>(sorted.data()), shape.columns);
-                  }));
+  results["lexrow"] = own;
+  results["floor"] = copy_milliseconds(input.data(), input.bytes());
+  if (shape.rows > 1 || shape.type != Type::float32) return;
+  results["cub_radix"] = median_milliseconds([&] {
+    sort_by_radix(reinterpret_cast<float*>(input.data()), reinterpret_cast<float*>(sorted.data()),
+                  shape.columns);
+  });
   check_and_clear();
 }
 
 void report_reads(double own, const DeviceMatrix& input, Results& results) {
-  results.time(own);
-  results.counter("reads", own / median_milliseconds([&] { read_once(*input); }));
+  results["lexrow"] = own;
+  results["floor"] = median_milliseconds([&] { read_once(*input); });
 }
 
 /// The largest values and their positions.
@@ -95,7 +95,7 @@ using Measure = void (*)(const Shape&, const DeviceMatrix&, Results&);
 /// The names read grid/CALL/TYPE/ROWS/COLUMNS/TOP/VALUES.
 void add_cells(const std::string& call, Measure measure, std::initializer_list<Shape> shapes) {
   const std::pair<const char*, Values> distributions[] = {
-      {"normal", Values::normal},   {"relu", Values::relu},       {"softmax", Values::softmax},
+      {"normal", Values::normal},   {"ReLU", Values::relu},       {"softmax", Values::softmax},
       {"counts", Values::counts},   {"rounded", Values::rounded}, {"rising", Values::rising},
       {"falling", Values::falling}, {"equal", Values::equal}};
   for (const Shape& shape : shapes) {
@@ -120,33 +120,23 @@ void add_cells(const std::string& call, Measure measure, std::initializer_list<S
 void add_grid_benchmarks() {
   using enum Type;
   add_cells("sort", measure_sort,
-            {{float32, 200'000, 1024},
-             {float32, 200'000, 1100},
-             {float32, 100'000, 2048},
+            {{float32, 1'000'000, 100},
+             {float32, 200'000, 1024},
              {float32, 10'000, 20'000},
              {bfloat16, 10'000, 20'000},
              {int64, 10'000, 20'000},
-             {float32, 10'000, 32'768},
-             {float32, 5000, 32'769},
-             {float32, 5000, 50'257},
              {float32, 2000, 128'256},
              {float32, 8, 128'256},
              {float32, 100, 1'000'000},
-             {float32, 1, 1'000'000},
-             {float32, 1, 100'000'000},
-             {bfloat16, 1, 100'000'000},
-             {int64, 1, 100'000'000}});
+             {float32, 1, 100'000'000}});
   add_cells("top", measure_top,
             {{float32, 64, 128'256, 50},
              {float32, 1024, 128'256, 50},
              {bfloat16, 256, 151'936, 1024},
-             {float32, 2048, 65'536, 2048},
-             {float32, 10'000, 100'000, 10},
              {float32, 1, 100'000'000, 1000},
              {float32, 1'000'000, 256, 8},
-             {float32, 1'000'000, 1024, 32},
              {float32, 100'000, 4096, 100}});
-  add_cells("median", measure_median, {{float32, 10'000, 32'768}, {float32, 100, 1'000'000}});
+  add_cells("median", measure_median, {{float32, 10'000, 32'768}});
 }
 
 }  // namespace lexrow::bench

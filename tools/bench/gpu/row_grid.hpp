@@ -4,7 +4,7 @@
 
 #include <lexrow/rows.hpp>
 
-#include "bench/gpu/harness.hpp"
+#include "bench/gpu/device.hpp"
 #include "jobs/indices.hpp"
 
 namespace lexrow::bench {

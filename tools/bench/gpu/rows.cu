@@ -84,9 +84,8 @@ namespace {
 template <class T>
 void measure_segmented(const RandomRows<T>& input, const T* values, T* sorted, const u64* offsets,
                        Results& results) {
-  results.counter("cub_segmented", median_milliseconds([&] {
-                    sort_segmented(values, sorted, input.size, offsets, input.rows);
-                  }));
+  results["cub_segmented"] =
+      median_milliseconds([&] { sort_segmented(values, sorted, input.size, offsets, input.rows); });
   check_sorted(input, sorted, "cub::DeviceSegmentedSort");
 }
 
@@ -103,14 +102,12 @@ void measure_matrix(u64 rows, u64 columns, Results& results) {
   const double own = profiled_milliseconds([&] { sort_rows(context, from, to); });
   check_sorted(input, sorted.data(), "lexrow");
   const double copy = copy_milliseconds(values.data(), input.size * sizeof(T));
-  results.time(own);
-  results.counter("copy", copy);
-  results.counter("copies", own / copy);
+  results["lexrow"] = own;
+  results["copy"] = copy;
 
   auto* order = reinterpret_cast<u32*>(sorted.data());
-  results.counter("argsort", median_milliseconds([&] { argsort_rows(context, from, order); }));
+  results["argsort"] = median_milliseconds([&] { argsort_rows(context, from, order); });
   check_row_order(values.data(), order, input.size, columns);
-  if (!settings().baselines) return;
 
   measure_segmented(input, values.data(), sorted.data(), even_offsets(rows, columns).data(),
                     results);
@@ -118,20 +115,8 @@ void measure_matrix(u64 rows, u64 columns, Results& results) {
     return sort_with_tuned_tile(values.data(), sorted.data(), rows, columns);
   };
   if (!tuned()) return;
-  results.counter("cub_tuned", median_milliseconds(tuned));
+  results["cub_tuned"] = median_milliseconds(tuned);
   check_sorted(input, sorted.data(), "tuned CUB");
-}
-
-void measure_in_place(u64 rows, u64 columns, Results& results) {
-  device().scratch.release();
-  const RandomRows<float> input{rows, rows * columns, nullptr};
-  const auto values = device().take<float>(input.size);
-  Context context;
-  const Matrix matrix{values.data(), rows, columns, 0, Memory::device};
-  results.time(profiled_milliseconds([&] { sort_rows(context, matrix); },
-                                     [&] { input.fill(values.data()); }));
-  check_sorted(input, values.data(), "lexrow");
-  results.counter("scratch", context.last_call().scratch_bytes);
 }
 
 using Lengths = std::function<u64(double uniform)>;
@@ -147,11 +132,10 @@ void measure_segments(const Lengths& length, u64 size, Results& results) {
 
   Context context;
   const Segments segments{values.data(), offsets.data(), input.rows, Memory::device};
-  results.time(profiled_milliseconds([&] { sort_segments(context, segments); },
-                                     [&] { input.fill(values.data()); }));
+  results["lexrow"] = profiled_milliseconds([&] { sort_segments(context, segments); },
+                                            [&] { input.fill(values.data()); });
   check_sorted(input, values.data(), "lexrow");
-  results.counter("copy", copy_milliseconds(values.data(), input.size * sizeof(float)));
-  if (!settings().baselines) return;
+  results["copy"] = copy_milliseconds(values.data(), input.size * sizeof(float));
   const auto sorted = device().take<float>(input.size);
   input.fill(values.data());
   measure_segmented(input, values.data(), sorted.data(), offsets.data(), results);
@@ -159,7 +143,8 @@ void measure_segments(const Lengths& length, u64 size, Results& results) {
 
 template <class T>
 void add_matrix(const std::string& group, u64 rows, u64 columns) {
-  add_benchmark(group + "/f" + std::to_string(8 * sizeof(T)) + "/" + std::to_string(columns),
+  add_benchmark(group + "/float" + std::to_string(8 * sizeof(T)) + "/" + std::to_string(rows) +
+                    "/" + std::to_string(columns),
                 [=](Results& results) { measure_matrix<T>(rows, columns, results); });
 }
 
@@ -172,28 +157,22 @@ void add_row_benchmarks() {
   add_matrix<float>("rows", 1'000'000, 1024);
   add_matrix<float>("rows", 500'000, 2048);
   add_matrix<float>("rows", 10'000, 32'768);
-  for (const u64 millions : {1, 10}) {
-    add_benchmark("rows_in_place/" + std::to_string(millions) + "M",
-                  [=](Results& results) { measure_in_place(millions * 1'000'000, 1024, results); });
-  }
 
   constexpr u64 size = 200'000'000;
-  for (const u64 columns :
-       {1,     2,     3,     4,     5,     7,      8,      9,      12,     16,   17,
-        25,    32,    33,    50,    64,    65,     99,     100,    128,    129,  200,
-        256,   257,   500,   513,   1000,  1023,   1025,   2049,   4096,   5000, 8193,
-        16384, 16385, 32768, 32769, 65537, 131073, 262145, 524289, 1000000}) {
+  for (const u64 columns : {1,    2,     3,     5,     8,     9,      16,     17,     33,   64,
+                            65,   100,   129,   256,   257,   513,    1023,   1025,   2049, 4096,
+                            8193, 16384, 16385, 32768, 32769, 131073, 262145, 1000000}) {
     add_matrix<float>("row_lengths", size / columns, columns);
     add_matrix<double>("row_lengths", size / 2 / columns, columns);
   }
 
   const std::pair<const char*, Lengths> mixes[] = {
-      {"up_to_8", [](double u) -> u64 { return 9 * u; }},
-      {"up_to_200", [](double u) -> u64 { return 201 * u; }},
-      {"up_to_5000", [](double u) -> u64 { return 5001 * u; }},
-      {"up_to_100000", [](double u) -> u64 { return 100'001 * u; }},
-      {"log_uniform", [](double u) -> u64 { return std::pow(1e6, u) - 1; }},
-      {"power_law", [](double u) -> u64 { return 1 / (u + 1e-6); }}};
+      {"0 to 8", [](double u) -> u64 { return 9 * u; }},
+      {"0 to 200", [](double u) -> u64 { return 201 * u; }},
+      {"0 to 5,000", [](double u) -> u64 { return 5001 * u; }},
+      {"0 to 100,000", [](double u) -> u64 { return 100'001 * u; }},
+      {"Log-uniform to 1M", [](double u) -> u64 { return std::pow(1e6, u) - 1; }},
+      {"A power law to 1M", [](double u) -> u64 { return 1 / (u + 1e-6); }}};
   for (const auto& mix : mixes) {
     add_benchmark(std::string("segments/") + mix.first, [length = mix.second](Results& results) {
       measure_segments(length, size, results);

@@ -1,7 +1,7 @@
 // Ways to argsort words with CUB alone.
 #pragma once
 
-#include "bench/gpu/harness.hpp"
+#include "bench/gpu/device.hpp"
 #include "cuda/words/text.hpp"
 
 namespace lexrow::bench {

@@ -1,8 +1,6 @@
 // Stable 32-bit argsort of words in device memory.
-#include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <limits>
 #include <stdexcept>
 #include <vector>
 
@@ -13,7 +11,6 @@
 #include "bench/gpu/word_baselines.hpp"
 #include "bench/word_workloads.hpp"
 #include "cuda/launch.cuh"
-#include "exec/context_state.hpp"
 
 namespace lexrow::bench {
 
@@ -109,20 +106,16 @@ void measure(const View& words, const jobs::Table& table, const Baselines& basel
   Context context;
   const double own = profiled_milliseconds([&] { argsort(context, words, order.data()); });
   check_order(table, order.data(), "lexrow");
-  results.time(own);
-  results.counter("scratch_per_word", 1.0 * context.last_call().scratch_bytes / table.count);
-  results.counter("rounds", detail::ContextState::of(context).rounds());
+  results["lexrow"] = own;
+  results["scratch_per_word"] = 1.0 * context.last_call().scratch_bytes / table.count;
+  results["count"] = table.count;
   context.release_scratch();
-  if (!settings().baselines) return;
 
-  double fastest = std::numeric_limits<double>::infinity();
   for (const auto& baseline : baselines) {
     const double milliseconds = median_milliseconds([&] { baseline.second(order.data()); });
     check_order(table, order.data(), baseline.first);
-    results.counter(baseline.first, milliseconds);
-    fastest = std::min(fastest, milliseconds);
+    results[baseline.first] = milliseconds;
   }
-  results.counter("speedup", fastest / own);
 }
 
 void measure_strings(const DeviceStrings& strings, Results& results) {
@@ -137,8 +130,7 @@ void measure_words(DeviceTable table, bool in_sweep, Results& results) {
   if (!in_sweep || table.width <= 64) {
     baselines.emplace_back("lsd", [=](u32* order) { argsort_lsd(table, order); });
   }
-  if (!in_sweep)
-    results.counter("copy", copy_milliseconds(table.bytes, u64{table.count} * table.width));
+  results["width"] = table.width;
   measure(Words{table.bytes, table.count, table.width, 0, Memory::device},
           {.bytes = table.bytes, .count = table.count, .width = table.width, .stride = table.width},
           baselines, results);
@@ -159,7 +151,7 @@ void add_workload(const std::string& name, const WordWorkload& workload, bool in
 
 }  // namespace
 
-void add_word_benchmarks() {
+void add_word_benchmarks(const std::vector<std::string>& files) {
   for (const WordWorkload& workload : word_workloads) {
     add_workload(std::string("/").append(workload.name), workload, false);
   }
@@ -167,8 +159,8 @@ void add_word_benchmarks() {
     if (workload.kind != WordWorkload::Kind::staircase) continue;
     add_workload("/short_staircase", workload.resized(10'000), false);
   }
-  for (const std::string& path : settings().line_files) {
-    add_benchmark("lines/" + std::filesystem::path(path).filename().string(),
+  for (const std::string& path : files) {
+    add_benchmark("lines/" + std::filesystem::path(path).stem().string(),
                   [=](Results& results) { measure_strings(read_lines(path), results); });
   }
 

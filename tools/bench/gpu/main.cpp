@@ -1,35 +1,18 @@
-#include "bench/gpu/harness.hpp"
-
+// The figures of the CUDA back end that need C++.
+//
+//   bench_gpu PREFIX [FILE...]
 #include <algorithm>
+#include <iostream>
 #include <stdexcept>
-#include <string_view>
 #include <vector>
 
-#include <benchmark/benchmark.h>
 #include <cuda_profiler_api.h>
 
+#include "bench/gpu/device.hpp"
 #include "cuda/device_memory.hpp"
 #include "cuda/resources.hpp"
 
 namespace lexrow::bench {
-namespace {
-
-Settings chosen;
-bool failed = false;
-
-class StateResults final : public Results {
- public:
-  explicit StateResults(benchmark::State& state) : state_(state) {}
-  void time(double milliseconds) override { state_.SetIterationTime(milliseconds / 1000); }
-  void counter(const std::string& name, double value) override { state_.counters[name] = value; }
-
- private:
-  benchmark::State& state_;
-};
-
-}  // namespace
-
-const Settings& settings() { return chosen; }
 
 const cuda::Workspace& device() {
   static base::Scratch scratch(std::make_unique<cuda::DeviceMemory>(0), 0);
@@ -70,24 +53,6 @@ double copy_milliseconds(const void* data, u64 bytes) {
   return median_milliseconds([&] { device().copy(copy.data(), data, bytes); });
 }
 
-void add_benchmark(const std::string& name, const std::function<void(Results&)>& body) {
-  const auto run = [body](benchmark::State& state) {
-    StateResults results(state);
-    while (state.KeepRunning()) {
-      try {
-        body(results);
-      } catch (const std::exception& error) {
-        state.SkipWithError(error.what());
-        failed = true;
-      }
-    }
-  };
-  benchmark::RegisterBenchmark(name.c_str(), run)
-      ->Iterations(1)
-      ->UseManualTime()
-      ->Unit(benchmark::kMillisecond);
-}
-
 void expect_no_fault(const Buffer<u32>& fault, const std::string& who) {
   if (device().fetch(fault.data()) != 0) throw std::runtime_error(who + " gave a wrong result");
 }
@@ -95,22 +60,13 @@ void expect_no_fault(const Buffer<u32>& fault, const std::string& who) {
 }  // namespace lexrow::bench
 
 int main(int argc, char** argv) {
-  using lexrow::bench::chosen;
-  benchmark::Initialize(&argc, argv);
-  for (int i = 1; i < argc; ++i) {
-    const std::string_view argument = argv[i];
-    if (argument == "--no-baselines") {
-      chosen.baselines = false;
-    } else if (argument.starts_with("--lines=")) {
-      chosen.line_files.emplace_back(argument.substr(argument.find('=') + 1));
-    } else {
-      return benchmark::ReportUnrecognizedArguments(2, argv + i - 1) ? 2 : 0;
-    }
+  if (argc < 2) {
+    std::cerr << "usage: bench_gpu PREFIX [FILE...]\n";
+    return 2;
   }
-  lexrow::bench::add_word_benchmarks();
+  lexrow::bench::add_word_benchmarks({argv + 2, argv + argc});
   lexrow::bench::add_row_benchmarks();
   lexrow::bench::add_grid_benchmarks();
   lexrow::bench::add_host_benchmarks();
-  benchmark::RunSpecifiedBenchmarks();
-  return lexrow::bench::failed ? 1 : 0;
+  return lexrow::bench::run_benchmarks(argv[1]);
 }

@@ -1,1 +1,0 @@
-lexrow_add_benchmark(cpu_words main.cpp peers.cpp)
