@@ -1,46 +1,58 @@
+#include <chrono>
 #include <cstring>
 #include <vector>
 
 #include <lexrow/kmers.hpp>
 
 #include "base/failure.hpp"
-#include "base/host_memory.hpp"
 #include "cpu/instruction_set.hpp"
 #include "cuda/engine.hpp"
 #include "exec/context_state.hpp"
 #include "exec/fleet/fleet.hpp"
+#include "exec/gpu_start.hpp"
 #include "kmers/count/counter.hpp"
+#include "kmers/letters.hpp"
 
 namespace lexrow {
 namespace {
 
 using detail::ContextState;
 
-/// A counter on the back end that suits it.
+/// A counter on the back end that suits it. While CUDA starts, it only packs the text, and the
+/// choice waits.
 class Count {
  public:
   Count(ContextState& context, const KmerOptions& options)
       : context_(context),
-        engine_(context.choose_engine(exec::describe(options, context.pool().size()))),
-        counter_(options, gpus(), host(), context.memory_budget(),
-                 context.options().temporary_directory) {
-    engine_.scratch().reset_peak();
+        work_(exec::describe(options, context.pool().size())),
+        start_(exec::start_cuda_for(work_, context.options())),
+        counter_(options, start_.valid() ? std::vector<kmers::Gpu>() : choose_gpus(), host(),
+                 context.memory_budget(), context.options().temporary_directory) {}
+
+  void add(std::span<const std::string_view> sequences) {
+    if (engine_ == nullptr &&
+        start_.wait_for(std::chrono::seconds(0)) != std::future_status::timeout) {
+      counter_.use(choose_gpus());
+    }
+    counter_.add(sequences);
   }
 
-  void add(std::span<const std::string_view> sequences) { counter_.add(sequences); }
-
   KmerSummary finish(const KmerCounter::Sink& sink) {
+    if (engine_ == nullptr) counter_.use(choose_gpus());
     KmerSummary summary = counter_.finish(sink);
-    context_.report() = {context_.backend_of(engine_), engine_.scratch().peak()};
+    if (!counter_.on_gpus()) engine_ = &context_.cpu();
+    context_.report() = {context_.backend_of(*engine_), engine_->scratch().peak()};
     return summary;
   }
 
  private:
-  [[nodiscard]] bool on_cpu() const { return context_.backend_of(engine_) == Backend::cpu; }
-
-  [[nodiscard]] std::vector<kmers::Gpu> gpus() const {
+  /// Returns none for the CPU.
+  std::vector<kmers::Gpu> choose_gpus() {
+    start_ = {};  // Waits for it.
+    engine_ = &context_.choose_engine(work_);
     std::vector<kmers::Gpu> all;
-    if (on_cpu()) return all;
+    if (engine_ == &context_.cpu()) return all;
+    engine_->scratch().reset_peak();
     for (jobs::Engine* const gpu : context_.fleet().engines()) {
       all.emplace_back(
           [gpu](const kmers::KmerJob& job) { return cuda::start_kmer_table(*gpu, job); });
@@ -49,13 +61,15 @@ class Count {
   }
 
   cpu::HostWorkspace host() {
-    return {context_.pool(), on_cpu() ? engine_.scratch() : beside_gpus_,
+    context_.cpu().scratch().reset_peak();
+    return {context_.pool(), context_.cpu().scratch(),
             cpu::choose_instruction_set(context_.options().instruction_set)};
   }
 
   ContextState& context_;
-  jobs::Engine& engine_;
-  base::Scratch beside_gpus_{base::make_host_allocator(), 0};
+  exec::Work work_;
+  std::future<void> start_;
+  jobs::Engine* engine_ = nullptr;
   kmers::Counter counter_;
 };
 

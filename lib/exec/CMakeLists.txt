@@ -1,6 +1,7 @@
 target_sources(lexrow PRIVATE
   context.cpp
   cost_model.cpp
-  execute.cpp)
+  execute.cpp
+  gpu_start.cpp)
 
 add_subdirectory(fleet)

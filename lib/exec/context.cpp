@@ -11,6 +11,7 @@
 #include "exec/context_state.hpp"
 #include "exec/cost_model.hpp"
 #include "exec/fleet/fleet.hpp"
+#include "exec/gpu_start.hpp"
 
 namespace lexrow {
 namespace {
@@ -57,9 +58,7 @@ jobs::Engine& ContextState::choose_engine(const exec::Work& work) {
     return device_engine(cuda::device_of(work.data));
   }
   if (options_.backend == Backend::cuda) return fleet();
-  if (options_.backend == Backend::cpu || work.gpu_gain_seconds <= 0) return *cpu_;
-  if (options_.memory_limit != 0 && work.gpu_bytes > options_.memory_limit) return *cpu_;
-  if (work.gpu_gain_seconds <= exec::cuda_start_seconds && !cuda::is_running()) return *cpu_;
+  if (!exec::gpu_may_pay(work, options_)) return *cpu_;
   try {
     return fleet().room(work.gpu_bytes) == work.gpu_bytes ? fleet() : *cpu_;
   } catch (const Error&) {

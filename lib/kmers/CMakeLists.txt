@@ -1,10 +1,14 @@
 target_sources(lexrow PRIVATE
   assess.cpp
+  count/condense.cpp
   count/counter.cpp
   count/on_cpu.cpp
   count/on_gpus.cpp
   count/packed_reads.cpp
+  count/pages.cpp
   count/scanner.cpp
+  count/super_kmers.cpp
+  count/trial.cpp
   count_filter.cpp
   directory_index.cpp
   hash_index.cpp

@@ -23,10 +23,7 @@ CountFilter::CountFilter(unsigned k, CountBounds bounds, u64 memory, base::Scrat
 void CountFilter::pass(const KmerBatch& batch, const KmerCounter::Sink& sink) {
   const u64 size = batch.counts.size();
   pool_.for_ranges(size, kmers_per_task, [&](u64 begin, u64 end, unsigned thread) {
-    Spectrum& spectrum = spectra_[thread];
-    for (const u64 count : batch.counts.subspan(begin, end - begin)) {
-      ++(count < spectrum.common.size() ? spectrum.common[count] : spectrum.rare[count]);
-    }
+    for (const u64 count : batch.counts.subspan(begin, end - begin)) note(count, thread);
   });
   if (!wanted_ && size > 0) sink(batch);
   for (u64 first = 0; wanted_ && first < size; first += most_filtered_) {

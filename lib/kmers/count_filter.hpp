@@ -20,6 +20,14 @@ class CountFilter {
 
   void pass(const KmerBatch& batch, const KmerCounter::Sink& sink);
 
+  [[nodiscard]] CountBounds bounds() const { return bounds_; }
+
+  /// Sums up a k-mer without passing it on.
+  void note(u64 count, unsigned thread) {
+    Spectrum& spectrum = spectra_[thread];
+    ++(count < spectrum.common.size() ? spectrum.common[count] : spectrum.rare[count]);
+  }
+
   [[nodiscard]] KmerSummary summary() const;
 
  private:

@@ -150,7 +150,7 @@ TablePointer fold_strands(const StoredTable& table, TableWorkspace& workspace) {
   table.read(workspace, [&](const KmerBatch& batch) {
     kmers.assign(batch.kmers.begin(), batch.kmers.end());
     for (u64 i = 0; i < kmers.size(); i += kmer_limbs(k)) {
-      if (!is_canonical(&kmers[i], k)) reverse_complement(&kmers[i], k);
+      if (!is_canonical(&kmers[i], k)) reverse_complement({&kmers[i], kmer_limbs(k)}, k);
     }
     sorter.add({k, kmers, batch.counts});
   });

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 namespace lexrow::kmers {
 namespace {
@@ -113,20 +112,6 @@ bool is_canonical(const u64* kmer, unsigned k, BaseOrder order) {
   unsigned i = 0;
   while (i + 1 < k && base(i) == 3 - base(k - 1 - i)) ++i;
   return rank(base(i)) <= rank(3 - base(k - 1 - i));
-}
-
-void reverse_complement(u64* kmer, unsigned k) {
-  const u64 limbs = kmer_limbs(k);
-  std::reverse(kmer, kmer + limbs);
-  for (u64& limb : std::span(kmer, limbs)) {
-    limb = swap_bytes(~limb);
-    limb = (limb >> 4 & 0x0F0F0F0F0F0F0F0F) | (limb & 0x0F0F0F0F0F0F0F0F) << 4;
-    limb = (limb >> 2 & 0x3333333333333333) | (limb & 0x3333333333333333) << 2;
-  }
-  const u64 unused = 64 * limbs - 2 * k;
-  for (u64 i = 0; i < limbs; ++i) {
-    kmer[i] = kmer[i] << unused | (i + 1 < limbs ? kmer[i + 1] >> 1 >> (63 - unused) : 0);
-  }
 }
 
 u64 extract_kmers(std::string_view text, unsigned k, bool canonical, u64* kmers) {

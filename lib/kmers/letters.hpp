@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <span>
 #include <string_view>
+#include <type_traits>
 
 #include <lexrow/kmers.hpp>
 
@@ -61,7 +63,31 @@ enum class BaseOrder { acgt, actg };
 /// Whether the k-mer is not above its reverse complement.
 bool is_canonical(const u64* kmer, unsigned k, BaseOrder order = BaseOrder::acgt);
 
-void reverse_complement(u64* kmer, unsigned k);
+/// Reverses the order of the four bases in each byte.
+constexpr u64 reverse_in_bytes(u64 bases) {
+  bases = (bases & 0x3333333333333333) << 2 | (bases >> 2 & 0x3333333333333333);
+  return (bases & 0x0F0F0F0F0F0F0F0F) << 4 | (bases >> 4 & 0x0F0F0F0F0F0F0F0F);
+}
+
+inline u64 reverse_bases(u64 limb) { return swap_bytes(reverse_in_bytes(limb)); }
+
+[[gnu::always_inline]] inline void reverse_complement(std::span<u64> kmer, unsigned k) {
+  std::ranges::reverse(kmer);
+  for (u64& limb : kmer) limb = reverse_bases(~limb);
+  const u64 unused = -2 * k % 64;
+  for (u64 i = 0; i < kmer.size(); ++i) {
+    kmer[i] = kmer[i] << unused | (i + 1 < kmer.size() ? kmer[i + 1] >> 1 >> (63 - unused) : 0);
+  }
+}
+
+/// Calls `function` with a k-mer's number of limbs as a constant.
+template <unsigned Count = 1, class Function>
+auto with_limbs(unsigned k, const Function& function) {
+  if constexpr (Count < kmer_limbs(largest_k)) {
+    if (kmer_limbs(k) > Count) return with_limbs<Count + 1>(k, function);
+  }
+  return function(std::integral_constant<unsigned, Count>());
+}
 
 /// The four letters of each packed byte.
 inline constexpr auto quartets = [] {

@@ -154,7 +154,7 @@ void StoredTable::require_same_on_both_readings(std::span<const u64> kmers,
                                                 TableWorkspace& workspace) const {
   const u64 limbs = kmer_limbs(kind_.k);
   std::vector<u64> others(kmers.begin(), kmers.end());
-  for (u64 i = 0; i < counts.size(); ++i) reverse_complement(&others[i * limbs], kind_.k);
+  for (u64 i = 0; i < counts.size(); ++i) reverse_complement({&others[i * limbs], limbs}, kind_.k);
   std::vector<u64> other_counts(counts.size());
   search(others, other_counts, workspace);
   if (!std::ranges::equal(other_counts, counts, std::less_equal())) kind_.ask_for_strands();

@@ -89,6 +89,10 @@ TEST_F(Faults, KmersThatSpill) {
   on_disk(call, {.backend = Backend::cpu, .threads = 1, .memory_limit = 128 << 10});
 }
 
+TEST_F(Faults, KmersThatAreCondensed) {
+  on_cpu(count_kmers(10 * shared), {.backend = Backend::cpu, .threads = 1});
+}
+
 TEST_F(Faults, KmersOnAGpu) {
   require_gpu();
   if (IsSkipped() || HasFailure()) return;

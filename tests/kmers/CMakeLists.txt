@@ -1,1 +1,1 @@
-lexrow_add_test(kmers counter_test.cpp gpu_passes_test.cpp)
+lexrow_add_test(kmers condense_test.cpp counter_test.cpp gpu_passes_test.cpp)

@@ -174,12 +174,25 @@ TEST_P(Kmers, BoundsFilterTheTableButNotTheSummary) {
   EXPECT_TRUE(table == expected);
 }
 
+// They are condensed, for k-mers with and without room for a weight in their last limb.
+TEST_P(Kmers, DeepReads) {
+  constexpr u64 copies = 40;
+  const Sequences once = random_reads(24'000, 1200);
+  Sequences reads;
+  for (u64 i = 0; i < copies; ++i) reads.insert(reads.end(), once.begin(), once.end());
+  for (const unsigned k : {17, 24, 25, 31, 32, 33, 57, 64, 101, 248, 255}) {
+    KmerTable expected = count_naively(once, k, k % 4 != 1);
+    for (auto& [kmer, count] : expected) count *= copies;
+    EXPECT_TRUE(count(reads, {k, k % 4 != 1}) == expected) << k;
+  }
+}
+
 TEST_P(Kmers, SpillsPastTheMemoryLimit) {
   Sequences reads = random_reads(takes_large_inputs() ? 600'000 : 100'000, 5000);
   reads.emplace_back(100'000, 'A');
   for (const unsigned k : {3, 31, 70}) {
     KmerTable expected = count_naively(reads, k, true);
-    // The CPU's smallest limit makes so many passes that tables spill and are merged.
+    // The CPU's smallest limit would make so many passes that it fills shelves.
     for (const u64 limit : {u64{4} << 20, on_gpu() ? 8 << 20 : kmer_limbs(k) << 17}) {
       limit_memory(limit);
       EXPECT_TRUE(count(reads, {k}) == expected) << "k " << k << ", limit " << limit;

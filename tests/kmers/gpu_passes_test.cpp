@@ -6,6 +6,7 @@
 
 #include "base/host_memory.hpp"
 #include "kmers/count/counter.hpp"
+#include "kmers/letters.hpp"
 #include "support/kmer_table.hpp"
 
 namespace lexrow::test {
@@ -63,8 +64,9 @@ class MapBuilder final : public kmers::KmerTableBuilder {
 };
 
 /// Returns the number of tables that were started.
-u64 check(const std::vector<std::string>& reads, unsigned k, bool canonical, u64 gpus = 1) {
-  base::ThreadPool pool(2);
+u64 check(const std::vector<std::string>& reads, unsigned k, bool canonical, u64 gpus = 1,
+          unsigned threads = 2) {
+  base::ThreadPool pool(threads);
   u64 passes = 0;
   const auto make = [&](const kmers::KmerJob& range) {
     ++passes;
@@ -72,7 +74,8 @@ u64 check(const std::vector<std::string>& reads, unsigned k, bool canonical, u64
   };
   base::Scratch scratch(base::make_host_allocator(), 0);
   kmers::Counter counter({k, canonical}, std::vector<kmers::Gpu>(gpus, make),
-                         {pool, scratch, InstructionSet::portable}, 16 << 10, "");
+                         {pool, scratch, InstructionSet::portable},
+                         threads == 2 ? 16 << 10 : 1 << 20, "");
   counter.add(std::vector<std::string_view>(reads.begin(), reads.end()));
   KmerTable table;
   counter.finish([&](const KmerBatch& batch) {
@@ -123,6 +126,10 @@ TEST(GpuPasses, SeveralGpusShareTheKeys) {
   reads.insert(reads.begin(), 99, reads.front());
   for (const std::string& read : random_texts(4, "", 500)) reads.push_back(read);
   EXPECT_GT(check(reads, 21, false, 2), 2);
+}
+
+TEST(GpuPasses, TheCpuTakesOverFromTooManyPasses) {
+  EXPECT_EQ(check(random_texts(50, "", 500), 21, true, 1, 16), 1);
 }
 
 TEST(GpuPasses, KmersThatShareTheirFirstLimb) {

@@ -24,6 +24,9 @@ class Splitters {
     build_index();
   }
 
+  /// Takes each bucket's lowest key. They rise from 0.
+  explicit Splitters(std::vector<R> lowest) : lowest_(std::move(lowest)) { build_index(); }
+
   [[nodiscard]] u64 buckets() const { return buckets_; }
 
   /// No record of the bucket is below this one.
@@ -66,7 +69,6 @@ class Splitters {
       const bool frequent = i > samples_per_bucket && key.same_key(sorted[i - samples_per_bucket]);
       if (frequent && advance(key)) add(key);
     }
-    buckets_ = lowest_.size();
   }
 
   /// Cuts the range of the splitters' first limbs into equal cells.
@@ -77,6 +79,7 @@ class Splitters {
   /// A search starts at the first bucket that reaches into the record's cell, and takes as many
   /// steps as the most crowded cell needs: one or two, unless the keys are very uneven.
   void build_index() {
+    buckets_ = lowest_.size();
     least_ = lowest_[buckets_ > 1].limbs[0];
     most_ = lowest_.back().limbs[0];
     shift_ = std::bit_width((most_ - least_) / (buckets_ * tuning::cells_per_bucket));

@@ -8,18 +8,15 @@
 
 #include "base/host_memory.hpp"
 #include "kmers/count/on_cpu.hpp"
+#include "kmers/count/pass.hpp"
 #include "kmers/count_filter.hpp"
 #include "kmers/counted_text.hpp"
-#include "kmers/merge.hpp"
 
 namespace lexrow::kmers {
 namespace {
 
 constexpr u64 smallest_shared_copy = 16 << 10;
 constexpr u64 largest_shared_copy = 256 << 10;
-
-/// Every pass of the CPU reads all the text. Past this many, it is faster to spill and merge.
-constexpr u64 most_passes = 128;
 
 }  // namespace
 
@@ -29,13 +26,15 @@ Counter::Counter(const KmerOptions& options, std::vector<Gpu> gpus, const cpu::H
       job_{options.k, options.canonical},
       host_(host),
       memory_(std::min<u64>(memory, host.scratch.available())),
-      directory_(temporary_directory),
-      reads_(options.k, memory_ / (gpus.empty() ? 4 : 2), directory_, host_) {
-  if (!gpus.empty()) {
-    gpus_.emplace(std::move(gpus), job_, reads_, memory_ / 2, host_);
-  } else if (pass_capacity(job_.k, memory_) < PackedReads::smallest_buffer) {
+      reads_(options.k, memory_ / 2, temporary_directory, host_) {
+  use(std::move(gpus));
+  if (!gpus_ && pass_capacity(kmer_limbs(job_.k), memory_) < PackedReads::smallest_buffer) {
     throw Error(ErrorCode::out_of_memory, "the memory limit is too small to count k-mers");
   }
+}
+
+void Counter::use(std::vector<Gpu> gpus) {
+  if (!gpus.empty()) gpus_.emplace(std::move(gpus), job_, reads_, memory_, host_);
 }
 
 // A sequence that outruns a buffer goes on in the next, from its last k - 1 bases.
@@ -43,7 +42,10 @@ void Counter::add(std::span<const std::string_view> sequences) {
   const CountedText text(sequences, options_.compress_homopolymers, host_.pool);
   for (std::string_view sequence : text.sequences()) {
     while (sequence.size() >= job_.k) {
-      if (buffer_.size() - used_ <= job_.k) next_buffer();
+      if (buffer_.size() - used_ <= job_.k) {
+        submit();
+        buffer_ = reads_.buffer();
+      }
       const u64 size = std::min(sequence.size(), buffer_.size() - used_ - 1);
       append(sequence.substr(0, size));
       sequence.remove_prefix(size - (job_.k - 1));
@@ -60,12 +62,12 @@ KmerSummary Counter::finish(const KmerCounter::Sink& sink) {
   const auto pass = [&](const KmerBatch& batch) { filter.pass(batch, sink); };
 
   submit();
-  if (spill_) {
-    spill_run();
-    host_.scratch.release();
-    merge_runs(spill_->runs(), {host_.pool, scratch, memory_ / 2}, pass);
+  reads_.drop_buffer();
+  if (gpus_ && gpus_->is_slower_than_cpu()) gpus_.reset();
+  if (gpus_) {
+    gpus_->drain(pass);
   } else {
-    drain(pass);
+    count_on_cpu(reads_, job_, filter, memory_, host_, pass);
   }
   return filter.summary();
 }
@@ -96,31 +98,6 @@ void Counter::submit() {
   make_copies();
   reads_.append(buffer_.first(std::exchange(used_, 0)));
   if (gpus_) gpus_->catch_up();
-}
-
-void Counter::next_buffer() {
-  submit();
-  if (gpus_ ? gpus_->is_full() : reads_.kmers() >= most_passes * pass_capacity(job_.k, memory_)) {
-    spill_run();
-  }
-  buffer_ = reads_.buffer();
-}
-
-void Counter::drain(const KmerCounter::Sink& sink) {
-  reads_.drop_buffer();
-  if (gpus_) {
-    gpus_->drain(sink);
-  } else {
-    const u64 memory = std::min(memory_ - reads_.held_bytes(), host_.scratch.available());
-    count_on_cpu(reads_, job_, memory, host_, sink);
-  }
-  reads_.clear();
-}
-
-void Counter::spill_run() {
-  if (!spill_) spill_ = std::make_unique<KmerSpill>(job_.k, directory_);
-  spill_->start_run();
-  drain([&](const KmerBatch& batch) { spill_->append(batch); });
 }
 
 }  // namespace lexrow::kmers

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,13 +9,12 @@
 #include <lexrow/kmers.hpp>
 
 #include "kmers/count/on_gpus.hpp"
-#include "kmers/runs.hpp"
 
 namespace lexrow::kmers {
 
 /// One table, from its first sequence to its last batch. It packs the text and keeps it, so that
-/// ranges of keys can be cut to a sample of all of it. Text that would take too many passes is
-/// counted in stretches, whose tables are spilled and merged.
+/// ranges of keys can be cut to a sample of all of it. Text that would take the GPUs too many
+/// passes goes to the CPU after all.
 class Counter {
  public:
   /// With no GPUs it counts on the CPU. It takes `memory` bytes of the host.
@@ -25,8 +23,13 @@ class Counter {
   Counter(const Counter&) = delete;
   Counter& operator=(const Counter&) = delete;
 
+  /// Gives a counter without GPUs some, which catch up with the text so far.
+  void use(std::vector<Gpu> gpus);
+
   void add(std::span<const std::string_view> sequences);
   KmerSummary finish(const KmerCounter::Sink& sink);
+
+  [[nodiscard]] bool on_gpus() const { return gpus_.has_value(); }
 
  private:
   struct Copy {
@@ -37,21 +40,16 @@ class Counter {
   void append(std::string_view text);
   void make_copies();
   void submit();
-  void next_buffer();
-  void drain(const KmerCounter::Sink& sink);
-  void spill_run();
 
   KmerOptions options_;
   KmerJob job_;
   cpu::HostWorkspace host_;
   u64 memory_;
-  std::string directory_;
   PackedReads reads_;
   std::optional<GpuPasses> gpus_;
   std::span<u8> buffer_;
   u64 used_ = 0;
   std::vector<Copy> copies_;
-  std::unique_ptr<KmerSpill> spill_;
 };
 
 }  // namespace lexrow::kmers

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kmers/count/on_cpu.hpp"
+#include "kmers/count/trial.hpp"
 
 namespace lexrow::kmers {
 namespace {
@@ -11,20 +12,22 @@ namespace {
 constexpr u64 sample_size = 1 << 16;
 constexpr u64 first_sample_size = 1 << 12;
 constexpr u64 blocks_per_task = 512;
-constexpr u64 least_host_memory = 8 << 20;
+constexpr u64 least_host_memory = 1 << 20;
 
 /// Of a table's capacity, what a range is planned to fill.
 constexpr double planned_load = 0.8;
 
-/// Reads repeat their k-mers, so this many tables' worth of text takes far fewer passes.
-constexpr u64 most_capacities = 640;
+/// One thread of the CPU counts the reads in the time of about so many passes. Threads beyond 16
+/// gain less.
+constexpr u64 passes_per_thread = 384;
+constexpr u64 most_gaining_threads = 16;
 
 constexpr KmerRange<1> all_keys{{{0}}, {{~u64{0}}}};
 
 }  // namespace
 
-GpuPasses::GpuPasses(std::vector<Gpu> gpus, const KmerJob& job, const PackedReads& reads,
-                     u64 memory, const cpu::HostWorkspace& host)
+GpuPasses::GpuPasses(std::vector<Gpu> gpus, const KmerJob& job, PackedReads& reads, u64 memory,
+                     const cpu::HostWorkspace& host)
     : gpus_(std::move(gpus)),
       job_(job),
       reads_(reads),
@@ -36,10 +39,14 @@ void GpuPasses::catch_up() {
   feed();
 }
 
-bool GpuPasses::is_full() const {
+bool GpuPasses::is_slower_than_cpu() const {
   const bool fits = capacity_ == 0 ||
                     (!parts_.empty() && parts_.back().cut.range.highest.same_key(all_keys.highest));
-  return !fits && reads_.kmers() >= most_capacities * capacity_ * gpus_.size();
+  if (fits) return false;
+  const std::optional<Trial> trial = run_trial(reads_, job_, {}, host_);
+  const double distinct_share = trial ? 1.0 * trial->distinct / trial->kmers : 1;
+  const double passes = distinct_share * reads_.kmers() / (planned_load * capacity_ * gpus_.size());
+  return passes * std::min<u64>(host_.pool.size(), most_gaining_threads) > passes_per_thread;
 }
 
 void GpuPasses::drain(const KmerCounter::Sink& sink) {
@@ -47,8 +54,6 @@ void GpuPasses::drain(const KmerCounter::Sink& sink) {
   if (capacity_ == 0) start_first_pass();
   feed();
   count_ranges(sink);
-  sample_.clear();
-  capacity_ = 0;
 }
 
 /// Several GPUs share the keys as the first reads suggest.
@@ -133,7 +138,7 @@ void GpuPasses::count_ranges(const KmerCounter::Sink& sink) {
     share = failed.sample.size() / 2.0;
     if (!failed.sample.empty()) continue;
     // Too many share their first limb, which is all that a GPU's range can tell apart.
-    count_on_cpu(reads_, job_of(failed.range), memory_, host_, sink);
+    count_range_on_cpu(reads_, job_of(failed.range), memory_, host_, sink);
     planner.pass(failed);
   }
 }

@@ -18,17 +18,17 @@ using Gpu = std::function<std::unique_ptr<KmerTableBuilder>(const KmerJob&)>;
 /// ranges.
 class GpuPasses {
  public:
-  /// It takes `memory` bytes of the host for a range that no GPU can hold.
-  GpuPasses(std::vector<Gpu> gpus, const KmerJob& job, const PackedReads& reads, u64 memory,
+  /// It takes `memory` bytes of the host, the reads among them, for a range that no GPU can hold.
+  GpuPasses(std::vector<Gpu> gpus, const KmerJob& job, PackedReads& reads, u64 memory,
             const cpu::HostWorkspace& host);
 
   /// Submits what has been added to the reads. It may return before the work is done.
   void catch_up();
 
-  /// Whether more reads would take too many passes.
-  [[nodiscard]] bool is_full() const;
+  /// Whether the table has overflowed, and would take so many passes that the CPU ends sooner.
+  [[nodiscard]] bool is_slower_than_cpu() const;
 
-  /// Passes on the table of the reads, which the caller then clears.
+  /// Passes on the table of the reads. It comes last.
   void drain(const KmerCounter::Sink& sink);
 
  private:
@@ -48,7 +48,7 @@ class GpuPasses {
 
   std::vector<Gpu> gpus_;
   KmerJob job_;
-  const PackedReads& reads_;
+  PackedReads& reads_;
   u64 memory_;
   const cpu::HostWorkspace& host_;
   std::vector<Planner::Key> sample_;

@@ -3,22 +3,22 @@
 #include <array>
 #include <span>
 #include <string>
-#include <vector>
 
-#include "base/file.hpp"
 #include "cpu/workspace.hpp"
+#include "kmers/count/pages.hpp"
 #include "kmers/packed_block.hpp"
 
 namespace lexrow::kmers {
 
-/// Keeps text so that it can be read many times: in memory while it fits, and then in a temporary
-/// file. Blocks overlap by k - 1 letters, so every k-mer lies in exactly one of them.
+/// Keeps text so that it can be read many times. Blocks overlap by k - 1 letters, so every k-mer
+/// lies in exactly one of them.
 class PackedReads {
  public:
   static constexpr u64 smallest_buffer = 4096;
 
-  /// It holds at most `memory` bytes of the workspace's scratch, half as much again for a buffer.
-  PackedReads(unsigned k, u64 memory, std::string temporary_directory,
+  /// Its store holds at most `memory` bytes of the workspace's scratch, and its buffer a quarter as
+  /// much again.
+  PackedReads(unsigned k, u64 memory, const std::string& temporary_directory,
               const cpu::HostWorkspace& workspace);
 
   /// A place for the caller to collect text in.
@@ -31,38 +31,45 @@ class PackedReads {
   void drop_buffer() { buffer_ = {}; }
   void clear();
 
+  [[nodiscard]] PageStore& store() { return store_; }
   [[nodiscard]] u64 blocks() const { return blocks_; }
   [[nodiscard]] u64 kmers() const { return kmers_; }
-  [[nodiscard]] u64 held_bytes() const {
-    return slabs_.size() * slab_blocks_ * sizeof(PackedBlock);
-  }
 
   /// Calls `visit(block)` for each block from `begin` to `end`. Many threads may do so at once.
   template <class Visit>
   void for_each(u64 begin, u64 end, const Visit& visit) const {
-    std::array<PackedBlock, 64> loaded;
+    std::array<PackedBlock, most_page_blocks> loaded;
     while (begin < end) {
-      const std::span<const PackedBlock> some = view(begin, end - begin, loaded);
+      const std::span<const PackedBlock> some = view(begin, end - begin, loaded.data());
       for (const PackedBlock& block : some) visit(block);
       begin += some.size();
     }
   }
 
+  /// Calls `visit(block, member)` for each block on a team, and frees the pages as it goes.
+  template <class Visit>
+  void consume(const cpu::Team& team, const Visit& visit) {
+    team.for_each(pages_.size(), [&](u64 page, unsigned member) {
+      for_each(page * page_blocks_, std::min((page + 1) * page_blocks_, blocks_),
+               [&](const PackedBlock& block) { visit(block, member); });
+      store_.free({&pages_[page], 1});
+    });
+    pages_.clear();
+    clear();
+  }
+
  private:
-  std::span<PackedBlock> room();
-  void spill();
-  [[nodiscard]] std::span<const PackedBlock> view(u64 first, u64 most,
-                                                  std::span<PackedBlock> loaded) const;
+  static constexpr u64 most_page_blocks = PageStore::largest_page / sizeof(PackedBlock);
+
+  [[nodiscard]] std::span<const PackedBlock> view(u64 first, u64 most, PackedBlock* loaded) const;
 
   const unsigned k_;
-  const std::string directory_;
   const u64 memory_;
-  const u64 slab_blocks_;
+  const u64 page_blocks_;
   const cpu::HostWorkspace& workspace_;
+  PageStore store_;
   base::Buffer<u8> buffer_;
-  base::File file_;                               // The first `spilled_` blocks.
-  std::vector<base::Buffer<PackedBlock>> slabs_;  // The others.
-  u64 spilled_ = 0;
+  Pile pages_;  // In order, and all but the last are full.
   u64 blocks_ = 0;
   u64 kmers_ = 0;
 };

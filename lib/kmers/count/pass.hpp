@@ -2,22 +2,31 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <vector>
 
 #include "cpu/radix/partition.hpp"
-#include "kmers/count/packed_reads.hpp"
-#include "kmers/count/ranges.hpp"
-#include "kmers/count/scanner.hpp"
+#include "kmers/count/source.hpp"
 #include "kmers/parts.hpp"
 
 namespace lexrow::kmers {
 
-/// One pass over the reads, which counts the k-mers of a range. They are extracted straight into
+/// The records of so many limbs that one pass can count in `memory` bytes.
+constexpr u64 pass_capacity(u64 limbs, u64 memory) {
+  // For each: itself, a quarter more for the threads, and the rest for runs and waves.
+  const u64 record_bytes = 2 + 11 * limbs;
+  const u64 one_thread_buffers = (64 << 10) * limbs;
+  return (memory - std::min(memory, one_thread_buffers)) / record_bytes;
+}
+
+/// Passes on a batch of one k-mer, unless its count is 0.
+template <unsigned Limbs>
+void pass_one(unsigned k, const Record<Limbs>& kmer, u64 count, const KmerCounter::Sink& sink) {
+  if (count > 0) sink({k, {kmer.limbs.data(), kmer_limbs(k)}, {&count, 1}});
+}
+
+/// One pass over a source, which counts the k-mers of a range. They go straight into
 /// the buckets of a partition. The buckets are then sorted and counted in waves, each of which
 /// makes one batch.
-///
-/// The range's lowest k-mer is counted as it is met and takes no room, however frequent it is.
 template <unsigned Limbs>
 class KmerPass {
  public:
@@ -29,41 +38,39 @@ class KmerPass {
   }
 
   /// Reads all the k-mers in, unless there are more than `capacity`.
-  KmerPass(const PackedReads& reads, const KmerJob& job, const KmerRange<Limbs>& range,
+  KmerPass(const Source<Limbs>& source, unsigned k, const KmerRange<Limbs>& range,
            std::vector<Kmer> sample, u64 capacity, const cpu::HostWorkspace& workspace)
-      : reads_(reads),
-        job_(job),
+      : source_(source),
+        k_(k),
         range_(range),
         capacity_(capacity),
         workspace_(workspace),
         stride_(
-            std::min(divide_up(cpu::Partition<Kmer>::tile_size_for(capacity), PackedBlock::letters),
-                     reads.blocks())),
-        full_tile_(stride_ * PackedBlock::letters * 3 / 4),
+            std::min(divide_up(cpu::Partition<Kmer>::tile_size_for(capacity), source.chunk_records),
+                     source.chunks)),
+        full_tile_(stride_ * source.chunk_records * 3 / 4),
         team_(workspace, std::min(sample.size() / samples_per_thread,
                                   capacity / full_tile_ / tiles_per_thread)),
         sorter_(workspace.instruction_set),
         splitters_(std::move(sample), sorter_),
         partition_(splitters_,
-                   std::min(capacity / full_tile_ + 1, divide_up(reads.blocks(), stride_)),
-                   full_tile_ + stride_ * PackedBlock::letters, capacity, team_,
+                   std::min(capacity / full_tile_ + 1, divide_up(source.chunks, stride_)),
+                   full_tile_ + stride_ * source.chunk_records, capacity, team_,
                    [this](u64 /*tile*/, Kmer* kmers) { return fill_tile(kmers); }) {}
 
   [[nodiscard]] bool overflowed() const { return extracted_ > capacity_; }
 
   void count(const KmerCounter::Sink& sink) const {
-    if (const u64 count = lowest_count_; count > 0) {
-      sink({job_.k, range_.lowest.limbs, {&count, 1}});
-    }
+    pass_one(k_, range_.lowest, lowest_count_, sink);
     if (extracted_ == 0) return;
     u64 largest = 0;
     for (u64 i = 0; i < splitters_.buckets(); ++i) largest = std::max(largest, most_distinct(i));
     const cpu::TeamBuffers<Kmer> buffers(team_, 2 * largest);
-    const u64 affordable = workspace_.scratch.available() / (2 * kmer_entry_bytes(job_.k));
+    const u64 affordable = workspace_.scratch.available() / (2 * kmer_entry_bytes(k_));
     const u64 smallest_wave = wave_per_thread * std::max(team_.size(), 4U);
     const u64 wanted = std::min(std::max(capacity_ / most_waves, smallest_wave), capacity_);
     const u64 wave_size = std::max(largest, std::min(wanted, affordable));
-    const KmerParts wave(job_.k, wave_size, workspace_.scratch);
+    const KmerParts wave(k_, wave_size, workspace_.scratch);
 
     for (u64 first = 0; first < splitters_.buckets();) {
       std::vector<KmerParts::Part> parts = plan_wave(first, wave_size);
@@ -87,38 +94,17 @@ class KmerPass {
   static constexpr u64 most_waves = 32;
   static constexpr u64 wave_per_thread = 1 << 19;
 
-  /// Takes blocks, `stride_` at a time, until the tile is full or none are left. So the tiles run
-  /// out before the blocks only if the pass overflows.
+  /// Takes chunks, `stride_` at a time, until the tile is full or none are left. So the tiles run
+  /// out before the chunks only if the pass overflows.
   u64 fill_tile(Kmer* kmers) {
-    Scanner scanner(job_, range_.lowest.limbs[0], range_.highest.limbs[0],
-                    workspace_.instruction_set);
-    u64 count = 0;
-    while (count < full_tile_ && !overflowed()) {
-      const u64 begin = next_block_.fetch_add(stride_);
-      if (begin >= reads_.blocks()) break;
-      u64 lowest = 0;
-      reads_.for_each(begin, std::min(begin + stride_, reads_.blocks()),
-                      [&](const PackedBlock& block) {
-                        count += extract(scanner, block, kmers + count, lowest);
-                      });
-      if (lowest > 0) lowest_count_ += lowest;
+    Sieve<Limbs> sieve{range_, source_.weight, kmers};
+    while (sieve.size < full_tile_ && !overflowed()) {
+      const u64 begin = next_chunk_.fetch_add(stride_);
+      if (begin >= source_.chunks) break;
+      sieve = source_.read(begin, std::min(begin + stride_, source_.chunks), sieve);
     }
-    return (extracted_ += count) > capacity_ ? 0 : count;
-  }
-
-  [[gnu::noinline]] u64 extract(Scanner& scanner, const PackedBlock& block, Kmer* __restrict kmers,
-                                u64& lowest) const {
-    const KmerRange<Limbs> range = range_;
-    u64 count = 0;
-    for (const u16 place : scanner.scan(block)) {
-      const Kmer kmer = scanner.kmer<Limbs>(place);
-      kmers[count] = kmer;
-      if (kmer.same_key(range.lowest)) [[unlikely]] {
-        ++lowest;
-      }
-      count += u64{range.lowest < kmer} & u64{!(range.highest < kmer)};
-    }
-    return count;
+    lowest_count_ += sieve.lowest;
+    return (extracted_ += sieve.size) > capacity_ ? 0 : sieve.size;
   }
 
   [[nodiscard]] u64 most_distinct(u64 bucket) const {
@@ -141,6 +127,7 @@ class KmerPass {
   u64 count_bucket(u64 bucket, Kmer* buffer, u64* kmers, u64* counts) const {
     const u64 size = partition_.size(bucket);
     if (size == 0) return 0;
+    // Weights are never 0, so such a bucket is empty where there are any.
     if (splitters_.has_one_key(bucket)) {
       std::ranges::copy(splitters_.lowest(bucket).limbs, kmers);
       counts[0] = size;
@@ -148,30 +135,39 @@ class KmerPass {
     }
     partition_.gather(bucket, buffer);
     sorter_.sort(buffer, buffer + size, size);
+    const std::span<const Kmer> sorted(buffer, size);
+    if (source_.weight.mask == 0) return add_up<Limbs>(sorted, Weight(false), kmers, counts);
+    if (kmer_limbs(k_) == Limbs) return add_up<Limbs>(sorted, Weight(true), kmers, counts);
+    return add_up<Limbs - 1>(sorted, Weight(true), kmers, counts);
+  }
 
-    // Every k-mer overwrites its run's entry, so no branch depends on where a run ends.
+  /// Every record overwrites its run's entry, so no branch depends on where a run ends.
+  template <unsigned KmerLimbs>
+  [[gnu::always_inline]] static u64 add_up(std::span<const Kmer> sorted, Weight weight, u64* kmers,
+                                           u64* counts) {
     u64 entry = 0;
     u64 count = 0;
-    Kmer before = buffer[0];
-    for (const Kmer kmer : std::span(buffer, size)) {
+    Kmer before = weight.key(sorted[0]);
+    for (const Kmer& record : sorted) {
+      const Kmer kmer = weight.key(record);
       const u64 differs = !kmer.same_key(before);
       entry += differs;
-      count = (count & (differs - 1)) + 1;
-      std::memcpy(kmers + entry * Limbs, &kmer, sizeof kmer);
+      count = (count & (differs - 1)) + weight.count(record);
+      std::copy_n(kmer.limbs.begin(), KmerLimbs, kmers + entry * KmerLimbs);
       counts[entry] = count;
       before = kmer;
     }
     return entry + 1;
   }
 
-  const PackedReads& reads_;
-  const KmerJob& job_;
+  const Source<Limbs>& source_;
+  unsigned k_;
   KmerRange<Limbs> range_;
   u64 capacity_;
   const cpu::HostWorkspace& workspace_;
   u64 stride_;
   u64 full_tile_;
-  std::atomic<u64> next_block_ = 0;
+  std::atomic<u64> next_chunk_ = 0;
   std::atomic<u64> extracted_ = 0;
   std::atomic<u64> lowest_count_ = 0;
   cpu::Team team_;

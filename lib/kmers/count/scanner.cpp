@@ -4,37 +4,27 @@
 #include <bit>
 #include <cstring>
 
+#include "cpu/compiled_for.hpp"
+#include "kmers/letters.hpp"
+
 namespace lexrow::kmers {
 namespace {
 
 constexpr unsigned prefix_bases = 8;
 constexpr u64 prefixes = PackedBlock::letters / prefix_bases;
 
-/// Reverses the order of the four bases in each byte.
-[[gnu::always_inline]] inline u64 reverse_in_bytes(u64 bases) {
-  bases = (bases & 0x3333333333333333) << 2 | (bases >> 2 & 0x3333333333333333);
-  return (bases & 0x0F0F0F0F0F0F0F0F) << 4 | (bases >> 4 & 0x0F0F0F0F0F0F0F0F);
-}
-
 }  // namespace
 
-Scanner::Scanner(const KmerJob& job, u64 lowest, u64 highest,
-                 [[maybe_unused]] InstructionSet instruction_set)
+Scanner::Scanner(const KmerJob& job, u64 lowest, u64 highest, InstructionSet instruction_set)
     : k_(job.k),
       last_limb_mask_(~u64{0} << (64 * kmer_limbs(job.k) - 2 * job.k)),
       reverse_mask_(-u64{job.canonical}),
       lowest_prefix_(lowest >> 48),
       // The prefix of a k-mer of under 8 bases goes on with whatever follows it.
-      prefix_span_((highest >> 48 | 0xFFFFU >> 2 * std::min(job.k, prefix_bases)) -
-                   (lowest >> 48)) {
-#ifdef __x86_64__
-  if (instruction_set == InstructionSet::avx2) scan_ = scan_avx2;
-  if (instruction_set == InstructionSet::avx512) scan_ = scan_avx512;
-#endif
-}
+      prefix_span_((highest >> 48 | 0xFFFFU >> 2 * std::min(job.k, prefix_bases)) - (lowest >> 48)),
+      instruction_set_(instruction_set) {}
 
-[[gnu::always_inline]] inline Scanner::Bitmap Scanner::places_in_range(
-    const PackedBlock& block) const {
+inline Scanner::Bitmap Scanner::places_in_range(const PackedBlock& block) const {
   // Entry i has the first 8 bases of each strand of the k-mer at place 8i.
   std::array<u16, prefixes + 4> forward;
   std::array<u16, prefixes + 4> reverse;
@@ -70,27 +60,9 @@ Scanner::Scanner(const KmerJob& job, u64 lowest, u64 highest,
   return std::bit_cast<Bitmap>(found);
 }
 
-// It lists eight bits at a time whether or not they exist, which spares most unforeseeable
-// branches.
-[[gnu::always_inline]] inline u64 Scanner::list_places(const Bitmap& wanted) {
-  u16* end = places_.data();
-  for (u64 i = 0; i < wanted.size(); ++i) {
-    u64 bits = wanted[i];
-    u16* next = end;
-    end += std::popcount(bits);
-    do {
-#pragma GCC unroll 8
-      for (int step = 0; step < 8; ++step, bits &= bits - 1) {
-        *next++ = 64 * i + std::countr_zero(bits);
-      }
-    } while (bits != 0);
-  }
-  return end - places_.data();
-}
-
-[[gnu::always_inline]] inline Scanner::Bitmap Scanner::load_inline(const PackedBlock& block) {
+inline Scanner::Bitmap Scanner::load_inline(const PackedBlock& block) {
   for (u64 i = 0; i < limbs; ++i) {
-    forward_[i] = swap_bytes(reverse_in_bytes(block.codes[i]));
+    forward_[i] = reverse_bases(block.codes[i]);
     complement_[1 + i] = ~block.codes[i];
   }
   return block.kmer_starts(k_);
@@ -98,29 +70,16 @@ Scanner::Scanner(const KmerJob& job, u64 lowest, u64 highest,
 
 Scanner::Bitmap Scanner::load(const PackedBlock& block) { return load_inline(block); }
 
-[[gnu::always_inline]] inline u64 Scanner::scan_inline(const PackedBlock& block) {
-  Bitmap wanted = load_inline(block);
-  if (prefix_span_ < 0xFFFF) {
-    const Bitmap in_range = places_in_range(block);
-    for (u64 i = 0; i < wanted.size(); ++i) wanted[i] &= in_range[i];
-  }
-  return list_places(wanted);
+std::span<const u16> Scanner::scan(const PackedBlock& block) {
+  const u64 count = cpu::compiled_for(instruction_set_, [&] {
+    Bitmap wanted = load_inline(block);
+    if (prefix_span_ < 0xFFFF) {
+      const Bitmap in_range = places_in_range(block);
+      for (u64 i = 0; i < wanted.size(); ++i) wanted[i] &= in_range[i];
+    }
+    return list_places(wanted, places_);
+  });
+  return {places_.data(), count};
 }
-
-u64 Scanner::scan_portably(Scanner& scanner, const PackedBlock& block) {
-  return scanner.scan_inline(block);
-}
-
-#ifdef __x86_64__
-[[gnu::target("avx2,bmi,bmi2,popcnt")]] u64 Scanner::scan_avx2(Scanner& scanner,
-                                                               const PackedBlock& block) {
-  return scanner.scan_inline(block);
-}
-
-[[gnu::target("avx512f,avx512bw,avx512vl,bmi,bmi2,popcnt")]] u64 Scanner::scan_avx512(
-    Scanner& scanner, const PackedBlock& block) {
-  return scanner.scan_inline(block);
-}
-#endif
 
 }  // namespace lexrow::kmers

@@ -7,7 +7,7 @@
 #include <lexrow/context.hpp>
 
 #include "cpu/radix/record.hpp"
-#include "kmers/packed_block.hpp"
+#include "kmers/count/places.hpp"
 #include "kmers/table_builder.hpp"
 
 namespace lexrow::kmers {
@@ -22,9 +22,7 @@ class Scanner {
   Scanner(const KmerJob& job, u64 lowest, u64 highest, InstructionSet instruction_set);
 
   /// The places of the block's k-mers that are in the range, and of a few others, in rising order.
-  std::span<const u16> scan(const PackedBlock& block) {
-    return {places_.data(), scan_(*this, block)};
-  }
+  std::span<const u16> scan(const PackedBlock& block);
 
   /// Only makes the block the last one, and returns the places of all its k-mers.
   PackedBlock::Bitmap load(const PackedBlock& block);
@@ -56,25 +54,20 @@ class Scanner {
   static constexpr u64 limbs = PackedBlock::letters / 32;
   using Bitmap = PackedBlock::Bitmap;
 
-  static u64 scan_portably(Scanner& scanner, const PackedBlock& block);
-  static u64 scan_avx2(Scanner& scanner, const PackedBlock& block);
-  static u64 scan_avx512(Scanner& scanner, const PackedBlock& block);
   Bitmap load_inline(const PackedBlock& block);
-  u64 scan_inline(const PackedBlock& block);
   [[nodiscard]] Bitmap places_in_range(const PackedBlock& block) const;
-  u64 list_places(const Bitmap& wanted);
 
   u64 k_;
   u64 last_limb_mask_;
   u64 reverse_mask_;  // 0 if only the forward strand counts.
   u16 lowest_prefix_;
   u16 prefix_span_;
-  u64 (*scan_)(Scanner&, const PackedBlock&) = scan_portably;
+  InstructionSet instruction_set_;
 
   // With the first base in the lowest bits, the complement reads backwards as a k-mer is packed.
   std::array<u64, limbs + 1> forward_{};
   std::array<u64, 1 + limbs + 1 + kmer_limbs(largest_k)> complement_{};
-  std::array<u16, PackedBlock::letters + 8> places_;
+  Places places_;
 };
 
 }  // namespace lexrow::kmers

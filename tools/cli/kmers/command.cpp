@@ -78,10 +78,12 @@ int run_kmers(Arguments arguments) {
   // The eighth that the library does not get is for reading and writing.
   Session session(*settings, std::max(settings->memory / 8 * 7, least_library_memory));
   Results results(request.results, session);
+  // For the histogram alone no k-mer is wanted, which spares sorting them.
+  const CountBounds bounds = request.results.format ? request.results.bounds : CountBounds{~u64{0}};
   KmerCounter counter(session.context, {.k = static_cast<unsigned>(request.k),
                                         .canonical = !request.forward,
-                                        .min_count = request.results.bounds.least,
-                                        .max_count = request.results.bounds.most,
+                                        .min_count = bounds.least,
+                                        .max_count = bounds.most,
                                         .expected_bases = io::estimate_bases(paths),
                                         .compress_homopolymers = request.compress_homopolymers});
   const io::SequenceOptions reading{.min_quality = static_cast<unsigned>(request.quality),
