@@ -5,6 +5,7 @@
 
 #include "base/byte_order_marks.hpp"
 #include "base/failure.hpp"
+#include "runs/block_source.hpp"
 
 namespace lexrow::lines {
 namespace {
@@ -28,26 +29,14 @@ class FunctionSource final : public base::Source {
   LineSource function_;
 };
 
-class RewritingSource final : public base::Source {
+class RewritingSource final : public runs::BlockSource {
  public:
   RewritingSource(runs::Input input, char delimiter, LineRewrite rewrite)
       : input_(std::move(input)), delimiter_(delimiter), rewrite_(std::move(rewrite)) {}
 
-  u64 read(std::span<char> buffer, base::ThreadPool& pool) override {
-    u64 done = 0;
-    while (done < buffer.size() && !(rest_.empty() && input_.is_drained())) {
-      if (rest_.empty()) rewrite_block(pool);
-      const u64 size = rest_.copy(buffer.data() + done, buffer.size() - done);
-      rest_.remove_prefix(size);
-      done += size;
-    }
-    return done;
-  }
-
-  [[nodiscard]] u64 expected() const override { return 0; }
-
  private:
-  void rewrite_block(base::ThreadPool& pool) {
+  std::optional<std::string_view> next_block(base::ThreadPool& pool) override {
+    if (input_.is_drained()) return std::nullopt;
     constexpr u64 block_bytes = u64{1} << 16;
     if (!input_.source_ended) input_.peek(std::max<u64>(input_.peeked.size(), block_bytes), pool);
     std::string_view lines = input_.peeked;
@@ -63,7 +52,7 @@ class RewritingSource final : public base::Source {
       rewrite_(line, text_);
     }
     input_.peeked.erase(0, input_.peeked.size() - lines.size());
-    rest_ = text_;
+    return text_;
   }
 
   runs::Input input_;
@@ -71,7 +60,6 @@ class RewritingSource final : public base::Source {
   LineRewrite rewrite_;
   bool has_started_ = false;
   std::string text_;
-  std::string_view rest_;  // Of the text.
 };
 
 }  // namespace

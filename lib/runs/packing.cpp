@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "keys/bytes.hpp"
+#include "runs/block_source.hpp"
 
 namespace lexrow::runs {
 namespace {
@@ -55,37 +56,23 @@ class PackingSink final : public base::Sink {
   std::vector<base::TextBuffer> frames_{frames_per_thread * threads_.size()};
 };
 
-class UnpackingSource final : public base::Source {
+class UnpackingSource final : public BlockSource {
  public:
   UnpackingSource(const Packer& packer, std::unique_ptr<base::Source> frames)
       : packer_(packer), frames_(std::move(frames)) {}
 
-  u64 read(std::span<char> buffer, base::ThreadPool& pool) override {
-    u64 done = 0;
-    while (done < buffer.size() && (!rest_.empty() || read_frame(pool))) {
-      const u64 size = rest_.copy(buffer.data() + done, buffer.size() - done);
-      rest_.remove_prefix(size);
-      done += size;
-    }
-    return done;
-  }
-
-  [[nodiscard]] u64 expected() const override { return 0; }
-
  private:
-  bool read_frame(base::ThreadPool& pool) {
+  std::optional<std::string_view> next_block(base::ThreadPool& pool) override {
     std::array<char, sizeof(u64)> size{};
-    if (frames_->read(size, pool) == 0) return false;
+    if (frames_->read(size, pool) == 0) return std::nullopt;
     std::string packed(keys::load_big_endian(size.data()), 0);
     packed.resize(frames_->read(packed, pool));
-    rest_ = {frame_.data(), packer_.unpack(packed, frame_)};
-    return true;
+    return std::string_view(frame_.data(), packer_.unpack(packed, frame_));
   }
 
   const Packer& packer_;
   std::unique_ptr<base::Source> frames_;
   std::array<char, frame_bytes + 1> frame_{};  // A decoder needs room to see the end.
-  std::string_view rest_;
 };
 
 }  // namespace
