@@ -50,17 +50,13 @@ void Input::start_decoder(const std::string& path, Decompress decompress) {
   const Codec codec = choose_codec(path, decompress);
   left_compressed_ = codec == Codec::none && codec_of_content(start_) != Codec::none;
   if (codec == Codec::none) return;
-  decodes_in_parallel_ = starts_like_bgzf(start_);
   const auto source = [this](std::span<char> buffer, base::ThreadPool& pool) {
     return read_stored(buffer, pool);
   };
   decoder_ = make_decoder(codec, source, name(), environment_);
-  if (codec == Codec::gzip && !decodes_in_parallel_ &&
-      inflates_in_parallel(opened_size_.value_or(0), environment_)) {
-    decoder_ =
-        with_rapidgzip(std::move(decoder_), file_, file_.position() - start_.size(), environment_);
-    decodes_in_parallel_ = true;
-  }
+  decodes_in_parallel_ =
+      starts_like_bgzf(start_) || (codec == Codec::gzip && opened_size_ &&
+                                   add_rapidgzip(decoder_, file_, start_.size(), environment_));
 }
 
 Codec Input::choose_codec(const std::string& path, Decompress decompress) const {

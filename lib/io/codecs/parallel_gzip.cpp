@@ -24,9 +24,13 @@ unsigned affordable_threads(const Environment& environment) {
 
 class ParallelGzip final : public Decoder {
  public:
-  ParallelGzip(std::unique_ptr<Decoder> serial, const base::File& file, u64 start,
+  ParallelGzip(std::string path, std::unique_ptr<Decoder> serial, const base::File& file, u64 start,
                const Environment& environment)
-      : serial_(std::move(serial)), file_(file), start_(start), environment_(environment) {}
+      : path_(std::move(path)),
+        serial_(std::move(serial)),
+        file_(file),
+        start_(start),
+        environment_(environment) {}
 
   ~ParallelGzip() override { dismiss(); }
 
@@ -38,7 +42,7 @@ class ParallelGzip final : public Decoder {
     }
     if (!tried_ && pool.size() >= least_threads && !environment_.has_inflater->exchange(true)) {
       has_turn_ = tried_ = true;
-      program_.emplace(find_rapidgzip(), affordable_threads(environment_), file_, start_, fed_);
+      program_.emplace(path_, affordable_threads(environment_), file_, start_, fed_);
       if (!skip(passed_, [&](std::span<char> room) { return read_program(room).value_or(0); })) {
         dismiss();
       }
@@ -87,6 +91,7 @@ class ParallelGzip final : public Decoder {
     if (std::exchange(has_turn_, false)) *environment_.has_inflater = false;
   }
 
+  std::string path_;  // Of the program.
   std::unique_ptr<Decoder> serial_;
   const base::File& file_;
   u64 start_;
@@ -102,14 +107,15 @@ class ParallelGzip final : public Decoder {
 
 }  // namespace
 
-bool inflates_in_parallel(u64 stored_size, const Environment& environment) {
-  return stored_size >= least_stored_size && affordable_threads(environment) >= least_threads &&
-         !find_rapidgzip().empty();
-}
-
-std::unique_ptr<Decoder> with_rapidgzip(std::unique_ptr<Decoder> serial, const base::File& file,
-                                        u64 start, const Environment& environment) {
-  return std::make_unique<ParallelGzip>(std::move(serial), file, start, environment);
+bool add_rapidgzip(std::unique_ptr<Decoder>& decoder, const base::File& file, u64 read,
+                   const Environment& environment) {
+  if (file.size() < least_stored_size || affordable_threads(environment) < least_threads)
+    return false;
+  std::string path = find_rapidgzip();
+  if (path.empty()) return false;
+  decoder = std::make_unique<ParallelGzip>(std::move(path), std::move(decoder), file,
+                                           file.position() - read, environment);
+  return true;
 }
 
 }  // namespace lexrow::io

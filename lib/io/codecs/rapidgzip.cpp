@@ -12,6 +12,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,6 +27,8 @@ namespace {
 /// Where the stream is cut short, the last member's 39 bytes inflate to less nonsense than this.
 constexpr u64 held_back = 64 << 10;
 constexpr u64 feeding_step = 1 << 20;
+/// The KiB of the file that a thread takes at once. The default of 4,096 leaves the cache.
+constexpr const char* chunk_size = "1024";
 
 /// A gzip member with one stored block (RFC 1951, section 3.2.4) of under 256 bytes.
 std::string stored_member(std::string_view text) {
@@ -40,18 +43,32 @@ std::string stored_member(std::string_view text) {
 }
 
 /// Both ends are closed if there can be none.
-struct Pipe {
+struct Channel {
   base::File from;
   base::File to;
-
-  Pipe() {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return;
-    from = {ends[0], "a pipe"};
-    to = {ends[1], "a pipe"};
-    to.widen_pipe();
-  }
 };
+
+Channel make_pipe() {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) return {};
+  Channel pipe;
+  pipe.from = {ends[0], "a pipe"};
+  pipe.to = {ends[1], "a pipe"};
+  pipe.to.widen_pipe();
+  return pipe;
+}
+
+/// The two ends of a pipe copy in turns, under one lock. Those of a socket copy at the same time.
+Channel make_socket() {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) return {};
+  Channel socket;
+  socket.from = {ends[0], "a socket"};
+  socket.to = {ends[1], "a socket"};
+  const int room = 4 << 20;
+  setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &room, sizeof room);  // Only a hint.
+  return socket;
+}
 
 /// Returns 0 if it fails. What the program would say is no use to the caller's user.
 pid_t spawn(std::vector<std::string> words, const base::File& input, const base::File& output) {
@@ -94,10 +111,11 @@ Rapidgzip::Rapidgzip(const std::string& program, unsigned threads, const base::F
                      u64 start, std::atomic<u64>& fed) {
   std::random_device random;
   for (char& byte : mark_) byte = static_cast<char>(random());
-  Pipe input;
-  Pipe output;
-  process_ = spawn({program, "-d", "-c", "--verify", "-P", std::to_string(threads)}, input.from,
-                   output.to);
+  Channel input = make_pipe();
+  Channel output = make_socket();
+  process_ = spawn(
+      {program, "-d", "-c", "--verify", "--chunk-size", chunk_size, "-P", std::to_string(threads)},
+      input.from, output.to);
   if (process_ == 0) return;
   output_ = std::move(output.from);
   try {
@@ -117,11 +135,11 @@ void Rapidgzip::feed(const base::File& pipe, const base::File& file, u64 positio
   sigaddset(&broken_pipe, SIGPIPE);
   pthread_sigmask(SIG_BLOCK, &broken_pipe, nullptr);
 
-  std::string block(feeding_step, 0);
-  while (const u64 size = file.read_at(position, block)) {
-    pipe.write({block.data(), size});
-    position += size;
-    fed += size;
+  auto offset = static_cast<loff_t>(position);
+  while (const ssize_t size =
+             splice(file.descriptor(), &offset, pipe.descriptor(), nullptr, feeding_step, 0)) {
+    if (size < 0 && errno != EINTR) return;
+    fed += std::max<ssize_t>(size, 0);
   }
   pipe.write(stored_member({mark_.data(), mark_.size()}));
 } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the output then lacks the mark.
