@@ -121,6 +121,18 @@ TEST(Reader, DamagedFilesGiveOneResultWhereverTheyAreCut) {
   EXPECT_GT(refused, 50);
 }
 
+TEST(Reader, EveryByteOfAPlainRecordIsChecked) {
+  const std::string_view first = "@a\nACGT\n+\nIIII\n";
+  const std::string whole = std::string(first) + "@b\nACGTA\n+\nIIIII\n@c\nTTGCA\n+c\n@IIII\n";
+  for (u64 place = first.size(); place < whole.size(); ++place) {
+    for (const char* other : {"", "\n", "\r", "\rx", " ", "@", "+", "N", "1", "AA", "\x80"}) {
+      const std::string text = std::string(whole).replace(place, 1, other);
+      SCOPED_TRACE(text);
+      read(text);
+    }
+  }
+}
+
 TEST(Reader, UnusualFiles) {
   expect_records("", {});
   expect_records("\n \r\n", {});

@@ -60,6 +60,7 @@ const char* Totals::doubt() const {
 char* Parser::parse(std::string_view text, char* out, std::vector<RecordStart>* starts) {
   out_ = out;
   while (!text.empty()) {
+    if (part_ == Part::record && take_plain_record(text, starts)) continue;
     const u64 newline = ending_ == Ending::line_feed ? text.find('\n') : text.find_first_of("\r\n");
     std::string_view fragment = text.substr(0, newline);
     if (!inside_line_) start_line(fragment, starts);
@@ -70,6 +71,37 @@ char* Parser::parse(std::string_view text, char* out, std::vector<RecordStart>* 
     text.remove_prefix(newline + 1);
   }
   return out_;
+}
+
+// Nearly all of FASTQ is records of four lines with nothing but bases, and those need no state.
+bool Parser::take_plain_record(std::string_view& text, std::vector<RecordStart>* starts) {
+  if (format_ != Format::fastq || ending_ != Ending::line_feed || holds_bases()) return false;
+  std::string_view rest = text;
+  const auto take_line = [&rest](u64 size) {
+    const std::string_view line = rest.substr(0, size);
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    return line;
+  };
+  const std::string_view title = take_line(rest.find('\n'));
+  if (!title.starts_with('@') || title.find('\r') != npos) return false;
+  const std::string_view bases = take_line(rest.find('\n'));
+  const std::string_view separator = take_line(rest.starts_with("+\n") ? 1 : rest.find('\n'));
+  if (!separator.starts_with('+') || rest.size() <= bases.size() || rest[bases.size()] != '\n')
+    return false;
+  if (separator.size() > 1 && separator.substr(1) != title.substr(1)) return false;
+  const std::string_view quality = take_line(bases.size());
+  u8 is_plain = 1;
+  for (u64 i = 0; i < bases.size(); ++i)
+    is_plain &= u8{is_base(bases[i])} & u8{is_visible(quality[i])};
+  if (is_plain == 0) return false;
+
+  if (starts != nullptr) starts->push_back({&text.front(), out_});
+  ++totals_.records;
+  totals_.bases += bases.size();
+  *out_ = '\n';
+  out_ = std::ranges::copy(bases, out_ + 1).out;
+  text = rest;
+  return true;
 }
 
 void Parser::finish() {

@@ -69,6 +69,7 @@ class Parser {
   /// The first line's end tells. Only where that is a lone carriage return do those end lines.
   enum class Ending { unknown, after_return, line_feed, carriage_return };
 
+  bool take_plain_record(std::string_view& text, std::vector<RecordStart>* starts);
   void note_ending(char byte);
   void start_line(std::string_view& line, std::vector<RecordStart>* starts);
   void start_record(char marker);
