@@ -23,19 +23,23 @@ struct Dialect {
   bool quotes = true;  ///< Otherwise every quote is plain text.
 };
 
-/// Bit i says whether `bytes[i]` is `byte`, for 64 bytes.
-inline u64 positions_of(char byte, const char* bytes) {
+/// Bit i says whether `bytes[i]` is `one` or `other`, for 64 bytes.
+inline u64 positions_of(char one, char other, const char* bytes) {
   u64 mask = 0;
 #ifdef __SSE2__
   for (u64 at = 0; at < 64; at += 16) {
     const __m128i some = _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes + at));
-    mask |= u64(_mm_movemask_epi8(_mm_cmpeq_epi8(some, _mm_set1_epi8(byte)))) << at;
+    const __m128i found =
+        _mm_cmpeq_epi8(some, _mm_set1_epi8(one)) | _mm_cmpeq_epi8(some, _mm_set1_epi8(other));
+    mask |= u64{static_cast<u32>(_mm_movemask_epi8(found))} << at;
   }
 #else
-  for (u64 at = 0; at < 64; ++at) mask |= u64{bytes[at] == byte} << at;
+  for (u64 at = 0; at < 64; ++at) mask |= u64{bytes[at] == one || bytes[at] == other} << at;
 #endif
   return mask;
 }
+
+inline u64 positions_of(char byte, const char* bytes) { return positions_of(byte, byte, bytes); }
 
 class Scanner {
  public:
@@ -43,19 +47,21 @@ class Scanner {
 
   /// `text` starts a line, which may lie inside a quoted field.
   Scanner(std::string_view text, Dialect dialect, bool in_quotes = false)
-      : text_(text), dialect_(dialect), in_quotes_(in_quotes) {}
+      : text_(text), dialect_(dialect), in_quotes_(in_quotes ? ~u64{0} : 0) {}
 
   /// Moves to the next 64 bytes, and returns false if there are none.
-  bool next() {
+  [[gnu::always_inline]] bool next() {
     if (end_ >= text_.size()) return false;
-    if (text_.size() - end_ >= step) {
-      scan(text_.data() + end_);
-    } else {
-      std::array<char, step> last{};
-      const u64 size = text_.copy(last.data(), step, end_);
-      scan(last.data());
-      separators_ &= (u64{1} << size) - 1;
+    const char* bytes = text_.data() + end_;
+    std::array<char, step> last;
+    u64 within = ~u64{0};
+    if (text_.size() - end_ < step) [[unlikely]] {
+      last.fill(0);
+      within = (u64{1} << text_.copy(last.data(), step, end_)) - 1;
+      bytes = last.data();
     }
+    scan(bytes, positions_of('\n', '\r', bytes));
+    separators_ &= within;
     end_ += step;
     return true;
   }
@@ -72,7 +78,7 @@ class Scanner {
   [[nodiscard]] u64 strays() const { return strays_; }
 
   /// Whether the bytes so far end inside a quoted field.
-  [[nodiscard]] bool in_quotes() const { return in_quotes_; }
+  [[nodiscard]] bool in_quotes() const { return in_quotes_ != 0; }
 
   /// Whether two scanners at one position will agree from there on.
   [[nodiscard]] bool agrees_with(const Scanner& other) const {
@@ -85,39 +91,38 @@ class Scanner {
     return bits;
   }
 
-  void scan(const char* bytes) {
-    scan(bytes, positions_of('\n', bytes) | positions_of('\r', bytes));
-  }
-
   [[gnu::always_inline]] void scan(const char* bytes, u64 line_ends) {
     u64 quotes = dialect_.quotes ? positions_of('"', bytes) : 0;
     u64 separators = positions_of(dialect_.separator, bytes);
-    u64 padding = dialect_.padded ? positions_of(' ', bytes) | positions_of('\t', bytes) : 0;
-    if (dialect_.separator == ' ') separators |= padding;
-    padding &= ~separators;
+    u64 padding = 0;
+    if (dialect_.padded) {
+      padding = positions_of(' ', '\t', bytes);
+      if (dialect_.separator == ' ') separators |= padding;
+      padding &= ~separators;
+    }
 
     // A field starts after a delimiter. The sum carries each start across the padding behind it.
     const u64 delimiters = separators | line_ends;
-    u64 starts = delimiters << 1 | u64{at_start_};
+    u64 starts = delimiters << 1 | at_start_;
     starts |= ((starts & padding) + padding) ^ padding;
 
     // A quote opens at the start of a field, or right after a closing one. Any other that seems to
     // open is plain text, which changes what the later ones do.
-    const u64 carry = in_quotes_ ? ~u64{0} : 0;
-    u64 quoted = carry;
+    u64 quoted = in_quotes_;
     while (quotes != 0) {
-      quoted = prefix_xor(quotes) ^ carry;
-      const u64 plain = quotes & quoted & ~(starts | quotes << 1 | u64{after_quote_});
-      if (plain == 0) break;
+      quoted = prefix_xor(quotes) ^ in_quotes_;
+      const u64 plain = quotes & quoted & ~(starts | quotes << 1 | after_quote_);
+      if (plain == 0) [[likely]]
+        break;
       quotes ^= plain & -plain;
-      quoted = carry;
+      quoted = in_quotes_;
     }
     separators_ = separators & ~quoted;
     line_ends_ = line_ends & ~quoted;
-    strays_ = ((quotes & ~quoted) << 1 | u64{after_quote_ && !in_quotes_}) & ~(quotes | delimiters);
-    in_quotes_ = quoted >> 63 != 0;
-    at_start_ = (delimiters | (starts & padding)) >> 63 != 0;
-    after_quote_ = quotes >> 63 != 0;
+    strays_ = ((quotes & ~quoted) << 1 | (after_quote_ & ~in_quotes_)) & ~(quotes | delimiters);
+    in_quotes_ = -(quoted >> 63);
+    at_start_ = (delimiters | (starts & padding)) >> 63;
+    after_quote_ = quotes >> 63;
   }
 
   std::string_view text_;
@@ -128,9 +133,9 @@ class Scanner {
   u64 strays_ = 0;
 
   // What is known of the next byte.
-  bool in_quotes_;
-  bool at_start_ = true;
-  bool after_quote_ = false;
+  u64 in_quotes_;  // All bits or none. The others have only the lowest.
+  u64 at_start_ = 1;
+  u64 after_quote_ = 0;
 };
 
 }  // namespace lexrow::csv

@@ -6,15 +6,18 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 namespace lexrow::csv {
 namespace {
 
 constexpr u64 none = std::string_view::npos;
 
-/// Whether a part ends inside quotes, if it starts outside them and if it starts inside.
-std::array<bool, 2> ends_in_quotes(std::string_view part, Dialect dialect) {
-  if (!dialect.quotes || part.find('"') == none) return {false, true};
+/// So many bytes before its last quote mostly decide how a part ends.
+constexpr u64 telling_bytes = 512;
+
+/// Whether a text ends inside quotes, if it starts outside them and if it starts inside.
+std::array<bool, 2> scan_both_ways(std::string_view part, Dialect dialect) {
   Scanner outside(part, dialect, false);
   Scanner inside(part, dialect, true);
   // The wrong start soon takes a closing quote for plain text, and is right from there on.
@@ -24,6 +27,19 @@ std::array<bool, 2> ends_in_quotes(std::string_view part, Dialect dialect) {
   while (outside.next()) {
   }
   return {outside.in_quotes(), outside.in_quotes()};
+}
+
+/// The same, without a scan of the whole part if its last lines end alike from either start.
+std::array<bool, 2> ends_in_quotes(std::string_view part, Dialect dialect) {
+  const void* const last_quote = dialect.quotes ? memrchr(part.data(), '"', part.size()) : nullptr;
+  if (last_quote == nullptr) return {false, true};
+  part = {part.begin(), static_cast<const char*>(last_quote) + 1};
+  if (part.size() > telling_bytes) {
+    const u64 line = end_of_line(part, part.size() - telling_bytes);
+    const std::array<bool, 2> outcome = scan_both_ways(part.substr(line), dialect);
+    if (outcome[0] == outcome[1]) return outcome;
+  }
+  return scan_both_ways(part, dialect);
 }
 
 /// Where the record ends in whose quotes a part starts, or `none`.

@@ -12,6 +12,7 @@ namespace lexrow::runs {
 namespace {
 
 constexpr u64 block_bytes = u64{1} << 18;
+constexpr u64 prefetch_bytes = 1024;
 
 u64 count_byte(std::string_view text, char wanted) {
   // A counter of one byte lets the compiler use every lane of a vector.
@@ -75,7 +76,9 @@ bool split_csv(csv::Dialect dialect, const Unsplit& unsplit, u64 most, Region<u6
     const std::string_view block = blocks[index];
     const u64 offset = block.data() - unsplit.text.data();
     std::vector<u64> list;
+    list.reserve(block.size() / 64);
     for (csv::Scanner scanner(block, dialect); scanner.next();) {
+      __builtin_prefetch(block.data() + scanner.position() + prefetch_bytes);
       for (u64 bits = scanner.line_ends(); bits != 0; bits &= bits - 1) {
         const u64 at = scanner.position() + std::countr_zero(bits);
         const bool before_lf = block[at] == '\r' && at + 1 < block.size() && block[at + 1] == '\n';

@@ -81,6 +81,25 @@ TEST(CsvReader, AgreesWithAStateMachine) {
   }
 }
 
+TEST(CsvReader, LongBlocksHoldWholeRecords) {
+  std::mt19937 random(3);
+  base::ThreadPool pool(1);
+  for (int round = 0; round < 300; ++round) {
+    // Quotes in pairs leave open which start is right, and so does a long stretch without any.
+    constexpr std::string_view fillers[] = {"\"\",\"\"\n", "a,b\n", "ab"};
+    std::string text;
+    while (text.size() < 8000) {
+      text += random_text(random);
+      const std::string_view filler = fillers[random() % std::size(fillers)];
+      for (u64 count = random() % 2 * 300; count > 0; --count) text += filler;
+    }
+    Records found;
+    for (const auto block : split(text, {}, 600 + random() % 1500, false, pool))
+      read(block, {}, found);
+    ASSERT_EQ(found, read_slowly(text, false)) << round;
+  }
+}
+
 TEST(CsvReader, BlocksHoldWholeRecords) {
   std::mt19937 random(2);
   base::ThreadPool pool(1);
