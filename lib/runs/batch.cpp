@@ -12,6 +12,7 @@ constexpr u64 first_read = u64{1} << 16;
 constexpr u64 smallest_read = 256;
 constexpr u64 small_step_per_thread = u64{1} << 21;
 constexpr u64 passing_share = 16;
+constexpr u64 prefetch_distance = 8;
 
 u64 code_suffix(const Format& format) {
   if (format.code == Code::line) return format.layout.delimiter_size();
@@ -19,6 +20,16 @@ u64 code_suffix(const Format& format) {
 }
 
 }  // namespace
+
+std::vector<Stretch> wanted_stretches(std::span<const u8> wanted) {
+  const std::string_view marks(reinterpret_cast<const char*>(wanted.data()), wanted.size());
+  std::vector<Stretch> stretches;
+  for (u64 begin = marks.find(1), end = 0; begin < marks.size(); begin = marks.find(1, end)) {
+    end = std::min(marks.find('\0', begin), marks.size());
+    stretches.push_back({static_cast<u32>(begin), static_cast<u32>(end - begin)});
+  }
+  return stretches;
+}
 
 Batch::Texts::Texts() {
   bytes.resize(0);
@@ -180,18 +191,18 @@ void Batch::drop(u64 lines) {
 
 void Batch::keep(std::span<const u8> wanted) {
   list_positions();
-  const auto find = [&](u8 value, u64 from) -> u64 {
-    if (from == wanted.size()) return from;
-    const void* const found = std::memchr(&wanted[from], value, wanted.size() - from);
-    return found == nullptr ? wanted.size() : static_cast<const u8*>(found) - wanted.data();
-  };
   const u64 first = size_ - wanted.size();
+  const std::vector<Stretch> stretches = wanted_stretches(wanted);
   u64 kept = first;
-  for (u64 begin = find(1, 0); begin < wanted.size();) {
-    const u64 end = find(0, begin);
-    move_lines(kept, first + begin, end - begin);
-    kept += end - begin;
-    begin = find(1, end);
+  for (u64 i = 0; i < stretches.size(); ++i) {
+    if (i + 2 * prefetch_distance < stretches.size()) {
+      prefetch_start(first + stretches[i + 2 * prefetch_distance].begin);
+      prefetch_code_start(first + stretches[i + 2 * prefetch_distance].begin);
+      prefetch_text(first + stretches[i + prefetch_distance].begin);
+      __builtin_prefetch(code(first + stretches[i + prefetch_distance].begin).data());
+    }
+    move_lines(kept, first + stretches[i].begin, stretches[i].size);
+    kept += stretches[i].size;
   }
   truncate(kept);
 }

@@ -19,6 +19,14 @@ struct Budget {
   bool small_steps = false;  ///< Reads only as much at a time as stays in the cache.
 };
 
+struct Stretch {
+  u32 begin;
+  u32 size;
+};
+
+/// Where a list of zeros and ones has its ones.
+std::vector<Stretch> wanted_stretches(std::span<const u8> wanted);
+
 /// Lines in memory with their codes. Sorting, merging and checking all see their input through
 /// batches.
 class Batch {

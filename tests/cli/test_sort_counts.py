@@ -96,6 +96,24 @@ def test_repeats_are_added_up_before_they_spill(lexrow):
     assert b"merging" not in result.stderr
 
 
+@pytest.mark.parametrize("threads", [1, 5])
+def test_threads_share_the_counts_of_common_and_rare_keys(lexrow, threads):
+    """So many keys also have some hashes in common."""
+    rng = random.Random(1)
+    keys = [int(1e9 ** rng.random()) for _ in range(600_000)]
+    lines = [f"{key} {i}" for i, key in enumerate(keys)]
+    totals, firsts = Counter(), {}
+    for i, key in enumerate(keys):
+        totals[key] += i + 1
+        firsts.setdefault(key, lines[i])
+    run = ("sort", "--threads", threads, "-S2G", "-k1,1")
+    assert lexrow(*run, "-u", "--input-order", stdin=joined(lines)) == joined(firsts.values())
+    counted = joined(f"{i + 1} {key}" for i, key in enumerate(keys))
+    expected = sorted(totals.items(), key=lambda item: (-item[1], str(item[0])))
+    result = lexrow(*run, "--counted", "--frequent", stdin=counted)
+    assert result == joined(f"{count:7} {key}" for key, count in expected)
+
+
 def test_frequencies_of_lines_that_repeat_only_late(lexrow):
     distinct = b"".join(b"%d\n" % i for i in range(1_200_000))
     given = distinct + b"\n" * 20_000_000 + b"7\n" * 2 + distinct[-8:]
