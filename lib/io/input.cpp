@@ -54,9 +54,9 @@ void Input::start_decoder(const std::string& path, Decompress decompress) {
     return read_stored(buffer, pool);
   };
   decoder_ = make_decoder(codec, source, name(), environment_);
-  decodes_in_parallel_ =
-      starts_like_bgzf(start_) || (codec == Codec::gzip && opened_size_ &&
-                                   add_rapidgzip(decoder_, file_, start_.size(), environment_));
+  is_bgzf_ = starts_like_bgzf(start_);
+  has_rapidgzip_ = codec == Codec::gzip && !is_bgzf_ && opened_size_ &&
+                   add_rapidgzip(decoder_, file_, start_.size(), environment_);
 }
 
 Codec Input::choose_codec(const std::string& path, Decompress decompress) const {

@@ -48,7 +48,9 @@ class Input {
 
   /// Whether several threads read it faster than one: it is a plain regular file, BGZF, or gzip for
   /// rapidgzip.
-  [[nodiscard]] bool reads_in_parallel() const { return decodes_in_parallel_ || remaining(); }
+  [[nodiscard]] bool reads_in_parallel() const { return is_bgzf_ || has_rapidgzip_ || remaining(); }
+  /// Whether the threads that decode it are another program's, and the reader's only waits.
+  [[nodiscard]] bool has_rapidgzip() const { return has_rapidgzip_; }
 
   /// Whether it starts like a compressed stream, and yet is read as it is.
   [[nodiscard]] bool is_left_compressed() const { return left_compressed_; }
@@ -81,7 +83,8 @@ class Input {
   std::string start_;   // Read from the file to tell its codec, and not yet passed on.
   std::string peeked_;  // The same for `peek`, after the decoder.
   bool ended_ = false;  // A terminal would wait for more after its end.
-  bool decodes_in_parallel_ = false;
+  bool is_bgzf_ = false;
+  bool has_rapidgzip_ = false;
   bool left_compressed_ = false;
   bool needs_end_block_ = true;
   bool end_checked_ = false;

@@ -7,6 +7,7 @@ import os
 import random
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -32,13 +33,13 @@ def sort(lexrow, tmp_path):
         pytest.skip("rapidgzip is not installed")
     path, script, ran = tmp_path / "in.gz", tmp_path / "rapidgzip", tmp_path / "ran"
 
-    def run(data, options=MANY, after=""):
+    def run(data, options=MANY, after="", command="sort"):
         path.write_bytes(data)
         script.write_text(f'#!/bin/sh\ntouch "{ran}"\n"{program}" "$@" {after}\n')
         script.chmod(0o755)
         ran.unlink(missing_ok=True)
         env = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
-        return lexrow.run("sort", *options, path, env=env), ran.exists()
+        return lexrow.run(command, *options, path, env=env), ran.exists()
 
     return run
 
@@ -90,6 +91,26 @@ def test_damage_gets_the_error_of_one_thread(sort, damage):
     result, ran = sort(DAMAGED[damage])
     assert (ran_alone, ran) == (False, True)
     assert (result.returncode, result.stdout, result.stderr) == (2, b"", alone.stderr)
+
+
+def test_reads_are_counted_while_the_next_are_inflated(sort):
+    """Long titles fill several blocks with little to count. Each read is a canonical k-mer."""
+    reads = [b"A%sA" % bytes(random.Random(i).choices(b"ACGT", k=10)) for i in range(len(LINES))]
+    records = [b"@%s%s\n+\nIIIIIIIIIIII\n" % pair for pair in zip(LINES, reads, strict=True)]
+    packed = gzip.compress(b"".join(records), 0)
+    options = (*MANY, "-k12")
+    result, ran = sort(packed, options, command="kmers")
+    assert ran
+    assert result.stdout == b"".join(b"%s\t%d\n" % item for item in sorted(Counter(reads).items()))
+
+    records[9000] = records[9000].replace(b"III", b"II", 1)
+    for data, cause in (
+        (packed[:-100], b"the gzip stream is truncated"),
+        (gzip.compress(b"".join(records), 0), b"record 9001: "),
+    ):
+        result, ran = sort(data, options, command="kmers")
+        assert (result.returncode, result.stdout, ran) == (2, b"", True)
+        assert cause in result.stderr
 
 
 def test_little_memory_leaves_it_to_one_thread(sort):

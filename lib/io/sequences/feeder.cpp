@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
+#include <future>
 #include <mutex>
 
 #include <lexrow/io/sequences.hpp>
@@ -48,12 +49,13 @@ class Feed {
   [[nodiscard]] bool ended() const { return ended_; }
   [[nodiscard]] std::span<const std::string_view> sequences() const { return sequences_; }
 
-  void read() {
+  void read() { read(pool_); }
+  void read(base::ThreadPool& pool) {
     next_.clear();
     if (ended_) return;
     try {
       char* const room = next_.room(block_size_);
-      next_.commit(room + source_->read({room, block_size_}, pool_));
+      next_.commit(room + source_->read({room, block_size_}, pool));
     } catch (const Error& error) {
       // A damaged stream knows nothing of records, so its error gains the last one that was read.
       throw Error(error.code(), std::string(error.what()) + " (at or after record " +
@@ -107,11 +109,12 @@ class Feeder {
         // A block is held up to three times: as it is read, as it is parsed, and parsed.
         all_blocks_(std::min(environment.memory / 24, largest_block_per_thread * pool_.size())) {}
 
-  /// All threads work on one file, which is read from the caller's.
+  /// All threads work on one file. A stream is read from the caller's.
   void feed_shared(std::unique_ptr<Source> source) {
-    feed_whole(
-        {std::move(source), std::max(all_blocks_, smallest_block * pool_.size()), options_, &pool_},
-        turns_.front());
+    const bool waits = source->has_rapidgzip();
+    Feed feed(std::move(source), std::max(all_blocks_, smallest_block * pool_.size()), options_,
+              &pool_);
+    waits ? feed_reading_ahead(feed) : feed_whole(feed, turns_.front());
   }
 
   /// In each round, one task reads a block of each open file, and another parses the block before.
@@ -142,9 +145,9 @@ class Feeder {
     base::ThreadPool waiters(paths.size());
     waiters.for_each(paths.size(), [&](u64 i, unsigned /*thread*/) {
       try {
-        feed_whole({std::make_unique<Source>(paths[i], 1, environment_), block_for(waiters.size()),
-                    options_, nullptr},
-                   turns_[i % turns_.size()]);
+        Feed feed(std::make_unique<Source>(paths[i], 1, environment_), block_for(waiters.size()),
+                  options_, nullptr);
+        feed_whole(feed, turns_[i % turns_.size()]);
       } catch (...) {
         failed_ = true;
         throw;
@@ -175,7 +178,21 @@ class Feeder {
     std::erase(feeds, nullptr);
   }
 
-  void feed_whole(Feed&& feed, std::mutex& turn) {
+  /// rapidgzip stalls while its output is not read, so one more thread does nothing else.
+  void feed_reading_ahead(Feed& feed) {
+    base::ThreadPool readers(pool_.size());  // Its size lets the program start. Loops do not nest.
+    feed.read(readers);
+    while (!feed.ended()) {
+      feed.hand_over();
+      std::future<void> next = std::async([&] { feed.read(readers); });
+      feed.parse();
+      counter_.add(feed.sequences());
+      next.get();
+    }
+    totals_ += feed.finish(environment_);
+  }
+
+  void feed_whole(Feed& feed, std::mutex& turn) {
     while (!feed.ended() && !failed_) {
       feed.read_in_place();
       const std::lock_guard parsing(turn);

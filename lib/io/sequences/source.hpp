@@ -18,6 +18,7 @@ class Source {
 
   [[nodiscard]] const std::string& name() const { return input_->name(); }
   [[nodiscard]] bool is_bam() const { return bam_ != nullptr; }
+  [[nodiscard]] bool has_rapidgzip() const { return input_->has_rapidgzip(); }
 
   /// Whether it is large, and several threads read it faster than one.
   [[nodiscard]] bool is_worth_sharing() const;
