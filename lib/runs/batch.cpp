@@ -10,7 +10,8 @@ namespace {
 constexpr u64 most_lines = 0xffff'ffff;
 constexpr u64 first_read = u64{1} << 16;
 constexpr u64 smallest_read = 256;
-constexpr u64 small_step_per_thread = u64{1} << 21;
+constexpr u64 small_step_per_thread = u64{1} << 20;
+constexpr u64 coded_step_per_thread = u64{1} << 22;
 constexpr u64 passing_share = 16;
 constexpr u64 prefetch_distance = 8;
 
@@ -87,7 +88,8 @@ void Batch::read(Input& input, Budget budget, base::ThreadPool& pool) {
   const u64 before = bytes.size();
   u64 wanted = std::max({room(budget) / 4, budget.bytes / 64, smallest_read});
   if (budget.small_steps || format_.code != Code::line) {
-    wanted = std::min(wanted, (budget.small_steps ? 1 : 2) * small_step_per_thread * pool.size());
+    wanted = std::min(
+        wanted, (budget.small_steps ? small_step_per_thread : coded_step_per_thread) * pool.size());
   }
   if (format_.code == Code::keys_and_line) {
     wanted = std::min(wanted, std::max(budget.bytes / passing_share, smallest_read));

@@ -9,6 +9,7 @@ namespace lexrow::runs {
 namespace {
 
 constexpr u64 largest_block_codes = u64{1} << 20;
+constexpr u64 smallest_share = u64{1} << 16;
 constexpr u64 prefetch_bytes = 1024;
 
 }  // namespace
@@ -19,8 +20,9 @@ u64 Batch::encode_from(u64 first, const Input& input, Budget budget, base::Threa
   const Region<u64>& starts = text_.starts;
   const u64 end = starts.size() - 1;
   blocks_.resize(pool.size() == 1 ? 1 : 4 * pool.size());
-  const u64 block_bytes = std::min(budget.bytes / 32 / blocks_.size(), largest_block_codes) /
-                          format_.encoder->expansion();
+  const u64 share = std::max((starts[end] - starts[first]) / blocks_.size() + 1, smallest_share);
+  const u64 code_bytes = std::min(budget.bytes / 32 / blocks_.size(), largest_block_codes);
+  const u64 block_bytes = std::min(share, code_bytes / format_.encoder->expansion());
   codes_.starts.resize(size_ + 1 + end - first);
   codes_.starts.populate(size_ + 1, pool);
   u64* const code_ends = &codes_.starts[size_ + 1];
