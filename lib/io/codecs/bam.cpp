@@ -15,6 +15,7 @@
 #include "base/failure.hpp"
 #include "base/text_buffer.hpp"
 #include "io/codecs/shared_library.hpp"
+#include "runs/block_source.hpp"
 
 namespace lexrow::io {
 namespace {
@@ -33,7 +34,7 @@ struct Htslib : SharedLibrary {
 
 constexpr u64 relay_bytes_per_thread = 512 << 10;
 
-class BamDecoder final : public Decoder {
+class BamDecoder final : public runs::BlockSource {
  public:
   BamDecoder(Input& input, unsigned threads) : name_(input.name()) {
     int ends[2];
@@ -49,16 +50,6 @@ class BamDecoder final : public Decoder {
     sam_hdr_t* const header = hts_.bam_hdr_read(stream_.get());
     if (header == nullptr) fail("the BAM header is truncated or corrupt");
     hts_.sam_hdr_destroy(header);
-  }
-
-  u64 read(std::span<char> buffer, base::ThreadPool& /*pool*/) override {
-    u64 done = 0;
-    while (done < buffer.size() && (!unread_.empty() || next_record())) {
-      const u64 size = unread_.copy(&buffer[done], buffer.size() - done);
-      unread_.remove_prefix(size);
-      done += size;
-    }
-    return done;
   }
 
  private:
@@ -77,7 +68,7 @@ class BamDecoder final : public Decoder {
     }
   }
 
-  bool next_record() {
+  std::optional<std::string_view> next_block(base::ThreadPool& /*pool*/) override {
     while (stream_) {
       errno = 0;
       const int status = hts_.bam_read1(stream_.get(), record_.get());
@@ -86,10 +77,10 @@ class BamDecoder final : public Decoder {
         stop();
       } else if ((record_->core.flag & (BAM_FSECONDARY | BAM_FSUPPLEMENTARY)) == 0) {
         format(*record_);
-        return true;
+        return text_.view();
       }
     }
-    return false;
+    return std::nullopt;
   }
 
   // A read that was aligned to the other strand is stored as its reverse complement.
@@ -117,7 +108,6 @@ class BamDecoder final : public Decoder {
     sequence[-1] = quality[length] = '\n';
     std::copy_n("\n+\n", 3, sequence + length);
     text_.commit(quality + length + 1);
-    unread_ = text_.view();
   }
 
   /// Throws what the relay met.
@@ -144,12 +134,11 @@ class BamDecoder final : public Decoder {
   std::unique_ptr<BGZF, int (*)(BGZF*)> stream_{nullptr, hts_.bgzf_close};
   std::unique_ptr<bam1_t, void (*)(bam1_t*)> record_{hts_.bam_init1(), hts_.bam_destroy1};
   base::TextBuffer text_;
-  std::string_view unread_;
 };
 
 }  // namespace
 
-std::unique_ptr<Decoder> make_bam_decoder(Input& input, unsigned threads) {
+std::unique_ptr<base::Source> make_bam_decoder(Input& input, unsigned threads) {
   return std::make_unique<BamDecoder>(input, threads);
 }
 

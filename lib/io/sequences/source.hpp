@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "base/stream.hpp"
 #include "io/input.hpp"
 
 namespace lexrow::io::sequences {
@@ -28,7 +29,7 @@ class Source {
 
  private:
   std::unique_ptr<Input> input_;
-  std::unique_ptr<Decoder> bam_;
+  std::unique_ptr<base::Source> bam_;
 };
 
 /// Finds a mistyped name before the files in front of it have been read.
