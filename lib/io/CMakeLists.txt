@@ -15,7 +15,8 @@ add_library(lexrow_io_objects OBJECT EXCLUDE_FROM_ALL
   path_list.cpp
   replacement.cpp
   signals.cpp
-  text_decoder.cpp)
+  text_decoder.cpp
+  write_behind.cpp)
 lexrow_configure(lexrow_io_objects)
 target_link_libraries(lexrow_io_objects PRIVATE lexrow)
 set(LEXROW_RAPIDGZIP_FOLDER "" CACHE PATH "Where to look for rapidgzip if it is not on the PATH")

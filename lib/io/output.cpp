@@ -1,9 +1,11 @@
 #include "io/output.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/failure.hpp"
@@ -11,11 +13,14 @@
 #include "io/guard.hpp"
 #include "io/mapped_draft.hpp"
 #include "io/replacement.hpp"
+#include "io/write_behind.hpp"
 
 namespace lexrow::io {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr u64 longest_queue = 64 << 20;
 
 base::File standard_output() { return base::File::duplicate(STDOUT_FILENO, "standard output"); }
 
@@ -86,10 +91,21 @@ const base::File* Output::draft() const { return is_new_ && !encoder_ ? &file_ :
 
 void Output::write(std::string_view bytes) { encoder_ ? encoder_->write(bytes) : store(bytes); }
 
+void Output::write_behind(const std::function<void()>& work) {
+  struct stat status{};
+  if (fstat(file_.descriptor(), &status) == 0 && S_ISFIFO(status.st_mode) &&
+      environment_.pool.size() > 1) {
+    behind_ =
+        std::make_unique<WriteBehind>(file_, std::min(environment_.memory / 16, longest_queue));
+  }
+  work();
+  if (behind_) std::exchange(behind_, nullptr)->flush();
+}
+
 void Output::store(std::string_view bytes) {
   // Results on the terminal, even by way of a pipe, must not run into the progress line.
   if (!file_.size()) environment_.observer.on_terminal();
-  file_.write(bytes);
+  behind_ ? behind_->write(bytes) : file_.write(bytes);
   environment_.observer.on_written(bytes.size());
 }
 

@@ -16,6 +16,7 @@ namespace lexrow::io {
 class Encoder;
 class MappedDraft;
 class Replacement;
+class WriteBehind;
 
 /// Where a result goes. A regular file changes only on `commit`, so it may also be an input, and a
 /// failure or a signal leaves it as it was. Pipes, devices and descriptors are written directly.
@@ -40,6 +41,9 @@ class Output final : public base::Sink {
 
   /// Unbuffered: each call is a system call.
   void write(std::string_view bytes) override;
+
+  /// Calls `work`, which writes in bursts. A pipe is fed from a queue between them.
+  void write_behind(const std::function<void()>& work);
 
   [[nodiscard]] const base::File& file() const { return file_; }
 
@@ -66,6 +70,7 @@ class Output final : public base::Sink {
   base::File file_;
   bool is_new_ = false;
   std::unique_ptr<MappedDraft> mapped_;  // Of `file_`, where that is faster.
+  std::unique_ptr<WriteBehind> behind_;
   std::unique_ptr<Encoder> encoder_;
 };
 

@@ -112,7 +112,9 @@ KmerSummary KmerStream::write(Context& context, OutputFile& output, KmerFormat f
       if (format == KmerFormat::by_name ? names_kff(target.path()) : format == KmerFormat::kff) {
         write_kff(target, state.kind, call.environment, call.workspace, produce);
       } else {
-        produce([&](const KmerBatch& batch) { write_lines(target, batch, call.workspace); });
+        target.write_behind([&] {
+          produce([&](const KmerBatch& batch) { write_lines(target, batch, call.workspace); });
+        });
       }
     });
     call.environment.observer.on_phase("write");
