@@ -1,7 +1,9 @@
 #include "base/machine.hpp"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
+#include <sstream>
 #include <thread>
 
 #include <sched.h>
@@ -41,12 +43,19 @@ u64 read_memory(const std::string& folder, bool version2) {
   return std::min(read_bytes(folder + "/memory.max"), read_bytes(folder + "/memory.high"));
 }
 
+/// Empty if the file cannot be read.
+std::string read_text(const std::string& path) {
+  std::array<char, 16 << 10> text;
+  return {text.data(),
+          static_cast<u64>(std::ifstream(path).read(text.data(), text.size()).gcount())};
+}
+
 /// Each line of /proc/self/cgroup is ID:CONTROLLERS:GROUP, with no controllers in version 2. A
 /// group is bound by its ancestors' limits too. In a container, only the last few exist.
 u64 tightest_limit(const std::string& root, const std::string& controller, LimitReader read) {
   u64 limit = unlimited;
-  std::ifstream groups(root + "/proc/self/cgroup");
-  groups.exceptions(std::ios::badbit);  // Or a failed allocation would pass for the file's end.
+  std::istringstream groups(read_text(root + "/proc/self/cgroup"));
+  groups.exceptions(std::ios::badbit);  // Or a failed allocation would pass for the text's end.
   for (std::string id, controllers, group; std::getline(groups, id, ':') &&
                                            std::getline(groups, controllers, ':') &&
                                            std::getline(groups, group);) {
