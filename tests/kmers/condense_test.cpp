@@ -42,10 +42,9 @@ class Condense : public testing::Test {
   }
 
   void pack(const Sequences& sequences) {
-    std::string text;
-    for (const std::string& sequence : sequences) text += sequence + '\n';
-    reads.clear();
-    reads.append({reinterpret_cast<const u8*>(text.data()), text.size()});
+    reads.consume({host, 1}, [](const PackedBlock&, unsigned) {});
+    reads.add(std::vector<std::string_view>(sequences.begin(), sequences.end()));
+    reads.close();
   }
 
   bool pays(const Sequences& sequences, CountBounds bounds = {}) {

@@ -153,6 +153,18 @@ TEST_P(Kmers, OneRecordLongerThanAnyBuffer) {
   }
 }
 
+TEST_P(Kmers, ShortAndLongSequencesInTurn) {
+  Sequences reads;
+  for (const u64 size : {65'535, 65'536, 30, 31, 70'000, 0, 2048, 66'594}) {
+    reads.push_back(random_text(size));
+  }
+  KmerCounter counter(context());
+  for (const std::string& read : reads) counter.add(read);
+  const KmerTable expected = count_naively(reads, 31, true);
+  EXPECT_TRUE(table_of(counter) == expected);
+  EXPECT_TRUE(count(reads, {}) == expected);
+}
+
 TEST_P(Kmers, BoundsFilterTheTableButNotTheSummary) {
   Sequences reads = random_reads(150'000, 200);
   reads.emplace_back(1000, 'C');

@@ -76,7 +76,7 @@ u64 check(const std::vector<std::string>& reads, unsigned k, bool canonical, u64
   kmers::Counter counter({k, canonical}, std::vector<kmers::Gpu>(gpus, make),
                          {pool, scratch, InstructionSet::portable},
                          threads == 2 ? 16 << 10 : 1 << 20, "");
-  counter.add(std::vector<std::string_view>(reads.begin(), reads.end()));
+  for (const std::string_view read : reads) counter.add({&read, 1});
   KmerTable table;
   counter.finish([&](const KmerBatch& batch) {
     for (u64 i = 0; i < batch.counts.size(); ++i) {

@@ -43,7 +43,10 @@ def race_kmc(bench: Bench, file: str, k: int, options: dict[str, str]) -> None:
 
 def count(bench: Bench) -> None:
     for name, file in ("1 Gbase", "reads.fq"), ("1 Gbase, gzipped", "reads.fq.gz"):
-        options = {f"kmers/{name}, GPU": "--backend cuda", f"kmers/{name}, CPU": "--backend cpu"}
+        options = {
+            f"kmers/{name}, by default on the GPU": "",
+            f"kmers/{name}, CPU": "--backend cpu",
+        }
         if file == "reads.fq":
             options[f"kmers/{name}, CPU, `-S 600M`"] = "--backend cpu -S 600M"
         race_kmc(bench, file, 31, options)

@@ -32,24 +32,12 @@ class Counter {
   [[nodiscard]] bool on_gpus() const { return gpus_.has_value(); }
 
  private:
-  struct Copy {
-    std::string_view from;
-    u8* to;
-  };
-
-  void append(std::string_view text);
-  void make_copies();
-  void submit();
-
   KmerOptions options_;
   KmerJob job_;
   cpu::HostWorkspace host_;
   u64 memory_;
   PackedReads reads_;
   std::optional<GpuPasses> gpus_;
-  std::span<u8> buffer_;
-  u64 used_ = 0;
-  std::vector<Copy> copies_;
 };
 
 }  // namespace lexrow::kmers

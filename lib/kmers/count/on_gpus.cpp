@@ -12,6 +12,7 @@ namespace {
 constexpr u64 sample_size = 1 << 16;
 constexpr u64 first_sample_size = 1 << 12;
 constexpr u64 blocks_per_task = 512;
+constexpr u64 fewest_fed_blocks = 16 << 10;  // Each feed wakes all threads.
 constexpr u64 least_host_memory = 1 << 20;
 
 /// Of a table's capacity, what a range is planned to fill.
@@ -36,10 +37,12 @@ GpuPasses::GpuPasses(std::vector<Gpu> gpus, const KmerJob& job, PackedReads& rea
 
 void GpuPasses::catch_up() {
   if (capacity_ == 0 && reads_.kmers() >= first_sample_size) start_first_pass();
-  feed();
+  if (reads_.blocks() - fed_ >= fewest_fed_blocks) feed();
 }
 
-bool GpuPasses::is_slower_than_cpu() const {
+bool GpuPasses::is_slower_than_cpu() {
+  catch_up();
+  feed();
   const bool fits = capacity_ == 0 ||
                     (!parts_.empty() && parts_.back().cut.range.highest.same_key(all_keys.highest));
   if (fits) return false;

@@ -22,11 +22,12 @@ class GpuPasses {
   GpuPasses(std::vector<Gpu> gpus, const KmerJob& job, PackedReads& reads, u64 memory,
             const cpu::HostWorkspace& host);
 
-  /// Submits what has been added to the reads. It may return before the work is done.
+  /// Submits what has been added to the reads, once that is enough. It may return before the work
+  /// is done.
   void catch_up();
 
   /// Whether the table has overflowed, and would take so many passes that the CPU ends sooner.
-  [[nodiscard]] bool is_slower_than_cpu() const;
+  [[nodiscard]] bool is_slower_than_cpu();
 
   /// Passes on the table of the reads. It comes last.
   void drain(const KmerCounter::Sink& sink);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <utility>
+#include <vector>
 
 #include "kmers/count/tuning.hpp"
 
@@ -11,6 +13,9 @@ namespace {
 
 constexpr u64 first_buffer = 256 << 10;
 constexpr u64 largest_buffer = 8 << 20;
+
+/// A text that is packed where it lies leaves its last block partly empty.
+constexpr u64 shortest_packed_in_place = 64 << 10;
 
 /// Pages are as large as leaves each thread room for enough of them at once.
 u64 blocks_per_page(u64 memory, u64 threads) {
@@ -23,27 +28,55 @@ u64 blocks_per_page(u64 memory, u64 threads) {
 PackedReads::PackedReads(unsigned k, u64 memory, const std::string& temporary_directory,
                          const cpu::HostWorkspace& workspace)
     : k_(k),
-      memory_(memory),
+      most_waiting_(std::clamp(memory / 4, smallest_buffer, largest_buffer)),
       page_blocks_(
           std::clamp<u64>(blocks_per_page(memory, workspace.pool.size()), 2, most_page_blocks)),
       workspace_(workspace),
       store_(page_blocks_ * sizeof(PackedBlock), memory, temporary_directory, workspace.scratch) {}
 
-std::span<u8> PackedReads::buffer() {
-  const u64 wanted = std::min(memory_ / 4, blocks_ == 0 ? first_buffer : largest_buffer);
-  const u64 size = std::max(wanted, smallest_buffer);
-  if (buffer_.size() < size) {
-    drop_buffer();
-    buffer_ = workspace_.scratch.take<u8>(size);
+void PackedReads::add(std::span<const std::string_view> texts) {
+  std::vector<std::string_view> long_texts;
+  for (const std::string_view text : texts) {
+    if (text.size() >= std::min(shortest_packed_in_place, most_waiting_)) {
+      long_texts.push_back(text);
+    } else if (text.size() >= k_) {
+      collect(text);
+    }
   }
-  return buffer_.span();
+  if (!long_texts.empty()) pack(long_texts);
+}
+
+void PackedReads::close() {
+  pack_buffer();
+  buffer_ = {};
+}
+
+void PackedReads::collect(std::string_view text) {
+  if (buffer_.size() - waiting_ <= text.size()) {
+    pack_buffer();
+    const u64 size = blocks_ == 0 ? std::min(first_buffer, most_waiting_) : most_waiting_;
+    if (buffer_.size() < size) {
+      buffer_ = {};
+      buffer_ = workspace_.scratch.take<char>(size);
+    }
+  }
+  waiting_ += text.copy(&buffer_[waiting_], text.size());
+  buffer_[waiting_++] = '\n';
+}
+
+void PackedReads::pack_buffer() {
+  const std::string_view text(buffer_.data(), std::exchange(waiting_, 0));
+  if (!text.empty()) pack({&text, 1});
 }
 
 // A last page that is not full is written again, with the first new blocks behind its own.
-void PackedReads::append(std::span<const u8> text) {
-  if (text.size() < k_) return;
+void PackedReads::pack(std::span<const std::string_view> texts) {
   const u64 step = PackedBlock::letters - (k_ - 1);
-  const u64 end = blocks_ + divide_up(text.size() - (k_ - 1), step);
+  std::vector<u64> firsts{blocks_};  // Of each text's blocks, and then their end.
+  for (const std::string_view text : texts) {
+    firsts.push_back(firsts.back() + divide_up(text.size() - (k_ - 1), step));
+  }
+  const u64 end = firsts.back();
   const u64 first_page = blocks_ / page_blocks_;
   pages_.resize(divide_up(end, page_blocks_));
   std::atomic<u64> kmers = 0;
@@ -54,9 +87,10 @@ void PackedReads::append(std::span<const u8> text) {
     for_each(page * page_blocks_, blocks_, [&](const PackedBlock& old) { blocks[count++] = old; });
     if (count > 0) store_.free({&pages_[page], 1});
     u64 found = 0;
-    for (; count < std::min(page_blocks_, end - page * page_blocks_); ++count) {
-      const auto rest = text.subspan((page * page_blocks_ + count - blocks_) * step);
-      blocks[count].pack(rest.first(std::min(rest.size(), PackedBlock::letters)));
+    for (u64 i = page * page_blocks_ + count; i < end && count < page_blocks_; ++i, ++count) {
+      const u64 text = std::ranges::upper_bound(firsts, i) - firsts.begin() - 1;
+      const auto letters = texts[text].substr((i - firsts[text]) * step, PackedBlock::letters);
+      blocks[count].pack({reinterpret_cast<const u8*>(letters.data()), letters.size()});
       for (const u64 starts : blocks[count].kmer_starts(k_)) found += std::popcount(starts);
     }
     pages_[page] = store_.put({reinterpret_cast<u8*>(blocks.data()), count * sizeof(PackedBlock)});
@@ -64,13 +98,6 @@ void PackedReads::append(std::span<const u8> text) {
   });
   kmers_ += kmers;
   blocks_ = end;
-}
-
-void PackedReads::clear() {
-  drop_buffer();
-  store_.free(pages_);
-  pages_ = {};
-  blocks_ = kmers_ = 0;
 }
 
 /// At least one block from `first` on.

@@ -3,6 +3,7 @@
 #include <array>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "cpu/workspace.hpp"
 #include "kmers/count/pages.hpp"
@@ -21,15 +22,11 @@ class PackedReads {
   PackedReads(unsigned k, u64 memory, const std::string& temporary_directory,
               const cpu::HostWorkspace& workspace);
 
-  /// A place for the caller to collect text in.
-  std::span<u8> buffer();
+  /// No k-mer spans two texts. Short ones wait in the buffer, and count only once they are packed.
+  void add(std::span<const std::string_view> texts);
 
-  /// No k-mer spans two texts.
-  void append(std::span<const u8> text);
-
-  /// Frees the buffer, so that counting can use its memory.
-  void drop_buffer() { buffer_ = {}; }
-  void clear();
+  /// Packs what waits, and frees the buffer so that counting can use its memory.
+  void close();
 
   [[nodiscard]] PageStore& store() { return store_; }
   [[nodiscard]] u64 blocks() const { return blocks_; }
@@ -54,22 +51,26 @@ class PackedReads {
                [&](const PackedBlock& block) { visit(block, member); });
       store_.free({&pages_[page], 1});
     });
-    pages_.clear();
-    clear();
+    pages_ = {};
+    blocks_ = kmers_ = 0;
   }
 
  private:
   static constexpr u64 most_page_blocks = PageStore::largest_page / sizeof(PackedBlock);
 
+  void collect(std::string_view text);
+  void pack_buffer();
+  void pack(std::span<const std::string_view> texts);
   [[nodiscard]] std::span<const PackedBlock> view(u64 first, u64 most, PackedBlock* loaded) const;
 
   const unsigned k_;
-  const u64 memory_;
+  const u64 most_waiting_;
   const u64 page_blocks_;
   const cpu::HostWorkspace& workspace_;
   PageStore store_;
-  base::Buffer<u8> buffer_;
-  Pile pages_;  // In order, and all but the last are full.
+  base::Buffer<char> buffer_;
+  u64 waiting_ = 0;  // Of its bytes.
+  Pile pages_;       // In order, and all but the last are full.
   u64 blocks_ = 0;
   u64 kmers_ = 0;
 };
