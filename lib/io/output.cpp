@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <system_error>
 #include <utility>
 
 #include <fcntl.h>
@@ -20,6 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A queue is of use only if it holds more than the pipe itself.
+constexpr u64 shortest_queue = 2 << 20;
 constexpr u64 longest_queue = 64 << 20;
 
 base::File standard_output() { return base::File::duplicate(STDOUT_FILENO, "standard output"); }
@@ -92,11 +95,15 @@ const base::File* Output::draft() const { return is_new_ && !encoder_ ? &file_ :
 void Output::write(std::string_view bytes) { encoder_ ? encoder_->write(bytes) : store(bytes); }
 
 void Output::write_behind(const std::function<void()>& work) {
+  const u64 queue = std::min(environment_.memory / 16, longest_queue);
   struct stat status{};
-  if (fstat(file_.descriptor(), &status) == 0 && S_ISFIFO(status.st_mode) &&
-      environment_.pool.size() > 1) {
-    behind_ =
-        std::make_unique<WriteBehind>(file_, std::min(environment_.memory / 16, longest_queue));
+  if (environment_.pool.size() > 1 && queue >= shortest_queue &&
+      fstat(file_.descriptor(), &status) == 0 && S_ISFIFO(status.st_mode)) {
+    try {
+      behind_ = std::make_unique<WriteBehind>(file_, queue);
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+      // No thread can start, so the caller's writes.
+    }
   }
   work();
   if (behind_) std::exchange(behind_, nullptr)->flush();

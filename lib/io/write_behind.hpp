@@ -15,7 +15,7 @@ namespace lexrow::io {
 class WriteBehind {
  public:
   WriteBehind(const base::File& pipe, u64 capacity);
-  /// Drops what still waits.
+  /// Lets the current write end, and drops the rest.
   ~WriteBehind();
 
   /// Waits only while the queue is full. It throws what an earlier write has met.

@@ -213,8 +213,14 @@ def test_threads_are_as_many_as_asked_for(lexrow):
         process.stdin.close()
         process.stdout.read(1)  # It now waits to write the rest.
         time.sleep(0.05)
-        assert len(list(Path(f"/proc/{process.pid}/task").iterdir())) == 8
+        assert len(list(Path(f"/proc/{process.pid}/task").iterdir())) == 8 + 1  # One feeds the pipe.
         process.kill()
+
+
+def test_a_table_that_outruns_the_queue_of_a_pipe_arrives_whole(lexrow, tmp_path):
+    text = b">a\n" + "".join(random.Random(2).choices("ACGT", k=400_000)).encode()
+    lexrow("kmers", "-o", tmp_path / "table", stdin=text)
+    assert lexrow("kmers", "--threads=3", "-S48M", stdin=text) == (tmp_path / "table").read_bytes()
 
 
 def test_temporary_files_take_under_a_byte_for_each_base(lexrow, backend, tmp_path):

@@ -222,7 +222,7 @@ def test_agrees_with_kmc(lexrow, tmp_path, k):
 @pytest.mark.unsanitized
 def test_long_kmers_in_many_passes_keep_near_the_memory_limit(lexrow):
     require(E_COLI)
-    options = ["-k255", "-S16M", "--threads=2", "--backend=cpu", "--format=none", "--histogram=-"]
+    options = ["-k255", "-S16M", "--threads=2", "--backend=cpu", "-o/dev/null", "--histogram=-"]
     command = [
         sys.executable,
         "-c",

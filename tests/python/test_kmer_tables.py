@@ -3,6 +3,7 @@
 import collections
 import gzip
 import io
+import os
 import random
 
 import pandas as pd
@@ -148,3 +149,13 @@ def test_quality():
     assert kmers("#IIII") == kmers("Bhhhh", phred_offset=64) == ["ACC", "CCG"]
     with pytest.raises(ValueError, match=r"Phred\+64"):
         kmers("Bhhhh")
+
+
+def test_saving_to_a_pipe_without_a_reader_is_an_error():
+    context = lexrow.Context(threads=2)  # With two, the pipe is fed from a queue.
+    table = lexrow.count_kmers(sequences=["ACGT"], k=3, context=context)
+    reading, writing = os.pipe()
+    os.close(reading)
+    with pytest.raises(OSError, match="Broken pipe"):
+        table.save(f"/dev/fd/{writing}")
+    os.close(writing)

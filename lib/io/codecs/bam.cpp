@@ -40,8 +40,12 @@ class BamDecoder final : public runs::BlockSource {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) fail_system("read", name_);
     base::File near(ends[0], name_);
-    relay_ =
-        std::async(std::launch::async, relay, std::ref(input), base::File(ends[1], name_), threads);
+    try {
+      relay_ = std::async(std::launch::async, relay, std::ref(input), base::File(ends[1], name_),
+                          threads);
+    } catch (const std::system_error& error) {
+      fail_system("start a thread to read", name_, error.code().value());
+    }
     stream_.reset(hts_.bgzf_dopen(fcntl(near.descriptor(), F_DUPFD_CLOEXEC, 0), "r"));
     near.close();
     if (!record_) throw std::bad_alloc();

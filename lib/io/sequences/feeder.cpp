@@ -180,7 +180,8 @@ class Feeder {
 
   /// rapidgzip stalls while its output is not read, so one more thread does nothing else.
   void feed_reading_ahead(Feed& feed) {
-    base::ThreadPool readers(pool_.size());  // Its size lets the program start. Loops do not nest.
+    // `pool_` is busy parsing, and rapidgzip gets as many threads as the pool that reads has.
+    base::ThreadPool readers(pool_.size());
     feed.read(readers);
     while (!feed.ended()) {
       feed.hand_over();

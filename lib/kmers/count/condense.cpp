@@ -46,7 +46,7 @@ u64 count_bins(const std::vector<Pile>& bins, const typename BinCounter<Limbs>::
 bool condensing_pays(const PackedReads& reads, const KmerJob& job, CountBounds bounds, u64 memory,
                      const cpu::HostWorkspace& workspace) {
   if (job.k < tuning::shortest_condensed || reads.kmers() < tuning::fewest_condensed ||
-      memory < tuning::thread_memory / 2) {
+      memory < tuning::thread_memory) {
     return false;
   }
   const std::optional<Trial> trial = run_trial(reads, job, bounds, workspace);
@@ -58,14 +58,14 @@ bool condensing_pays(const PackedReads& reads, const KmerJob& job, CountBounds b
 
 Chains condense(PackedReads& reads, const KmerJob& job, CountFilter& filter, u64 memory,
                 const cpu::HostWorkspace& workspace) {
-  const cpu::Team team(workspace, std::min(2 * memory / tuning::thread_memory,
+  const cpu::Team team(workspace, std::min(memory / tuning::thread_memory,
                                            reads.kmers() / tuning::condensed_per_thread));
   const SuperKmerShape shape(job.k, reads.kmers(), memory / team.size());
   PageStore& store = reads.store();
   memory -= memory / 8;  // For the chains' open pages, and for what is too small to count.
 
   std::vector<Pile> bins = fill_bins(reads, job, shape, memory, team, workspace.instruction_set);
-  std::ranges::sort(bins, std::greater(), &Pile::size);  // So that the threads end together.
+  std::ranges::sort(bins, std::greater(), std::ranges::size);  // So that the threads end together.
   const u64 largest_bin = bins.front().size() * store.page_bytes();
 
   Dealer chains(store, 1, team);

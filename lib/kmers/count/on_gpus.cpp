@@ -16,11 +16,10 @@ constexpr u64 fewest_fed_blocks = 16 << 10;  // Each feed wakes all threads.
 constexpr u64 least_host_memory = 1 << 20;
 
 /// Of a table's capacity, what a range is planned to fill.
-constexpr double planned_load = 0.8;
+constexpr double table_load = 0.8;
 
-/// One thread of the CPU counts the reads in the time of about so many passes. Threads beyond 16
-/// gain less.
-constexpr u64 passes_per_thread = 384;
+/// So many passes take as long as one thread of the CPU takes to count the reads.
+constexpr u64 passes_as_slow_as_a_thread = 384;
 constexpr u64 most_gaining_threads = 16;
 
 constexpr KmerRange<1> all_keys{{{0}}, {{~u64{0}}}};
@@ -48,8 +47,9 @@ bool GpuPasses::is_slower_than_cpu() {
   if (fits) return false;
   const std::optional<Trial> trial = run_trial(reads_, job_, {}, host_);
   const double distinct_share = trial ? 1.0 * trial->distinct / trial->kmers : 1;
-  const double passes = distinct_share * reads_.kmers() / (planned_load * capacity_ * gpus_.size());
-  return passes * std::min<u64>(host_.pool.size(), most_gaining_threads) > passes_per_thread;
+  const double passes = distinct_share * reads_.kmers() / (table_load * capacity_ * gpus_.size());
+  return passes * std::min<u64>(host_.pool.size(), most_gaining_threads) >
+         passes_as_slow_as_a_thread;
 }
 
 void GpuPasses::drain(const KmerCounter::Sink& sink) {
@@ -122,7 +122,7 @@ void GpuPasses::count_ranges(const KmerCounter::Sink& sink) {
   }
 
   sample_ = sample_first_limbs(reads_, job_, sample_size, host_);
-  const double planned = planned_load * capacity_;
+  const double planned = table_load * capacity_;
   double share = planned / reads_.kmers() * sample_.size();
   for (Planner planner(sample_, rest); !planner.done();) {
     const u64 taken = std::min<double>(share, sample_.size());

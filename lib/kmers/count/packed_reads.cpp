@@ -19,8 +19,8 @@ constexpr u64 shortest_packed_in_place = 64 << 10;
 
 /// Pages are as large as leaves each thread room for enough of them at once.
 u64 blocks_per_page(u64 memory, u64 threads) {
-  const u64 per_thread = std::max(memory / threads, std::min(memory, tuning::thread_memory / 2));
-  return std::bit_floor(per_thread / 2 / tuning::fewest_hands / sizeof(PackedBlock));
+  const u64 per_thread = std::max(memory / threads, std::min(memory, tuning::thread_memory));
+  return std::bit_floor(per_thread / 2 / tuning::fewest_piles / sizeof(PackedBlock));
 }
 
 }  // namespace

@@ -92,7 +92,7 @@ class RangeCounter : RangeTask {
   /// Each round fills as many shelves as it may, at best one for each pass.
   void count_from_shelves(const Source<Limbs>& source, const KmerRange<Limbs>& range, u64 passes,
                           u64 rounds) const {
-    const cpu::Team team(workspace, 2 * memory / tuning::thread_memory);
+    const cpu::Team team(workspace, memory / tuning::thread_memory);
     const u64 for_hands = memory / team.size() - std::min(memory / 2, shelving_bytes(source));
     const u64 width = std::max<u64>(
         std::min({divide_up(passes, rounds), for_hands / 2 / Dealer::bytes_per_hand(store),

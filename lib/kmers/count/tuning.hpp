@@ -7,10 +7,10 @@ namespace lexrow::kmers::tuning {
 
 // Pages
 
-/// A thread deals only if it has this much of the memory, and pages are small enough that it can
-/// then keep so many open.
-constexpr u64 thread_memory = 4 << 20;
-constexpr u64 fewest_hands = 128;
+/// A thread joins a `Dealer` only if it can have this much memory. Pages are small enough that it
+/// can then keep one open for each of so many piles.
+constexpr u64 thread_memory = 2 << 20;
+constexpr u64 fewest_piles = 128;
 
 // Condensing
 
