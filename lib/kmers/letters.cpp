@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "kmers/strands.hpp"
+
 namespace lexrow::kmers {
 namespace {
 
@@ -15,31 +17,6 @@ constexpr std::array<u8, 256> base_codes = [] {
 }();
 
 u64 base_at(const u64* kmer, unsigned i) { return kmer[i / 32] >> (62 - 2 * (i % 32)) & 3; }
-
-/// Rolls the last k bases, and their reverse complement, along the text.
-[[gnu::always_inline]] inline u64 roll(std::string_view text, unsigned k, u64 limbs, bool canonical,
-                                       u64* kmers) {
-  Limbs forward{};
-  Limbs reverse{};
-  const u64 last_base = u64{1} << (64 * limbs - 2 * k);
-  u64 count = 0;
-  u64 run = 0;
-  for (const u8 letter : text) {
-    const u64 code = base_codes[letter];
-    run = code == not_a_base ? 0 : run + 1;
-    for (u64 i = 0; i + 1 < limbs; ++i) forward[i] = forward[i] << 2 | forward[i + 1] >> 62;
-    forward[limbs - 1] = forward[limbs - 1] << 2 | (code & 3) * last_base;
-    for (u64 i = limbs - 1; i > 0; --i) reverse[i] = reverse[i] >> 2 | reverse[i - 1] << 62;
-    reverse[0] = reverse[0] >> 2 | ~code << 62;
-    reverse[limbs - 1] &= -last_base;
-    if (run < k) continue;
-    // A branch on the smaller strand would fail half of the time.
-    const u64 reversed = -u64{canonical && kmer_less(reverse.data(), forward.data(), limbs)};
-    for (u64 i = 0; i < limbs; ++i) *kmers++ = forward[i] ^ ((forward[i] ^ reverse[i]) & reversed);
-    ++count;
-  }
-  return count;
-}
 
 }  // namespace
 
@@ -115,9 +92,18 @@ bool is_canonical(const u64* kmer, unsigned k, BaseOrder order) {
 }
 
 u64 extract_kmers(std::string_view text, unsigned k, bool canonical, u64* kmers) {
-  // With one limb as a constant, both strands stay in registers.
-  return k <= 32 ? roll(text, k, 1, canonical, kmers)
-                 : roll(text, k, kmer_limbs(k), canonical, kmers);
+  return with_limbs(k, [=](auto limbs) {
+    Strands<limbs()> strands(k, canonical);
+    u64 count = 0;
+    u64 run = 0;
+    for (const u8 letter : text) {
+      const u64 code = base_codes[letter];
+      run = code == not_a_base ? 0 : run + 1;
+      strands.push(code & 3);
+      if (run >= k) std::ranges::copy(strands.kmer().limbs, kmers + limbs * count++);
+    }
+    return count;
+  });
 }
 
 }  // namespace lexrow::kmers

@@ -2,7 +2,6 @@
 
 #include "cpu/radix/record.hpp"
 #include "kmers/letters.hpp"
-#include "kmers/table_builder.hpp"
 
 namespace lexrow::kmers {
 
@@ -12,8 +11,7 @@ class Strands {
  public:
   using Kmer = cpu::Record<Limbs>;
 
-  explicit Strands(const KmerJob& job)
-      : k_(job.k), unused_(64 * Limbs - 2 * job.k), canonical_(job.canonical) {}
+  Strands(unsigned k, bool canonical) : k_(k), unused_(64 * Limbs - 2 * k), canonical_(canonical) {}
 
   /// The bits behind the k-mer may be anything.
   [[gnu::always_inline]] void start(const Kmer& forward) {
