@@ -27,7 +27,7 @@ struct TableWorkspace {
   /// What a thread formats at a time. Blocks take turns to claim their places, and each turn may
   /// have to wake a thread.
   [[nodiscard]] u64 block_bytes() const {
-    return std::clamp<u64>(memory / 64 / pool.size(), 128 << 10, 1 << 20);
+    return std::clamp<u64>(memory / 64 / pool.size(), 128 << 10, 512 << 10);
   }
 
   /// How many k-mers to look up at once. Each is held up to three times, with a count or a place.

@@ -112,8 +112,9 @@ class Feeder {
   /// All threads work on one file. A stream is read from the caller's.
   void feed_shared(std::unique_ptr<Source> source) {
     const bool waits = source->has_rapidgzip();
-    Feed feed(std::move(source), std::max(all_blocks_, smallest_block * pool_.size()), options_,
-              &pool_);
+    // The threads share the cores with rapidgzip, so each round takes longer to start and to end.
+    const u64 block = std::min(all_blocks_ * (waits ? 2 : 1), environment_.memory / 24);
+    Feed feed(std::move(source), std::max(block, smallest_block * pool_.size()), options_, &pool_);
     waits ? feed_reading_ahead(feed) : feed_whole(feed, turns_.front());
   }
 
