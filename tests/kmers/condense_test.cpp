@@ -58,7 +58,7 @@ class Condense : public testing::Test {
     const KmerCounter::Sink append = [&](const KmerBatch& batch) {
       for (u64 i = 0; i < batch.counts.size(); ++i) {
         decode_kmer(batch, i,
-                    table.emplace_back(std::string(job.k, 0), batch.counts[i]).first.data());
+                    table.emplace_back(std::string(batch.k, 0), batch.counts[i]).first.data());
       }
     };
     const KmerCounter::Sink sink = [&](const KmerBatch& batch) { filter.pass(batch, append); };

@@ -123,7 +123,8 @@ TEST(Reader, DamagedFilesGiveOneResultWhereverTheyAreCut) {
 
 TEST(Reader, EveryByteOfAPlainRecordIsChecked) {
   const std::string_view first = "@a\nACGT\n+\nIIII\n";
-  const std::string whole = std::string(first) + "@b\nACGTA\n+\nIIIII\n@c\nTTGCA\n+c\n@IIII\n";
+  std::string whole(first);
+  whole += "@b\nACGTA\n+\nIIIII\n@c\nTTGCA\n+c\n@IIII\n";
   for (u64 place = first.size(); place < whole.size(); ++place) {
     for (const char* other : {"", "\n", "\r", "\rx", " ", "@", "+", "N", "1", "AA", "\x80"}) {
       const std::string text = std::string(whole).replace(place, 1, other);

@@ -243,7 +243,7 @@ def headline(results: Results) -> Table:
                 f"{number(peer)} ms for the best sort built from CUB",
             ]
     for job, label in [
-        ("kmers/1 Gbase, GPU", "1 Gbase of reads to a 31-mer table on disk"),
+        ("kmers/1 Gbase, by default on the GPU", "1 Gbase of reads to a 31-mer table on disk"),
         ("sort/20M lines of 31 letters", "`lexrow sort` of 20M lines"),
         ("sort/CSV by two columns", "`lexrow sort` of 2 GB of CSV by two columns"),
     ]:
