@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # What takes longer than these runs only once.
 SLOW_PEER_CALL = 500
 SLOW_PEER_COMMAND = 1000
-SLOW_COMMAND = 2500
+SLOW_COMMAND = 6000
 
 Figures = dict[str, Any]
 Results = dict[str, Figures]  # By job.

@@ -120,7 +120,9 @@ def _sort(
 ) -> list[Any]:
     """Returns the order, or the values, or both."""
     library, options = library_of(array), _native.RowOptions(bool(descending), bool(nan_first))
-    if out is None and top != 0 and library.is_dense(array) and axis in (-1, array.ndim - 1):
+    in_place = out is array and top is None and not with_order
+    is_common = in_place or (out is None and top != 0)
+    if is_common and library.is_dense(array) and axis in (-1, array.ndim - 1):
         # The commonest call skips the study of layouts, which outlasts a sort of 10,000 values, or
         # of millions on a GPU.
         shape, matrix = array.shape, library.dense_matrix
@@ -132,7 +134,10 @@ def _sort(
         if with_order:
             results.append(library.empty(shape, library.index_type))
             order = matrix(results[-1]).values
-        if with_values:
+        if in_place:
+            library.claim_output(array)
+            results, values = [array], source
+        elif with_values:
             results.append(library.empty(shape, array.dtype))
             values = matrix(results[-1])
         with library.borrow(context) as native:
