@@ -213,7 +213,8 @@ def test_threads_are_as_many_as_asked_for(lexrow):
         process.stdin.close()
         process.stdout.read(1)  # It now waits to write the rest.
         time.sleep(0.05)
-        assert len(list(Path(f"/proc/{process.pid}/task").iterdir())) == 8 + 1  # One feeds the pipe.
+        threads = list(Path(f"/proc/{process.pid}/task").iterdir())
+        assert len(threads) == 8 + 1  # One feeds the pipe.
         process.kill()
 
 

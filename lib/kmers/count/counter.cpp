@@ -12,6 +12,7 @@
 #include "kmers/counted_text.hpp"
 
 namespace lexrow::kmers {
+
 Counter::Counter(const KmerOptions& options, std::vector<Gpu> gpus, const cpu::HostWorkspace& host,
                  u64 memory, const std::string& temporary_directory)
     : options_(options),
