@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kmers/strands.hpp"
+#include "kmers/rolling_kmer.hpp"
 
 namespace lexrow::kmers {
 namespace {
@@ -93,7 +93,7 @@ bool is_canonical(const u64* kmer, unsigned k, BaseOrder order) {
 
 u64 extract_kmers(std::string_view text, unsigned k, bool canonical, u64* kmers) {
   return with_limbs(k, [=](auto limbs) {
-    Strands<limbs()> strands(k, canonical);
+    RollingKmer<limbs()> strands(k, canonical);
     u64 count = 0;
     u64 run = 0;
     for (const u8 letter : text) {

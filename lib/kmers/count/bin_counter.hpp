@@ -195,7 +195,7 @@ class BinCounter {
     const Slots slots(slots_.data(), kmers);
     Entry* const entries = entries_.data();
     const u64 k = task_.job.k;
-    Strands<Limbs> strands(k, task_.job.canonical);
+    RollingKmer<Limbs> strands(k, task_.job.canonical);
     u64 size = 0;
     for (const auto [place, copies] : merged) {
       const u8* const bytes = reinterpret_cast<const u8*>(&loaded_[place]);

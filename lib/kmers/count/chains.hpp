@@ -7,7 +7,7 @@
 
 #include "kmers/count/source.hpp"
 #include "kmers/count/tuning.hpp"
-#include "kmers/strands.hpp"
+#include "kmers/rolling_kmer.hpp"
 #include "kmers/table_builder.hpp"
 
 namespace lexrow::kmers {
@@ -76,7 +76,7 @@ class ChainSource final : public PileSource<Wide> {
   [[nodiscard]] Sieve<Wide> read_page(std::span<const u8> page, Sieve<Wide> given) const override {
     Sieve<Wide> sieve = given;  // This copy stays in registers.
     sieve.weight = Weight(true);
-    Strands<Limbs> strands(job_.k, job_.canonical);
+    RollingKmer<Limbs> strands(job_.k, job_.canonical);
     for (const u8* in = page.data(); in < page.data() + page.size();) {
       const u64 link = *in++;
       u16 carried = link >> Chains::weight_shift;

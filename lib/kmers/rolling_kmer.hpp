@@ -7,11 +7,12 @@ namespace lexrow::kmers {
 
 /// A k-mer and its reverse complement, which move along a sequence one base at a time.
 template <unsigned Limbs>
-class Strands {
+class RollingKmer {
  public:
   using Kmer = cpu::Record<Limbs>;
 
-  Strands(unsigned k, bool canonical) : k_(k), unused_(64 * Limbs - 2 * k), canonical_(canonical) {}
+  RollingKmer(unsigned k, bool canonical)
+      : k_(k), unused_(64 * Limbs - 2 * k), canonical_(canonical) {}
 
   /// The bits behind the k-mer may be anything.
   [[gnu::always_inline]] void start(const Kmer& forward) {
