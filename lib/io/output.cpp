@@ -102,7 +102,7 @@ void Output::write_behind(const std::function<void()>& work) {
     try {
       behind_ = std::make_unique<WriteBehind>(file_, queue);
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
-      // No thread can start, so the caller's writes.
+      // No thread can start, so the calling thread writes.
     }
   }
   work();

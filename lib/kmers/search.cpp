@@ -10,7 +10,7 @@ namespace {
 constexpr u64 block_bytes = 2 << 10;
 constexpr u64 longest_record = sizeof(Limbs) + sizeof(u64);
 
-using Record = std::array<char, longest_record + RecordLayout::slack>;
+using RecordBytes = std::array<char, longest_record + RecordLayout::slack>;
 
 void read_records(const KmerRun& run, u64 first, u64 count, char* records) {
   read_whole(*run.file, run.offset + first * run.layout.size(),
@@ -28,12 +28,12 @@ u64 search_file(const KmerRun& run, u64 begin, u64 end, const u64* kmer) {
       fail_record(run, place, out_of_order);
   };
 
-  std::array<Record, 2> bounds{};
+  std::array<RecordBytes, 2> bounds{};
   const char* below = nullptr;  // The record in front of `begin`, if it has been read.
   const char* above = nullptr;  // That at `end`.
   while ((end - begin) * stride > block_bytes) {
     const u64 middle = begin + (end - begin) / 2;
-    Record record{};
+    RecordBytes record{};
     read_records(run, middle, 1, record.data());
     require_rising(below, record.data(), middle);
     require_rising(record.data(), above, end);
@@ -47,7 +47,7 @@ u64 search_file(const KmerRun& run, u64 begin, u64 end, const u64* kmer) {
     (side < 0 ? begin : end) = middle + (side < 0);
   }
 
-  std::array<char, block_bytes + SearchKey::window * sizeof(Record)> block{};
+  std::array<char, block_bytes + SearchKey::window * sizeof(RecordBytes)> block{};
   read_records(run, begin, end - begin, block.data());
   for (u64 i = begin; i < end; ++i) {
     const char* const record = &block[(i - begin) * stride];
@@ -65,7 +65,7 @@ u64 search_file(const KmerRun& run, u64 begin, u64 end, const u64* kmer) {
 void check_sample(const KmerRun& run, u64 places) {
   for (u64 i = 0, count = 0; i < places; ++i) {
     const u64 place = run.size * (2 * i + 1) / (2 * places);
-    Record record{};
+    RecordBytes record{};
     Limbs kmer{};
     read_records(run, place, 1, record.data());
     run.layout.decode(record.data(), 1, kmer.data(), &count);
