@@ -44,6 +44,8 @@ KmerSummary Counter::finish(const KmerCounter::Sink& sink) {
   const auto pass = [&](const KmerBatch& batch) { filter.pass(batch, sink); };
 
   reads_.close();
+  if (reads_.kmers() == 0) return filter.summary();
+  if (gpus_) gpus_->finish_feeding();
   if (gpus_ && gpus_->is_slower_than_cpu()) gpus_.reset();
   if (gpus_) {
     gpus_->drain(pass);

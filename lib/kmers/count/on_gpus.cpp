@@ -39,24 +39,19 @@ void GpuPasses::catch_up() {
   if (reads_.blocks() - fed_ >= fewest_fed_blocks) feed();
 }
 
-bool GpuPasses::is_slower_than_cpu() {
-  catch_up();
+void GpuPasses::finish_feeding() {
+  if (capacity_ == 0) start_first_pass();
   feed();
-  const bool fits = capacity_ == 0 ||
-                    (!parts_.empty() && parts_.back().cut.range.highest.same_key(all_keys.highest));
+}
+
+bool GpuPasses::is_slower_than_cpu() const {
+  const bool fits = !parts_.empty() && parts_.back().cut.range.highest.same_key(all_keys.highest);
   if (fits) return false;
   const std::optional<Trial> trial = run_trial(reads_, job_, {}, host_);
   const double distinct_share = trial ? 1.0 * trial->distinct / trial->kmers : 1;
   const double passes = distinct_share * reads_.kmers() / (table_load * capacity_ * gpus_.size());
   return passes * std::min<u64>(host_.pool.size(), most_gaining_threads) >
          passes_as_slow_as_a_thread;
-}
-
-void GpuPasses::drain(const KmerCounter::Sink& sink) {
-  if (reads_.kmers() == 0) return;
-  if (capacity_ == 0) start_first_pass();
-  feed();
-  count_ranges(sink);
 }
 
 /// Several GPUs share the keys as the first reads suggest.
@@ -112,7 +107,7 @@ u64 GpuPasses::drain_part(Part& part, const KmerCounter::Sink& sink) {
 
 /// Each range spans `share` sampled k-mers. After the first pass every k-mer is taken to be
 /// distinct, and later ranges go by what the range before them held.
-void GpuPasses::count_ranges(const KmerCounter::Sink& sink) {
+void GpuPasses::drain(const KmerCounter::Sink& sink) {
   KmerRange<1> rest = all_keys;
   for (Part& part : std::exchange(parts_, {})) {
     if (!part.builder->finish()) break;

@@ -26,8 +26,11 @@ class GpuPasses {
   /// is done.
   void catch_up();
 
+  /// Submits the rest of the reads, which are closed and hold a k-mer. The calls below follow it.
+  void finish_feeding();
+
   /// Whether the table has overflowed, and would take so many passes that the CPU ends sooner.
-  [[nodiscard]] bool is_slower_than_cpu();
+  [[nodiscard]] bool is_slower_than_cpu() const;
 
   /// Passes on the table of the reads. It comes last.
   void drain(const KmerCounter::Sink& sink);
@@ -44,7 +47,6 @@ class GpuPasses {
   void start_pass(Planner planner, u64 share);
   void feed();
   static u64 drain_part(Part& part, const KmerCounter::Sink& sink);
-  void count_ranges(const KmerCounter::Sink& sink);
   [[nodiscard]] KmerJob job_of(const KmerRange<1>& range) const;
 
   std::vector<Gpu> gpus_;
