@@ -51,8 +51,8 @@ struct Survey {
   std::atomic<bool> compressed = true;
 };
 
-/// Sorts a batch, adds up the counts of equal k-mers, and makes that a run.
-void spill_sorted(const KmerBatch& batch, KmerSpill& spill, TableWorkspace& workspace) {
+/// Sorts a batch, adds up the counts of equal k-mers, and adds the result to the draft.
+void add_sorted(const KmerBatch& batch, TableDraft& draft, TableWorkspace& workspace) {
   const RecordLayout layout{batch.k};
   const u64 limbs = kmer_limbs(batch.k);
   const u64 size = batch.counts.size();
@@ -71,8 +71,7 @@ void spill_sorted(const KmerBatch& batch, KmerSpill& spill, TableWorkspace& work
     }
     counts.back() = add_counts(counts.back(), batch.counts[i]);
   }
-  spill.start_run();
-  spill.append({batch.k, kmers, counts});
+  draft.add({batch.k, kmers, counts});
 }
 
 /// Keeps batches as they come while they are sorted, and sorts the others in runs.
@@ -84,11 +83,11 @@ class TableSorter {
         // A k-mer is held as it came, as a key and sorted, and the sort needs room too.
         run_size_(std::clamp(workspace.memory / (48 * kmer_limbs(k) + 80), smallest_sorted_run,
                              largest_sorted_run)),
-        sorted_(k, workspace) {}
+        draft_(k, workspace) {}
 
   void add(const KmerBatch& batch) {
     survey.add(batch, workspace_.pool);
-    if (survey.rising) return sorted_.add(batch);
+    if (survey.rising) return draft_.add(batch);
     kmers_.insert(kmers_.end(), batch.kmers.begin(), batch.kmers.end());
     counts_.insert(counts_.end(), batch.counts.begin(), batch.counts.end());
     if (counts_.size() >= run_size_) spill();
@@ -96,20 +95,20 @@ class TableSorter {
 
   /// The counts of a k-mer that came twice add up.
   TablePointer finish(const TableKind& kind) {
-    if (survey.rising) return sorted_.finish(kind);
+    if (survey.rising) return draft_.finish(kind);
     spill();
-    std::vector<KmerRun> runs(spill_->runs().begin(), spill_->runs().end());
-    runs.push_back(sorted_.run());
+    runs_.push_back(draft_.end_run());
     return keep(kind, workspace_,
-                [&](const auto& sink) { merge_runs(runs, workspace_.merging(), sink); });
+                [&](const auto& sink) { merge_runs(runs_, workspace_.merging(), sink); });
   }
 
   Survey survey;
 
  private:
   void spill() {
-    if (!spill_) spill_ = std::make_unique<KmerSpill>(k_, workspace_.temporary_directory);
-    if (!counts_.empty()) spill_sorted({k_, kmers_, counts_}, *spill_, workspace_);
+    if (counts_.empty()) return;
+    runs_.push_back(draft_.end_run());
+    add_sorted({k_, kmers_, counts_}, draft_, workspace_);
     kmers_.clear();
     counts_.clear();
   }
@@ -117,10 +116,10 @@ class TableSorter {
   unsigned k_;
   TableWorkspace& workspace_;
   u64 run_size_;
-  TableDraft sorted_;
+  TableDraft draft_;
+  std::vector<KmerRun> runs_;  // Those of the draft that have ended.
   std::vector<u64> kmers_;
   std::vector<u64> counts_;
-  std::unique_ptr<KmerSpill> spill_;
 };
 
 Strands find_strands(const Survey& survey, const ImportRules& rules, const TableKind& kind) {

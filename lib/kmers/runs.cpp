@@ -9,7 +9,6 @@ namespace lexrow::kmers {
 namespace {
 
 constexpr u64 transfer_bytes = 96 << 10;
-using Transfer = std::array<char, transfer_bytes + RecordLayout::slack>;
 
 }  // namespace
 
@@ -22,22 +21,6 @@ void read_whole(const base::File& file, u64 position, std::span<char> bytes) {
 void fail_record(const KmerRun& run, u64 place, const std::string& problem) {
   const u64 offset = run.offset + place * run.layout.size();
   fail_malformed(run.file->name(), "the k-mer at byte " + std::to_string(offset) + ' ' + problem);
-}
-
-KmerSpill::KmerSpill(unsigned k, const std::string& directory)
-    : layout_{k, sizeof(u64)}, file_(base::File::temporary(directory)) {}
-
-void KmerSpill::start_run() { runs_.push_back({&file_, layout_, file_.position()}); }
-
-void KmerSpill::append(const KmerBatch& batch) {
-  Transfer records;
-  const u64 step = transfer_bytes / layout_.size();
-  for (u64 begin = 0; begin < batch.counts.size(); begin += step) {
-    const u64 end = std::min(begin + step, batch.counts.size());
-    layout_.encode(batch, begin, end, records.data());
-    file_.write({records.data(), (end - begin) * layout_.size()});
-  }
-  runs_.back().size += batch.counts.size();
 }
 
 KmerWindow::KmerWindow(const KmerRun& run, u64 capacity, base::Scratch& scratch)
@@ -61,7 +44,7 @@ void KmerWindow::plan_refill(std::vector<Load>& loads) {
 void KmerWindow::Load::run() const {
   const KmerRun& from = window->run_;
   const u64 size = from.layout.size();
-  Transfer records;
+  std::array<char, transfer_bytes + RecordLayout::slack> records;
   const std::span bytes(records.data(), (end - begin) * size);
   read_whole(*from.file, from.offset + (window->first_ + begin) * size, bytes);
   std::fill_n(records.data() + bytes.size(), RecordLayout::slack, 0);

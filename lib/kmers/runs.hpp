@@ -31,25 +31,6 @@ void read_whole(const base::File& file, u64 position, std::span<char> bytes);
 inline constexpr const char* out_of_order =
     "does not sort after the one before it: the table is not sorted";
 
-/// Collects runs in a temporary file.
-class KmerSpill {
- public:
-  /// An empty `directory` means the system's.
-  KmerSpill(unsigned k, const std::string& directory);
-  KmerSpill(const KmerSpill&) = delete;
-  KmerSpill& operator=(const KmerSpill&) = delete;
-
-  void start_run();
-  void append(const KmerBatch& batch);
-
-  [[nodiscard]] std::span<const KmerRun> runs() const { return runs_; }
-
- private:
-  RecordLayout layout_;
-  base::File file_;
-  std::vector<KmerRun> runs_;
-};
-
 inline u64 add_counts(u64 a, u64 b) {
   if (a + b < a) throw Error(ErrorCode::index_too_small, "the sum of two counts is above 2^64 - 1");
   return a + b;

@@ -168,7 +168,7 @@ TableDraft::TableDraft(unsigned k, const TableWorkspace& workspace)
 std::unique_ptr<StoredTable> TableDraft::finish(TableKind kind) {
   const FileStamp stamp = FileStamp::of(file_);
   return std::make_unique<StoredTable>(std::move(kind), std::move(file_), stamp,
-                                       std::vector{run()});
+                                       std::vector{writer_.run()});
 }
 
 std::unique_ptr<StoredTable> keep(const TableKind& kind, TableWorkspace& workspace,

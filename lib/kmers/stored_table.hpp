@@ -95,8 +95,8 @@ class TableDraft final : base::Sink {
   TableDraft(unsigned k, const TableWorkspace& workspace);
 
   void add(const KmerBatch& batch) { writer_.write(batch); }
-  [[nodiscard]] const KmerRun& run() const { return writer_.run(); }
-  /// It is the last call.
+  KmerRun end_run() { return writer_.end_run(); }
+  /// Makes a table of the current run. It is the last call.
   std::unique_ptr<StoredTable> finish(TableKind kind);
 
  private:

@@ -53,6 +53,16 @@ def test_canonical_tables_of_every_form(run, form, k):
     assert b"canonical: yes" in run("stats", "-", stdin=data)
 
 
+def test_a_table_that_starts_sorted_and_has_one_huge_count(run):
+    rng = random.Random(1)
+    counts = count(["".join(rng.choices("ACGT", k=100_000))], 21, canonical=False)
+    kmers = rng.sample(list(counts), len(counts))
+    kmers[:30_000] = sorted(kmers[:30_000])
+    counts[kmers[65_000]] = 2**40  # One run in the middle has wider records than the others.
+    data = lines((kmer, counts[kmer]) for kmer in kmers)
+    assert run("dump", "-S1M", "-", stdin=data).splitlines() == table(counts).splitlines()
+
+
 def test_forward_tables_stay_forward(lexrow, run):
     counts = count(random_reads(50), 21, canonical=False)
     assert b"canonical: no" in run("stats", "-", stdin=table(counts))
