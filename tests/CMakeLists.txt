@@ -1,5 +1,10 @@
 find_package(GTest REQUIRED)
 
+if(LEXROW_UNITY)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+add_compile_options(-O1)  # More takes longer to compile than it saves.
+
 add_library(lexrow_test_support STATIC support/backends.cpp support/guarded_buffer.cpp)
 lexrow_configure(lexrow_test_support)
 lexrow_precompile(lexrow_test_support gtest/gtest.h)

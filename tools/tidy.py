@@ -9,7 +9,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from units import Unit, capture, join
+from units import Unit, capture, join, sources_of
 
 SETTINGS = Path(__file__).resolve().parents[1] / ".clang-tidy"
 # Larger units would save little, and leave a core idle at the end.
@@ -35,7 +35,11 @@ def host_flags(command: list[str]) -> list[str]:
 
 def main() -> int:
     entries = json.loads(Path(sys.argv[1], "compile_commands.json").read_text())
-    commands = {Path(entry["file"]): shlex.split(entry["command"]) for entry in entries}
+    commands = {
+        source: shlex.split(entry["command"])
+        for entry in entries
+        for source in sources_of(Path(entry["file"]))
+    }
     with tempfile.TemporaryDirectory() as stubs:
         # Clang 19 includes this header, which CUDA 13 no longer has.
         Path(stubs, "texture_fetch_functions.h").touch()

@@ -82,6 +82,13 @@ def join(files: Iterable[Path]) -> list[Unit]:
     return units + alone
 
 
+def sources_of(file: Path) -> list[Path]:
+    """What the compiler is given may be a batch of CMake's: a file that includes the sources."""
+    if file.parent.name != "Unity":
+        return [file]
+    return [Path(name) for name in INCLUDE.findall(file.read_text())]
+
+
 def capture(command: list[str]) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
@@ -89,9 +96,9 @@ def capture(command: list[str]) -> subprocess.CompletedProcess[str]:
 
 
 def compile_batch(command: list[str], folder: Path) -> bool:
-    """Makes one object of a batch of CMake's, which is a file that includes the sources."""
+    """Makes one object of a batch of CMake's."""
     output, depends, batch = (command[command.index(flag) + 1] for flag in ("-o", "-MF", "-c"))
-    files = [Path(name) for name in INCLUDE.findall(Path(batch).read_text())]
+    files = sources_of(Path(batch))
     objects: list[Path] = []
     rules: list[str] = []
 

@@ -6,4 +6,3 @@ lexrow_add_test(columns
   columns_test.cpp
   index_test.cpp
   random_table.cpp)
-target_compile_options(test_columns PRIVATE -O1)
