@@ -35,7 +35,12 @@ add_subdirectory(fleet)
 add_subdirectory(faults)
 add_subdirectory(public)
 
-if(LEXROW_BUILD_CLI)
+# These reach lexrow through its compiled library, so UBSan would check only their oracles.
+foreach(name columns faults public rows words)
+  target_compile_options(test_${name} PRIVATE -fno-sanitize=undefined)
+endforeach()
+
+if(LEXROW_BUILD_CLI AND LEXROW_WERROR)  # They are compiled only for the warnings and the lint.
   add_subdirectory(cli)
   add_subdirectory(fuzz)
 endif()

@@ -51,7 +51,8 @@ install_python_tools() {
   if ! cmp -s "$wanted" "$venv/requirements.txt"; then
     install_packages python3-venv
     python3 -m venv "$venv"
-    "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$wanted"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile \
+      --requirement "$wanted"
     cp "$wanted" "$venv/requirements.txt"
   fi
   PATH=$venv/bin:$PATH

@@ -98,7 +98,7 @@ fetched() {
   install_packages clang-19 libclang-rt-19-dev
   check_consumer fetching -DLEXROW_URL="file://$root" -DLEXROW_COMMIT="$commit" -DLEXROW_CUDA=OFF \
     -DCMAKE_CXX_COMPILER=clang++-19 -DLEXROW_WERROR=ON -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_CXX_FLAGS=-fsanitize=thread -DLEXROW_UNITY=ON
+    -DCMAKE_CXX_FLAGS=-fsanitize=thread -DLEXROW_PRECOMPILE=ON -DLEXROW_UNITY=ON
   cmake fetching/build --log-level=WARNING -DLEXROW_BUILD_CLI=ON \
     -DCMAKE_DISABLE_FIND_PACKAGE_Boost=OFF
   cmake --build fetching/build
@@ -110,7 +110,8 @@ wheel() {
   install_packages g++-11
   python3 -m venv venv
   local pip=(venv/bin/pip --quiet --disable-pip-version-check)
-  CXX=g++-11 SKBUILD_CMAKE_DEFINE="LEXROW_CUDA=OFF;LEXROW_UNITY=ON" SKBUILD_CMAKE_BUILD_TYPE=None \
+  CXX=g++-11 SKBUILD_CMAKE_BUILD_TYPE=None \
+    SKBUILD_CMAKE_DEFINE="LEXROW_CUDA=OFF;LEXROW_PRECOMPILE=ON;LEXROW_UNITY=ON" \
     "${pip[@]}" wheel --no-deps --wheel-dir wheels "git+file://$root@$commit"
   "${pip[@]}" install wheels/lexrow-*.whl
   printf '>read\nACGTACG\n' | gzip >read.fa.gz
