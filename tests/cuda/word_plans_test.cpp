@@ -146,7 +146,7 @@ TEST_F(WordPlans, AlignedWordsArePackedByTheFirstPartition) {
 }
 
 TEST_F(WordPlans, TiesOnBothSidesOfTheLargestSmallOne) {
-  constexpr u64 largest = cuda::tuning::small_tie;
+  constexpr u64 largest = cuda::tuning::small_tie_of_few;
   for (const u64 tie : {largest - 1, largest, largest + 1}) {
     for (const u64 ties : {300, 2200}) {
       const auto number = [&](u64 i) { return scramble(i % ties) >> 16 | random() << 56; };

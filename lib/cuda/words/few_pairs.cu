@@ -34,7 +34,7 @@ struct StoredPairs {
 struct TieReport {
   bool small_ties;
   /// The counter as each large tie left it, so the largest of these is its last value.
-  LargeTieCounter counters[tuning::few_pairs / (tuning::small_tie + 1) + 1];
+  LargeTieCounter counters[tuning::few_pairs / (tuning::small_tie_of_few + 1) + 1];
 };
 static_assert(sizeof(TieReport) <= Workspace::mailbox_bytes);
 
@@ -54,7 +54,7 @@ __device__ void settle(u64 key, u32 word, Standing standing, const Origin& origi
   out.order[origin.place(slot, key)] = word;
   if (out.keys != nullptr) out.keys[slot] = key;
   out.tied[slot] = {};
-  if (tied && standing.equal <= tuning::small_tie) {
+  if (tied && standing.equal <= tuning::small_tie_of_few) {
     out.tied[slot] = {slot, static_cast<u16>(standing.equal_before),
                       static_cast<u16>(standing.equal)};
     if (standing.equal_before == 0) out.report->small_ties = true;
@@ -82,7 +82,7 @@ LargeTies sort_few(const Text& text, const Source& source, u32 count, const Orig
   const auto counter = workspace.take<LargeTieCounter>(1);
   auto large = room_for_large_ties(count, workspace);
   auto* report = new (workspace.mailbox) TieReport;
-  const std::span reported(report->counters, large.size() + 1);
+  const std::span reported(report->counters, count / (tuning::small_tie_of_few + 1) + 1);
   report->small_ties = false;
   std::ranges::fill(reported, 0);
 
@@ -94,7 +94,8 @@ LargeTies sort_few(const Text& text, const Source& source, u32 count, const Orig
 
   const LargeTieCounter found = *std::max_element(reported.begin(), reported.end());
   if (report->small_ties) {
-    finish_small_ties(text, tied.data(), count, sorted_keys, origin, order, workspace);
+    finish_small_ties(text, tied.data(), count, tuning::small_tie_of_few, sorted_keys, origin,
+                      order, workspace);
   }
   return listed_ties(std::move(large), found);
 }

@@ -11,20 +11,17 @@ namespace lexrow::cuda {
 namespace {
 
 constexpr u32 threads = tuning::small_tie_threads;
+constexpr u32 blocks = resident_blocks(threads, tuning::small_tie_blocks);
 
-/// A block takes the ties that start in this many entries of the list, wherever they end.
-constexpr u32 entries_per_block = threads - tuning::small_tie;
-
-__global__ __launch_bounds__(
-    threads,
-    resident_blocks(threads,
-                    tuning::small_tie_blocks)) void finish_kernel(Text text, const TiedWord* tied,
-                                                                  u32 count, const u64* round_keys,
-                                                                  Origin origin, u32* order) {
+/// A block takes the ties that start in its entries of the list, wherever they end.
+__global__ __launch_bounds__(threads, blocks) void finish_kernel(Text text, const TiedWord* tied,
+                                                                 u32 count, u32 entries_per_block,
+                                                                 const u64* round_keys,
+                                                                 Origin origin, u32* order) {
   __shared__ u64 keys[threads];
   __shared__ u32 pivots[threads];  // At the first seat of each tie.
   __shared__ u64 shares[threads];  // There too: a byte for each warp, with its words of that tie.
-  static_assert(tuning::small_tie < 256 && tuning::small_tie / warp_size < sizeof(u64));
+  static_assert(tuning::small_tie_of_few / warp_size + 1 < sizeof(u64));
 
   // 1. Take a word from the list. It is open, or still to be sorted, if its tie is this block's.
   const u64 entry = u64{blockIdx.x} * entries_per_block + threadIdx.x;
@@ -96,10 +93,12 @@ __global__ __launch_bounds__(
 
 }  // namespace
 
-void finish_small_ties(const Text& text, const TiedWord* tied, u32 count, const u64* keys,
-                       const Origin& origin, u32* order, const Workspace& workspace) {
+void finish_small_ties(const Text& text, const TiedWord* tied, u32 count, u32 largest,
+                       const u64* keys, const Origin& origin, u32* order,
+                       const Workspace& workspace) {
+  const u32 entries_per_block = threads - largest;
   launch(workspace, finish_kernel, {divide_up(count, entries_per_block), threads}, text, tied,
-         count, keys, origin, order);
+         count, entries_per_block, keys, origin, order);
 }
 
 }  // namespace lexrow::cuda

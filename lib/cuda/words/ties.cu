@@ -157,7 +157,8 @@ LargeTies settle_ties(const Text& text, const Mark* marks, u32 count, const u64*
 
   const TieCounters found = workspace.fetch(counters.data());
   if (found.tied_words > 0) {
-    finish_small_ties(text, tied.data(), found.tied_words, keys, origin, order, workspace);
+    finish_small_ties(text, tied.data(), found.tied_words, tuning::small_tie, keys, origin, order,
+                      workspace);
   }
   return listed_ties(std::move(large), found.large);
 }

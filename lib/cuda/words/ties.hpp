@@ -75,8 +75,9 @@ LargeTies settle_ties(const Text& text, const Mark* marks, u32 count, const u64*
                       const Origin& origin, u32* order, const Workspace& workspace);
 
 /// Sorts small ties to the end. `keys` is only read in a later round.
-void finish_small_ties(const Text& text, const TiedWord* tied, u32 count, const u64* keys,
-                       const Origin& origin, u32* order, const Workspace& workspace);
+void finish_small_ties(const Text& text, const TiedWord* tied, u32 count, u32 largest,
+                       const u64* keys, const Origin& origin, u32* order,
+                       const Workspace& workspace);
 
 /// Sorts large ties to the end by prefix doubling, and returns the number of rounds.
 unsigned double_prefixes(const Text& text, const WordList& words, LargeTies ties, u32* order,
