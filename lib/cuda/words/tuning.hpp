@@ -42,7 +42,7 @@ constexpr u32 least_packed_in_partition = 2'000'000;
 /// Ties of up to this many words are finished inside a block.
 constexpr u32 small_tie = 64;
 /// Among few pairs a further round costs more, in launches, than ranking a larger tie does.
-constexpr u32 small_tie_of_few = 128;
+constexpr u32 small_tie_of_few = 192;
 constexpr u32 small_tie_threads = 256;
 constexpr u32 small_tie_blocks = 5;
 
