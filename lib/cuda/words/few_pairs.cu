@@ -34,7 +34,7 @@ struct StoredPairs {
 struct TieReport {
   bool small_ties;
   /// The counter as each large tie left it, so the largest of these is its last value.
-  LargeTieCounter counters[tuning::few_pairs / (tuning::small_tie_of_few + 1) + 1];
+  LargeTieCounter counters[most_large_ties(tuning::few_pairs, tuning::small_tie_of_few) + 1];
 };
 static_assert(sizeof(TieReport) <= Workspace::mailbox_bytes);
 
@@ -80,9 +80,9 @@ LargeTies sort_few(const Text& text, const Source& source, u32 count, const Orig
   const KeyPointerPairs tiled(count, workspace);
   const auto tied = workspace.take<TiedWord>(count);
   const auto counter = workspace.take<LargeTieCounter>(1);
-  auto large = room_for_large_ties(count, workspace);
+  auto large = workspace.take<LargeTie>(most_large_ties(count, tuning::small_tie_of_few));
   auto* report = new (workspace.mailbox) TieReport;
-  const std::span reported(report->counters, count / (tuning::small_tie_of_few + 1) + 1);
+  const std::span reported(report->counters, large.size() + 1);
   report->small_ties = false;
   std::ranges::fill(reported, 0);
 

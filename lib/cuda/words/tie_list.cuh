@@ -26,9 +26,8 @@ __device__ inline LargeTieCounter add_large_tie(LargeTie* list, LargeTieCounter*
   return before + added;
 }
 
-inline Buffer<LargeTie> room_for_large_ties(u32 pairs, const Workspace& workspace) {
-  return workspace.take<LargeTie>(pairs / (tuning::small_tie + 1));
-}
+/// A tie is large if it has more than `small_tie` pairs.
+constexpr u32 most_large_ties(u32 pairs, u32 small_tie) { return pairs / (small_tie + 1); }
 
 inline LargeTies listed_ties(Buffer<LargeTie> list, LargeTieCounter counter) {
   return {std::move(list), static_cast<u32>(counter >> 32), static_cast<u32>(counter)};

@@ -148,7 +148,7 @@ LargeTies settle_ties(const Text& text, const Mark* marks, u32 count, const u64*
   const auto first_breaks = workspace.take<u32>(blocks);
   const auto counters = workspace.take<TieCounters>(1);
   const auto tied = workspace.take<TiedWord>(count);
-  auto large = room_for_large_ties(count, workspace);
+  auto large = workspace.take<LargeTie>(most_large_ties(count, tuning::small_tie));
   const TieJob job{{marks, count}, first_breaks.data(), keys,           origin,
                    tied.data(),    large.data(),        counters.data()};
   launch(workspace, find_first_breaks, grid_for(u64{blocks} * warp_size), job.marks, blocks,
